@@ -1,0 +1,4 @@
+//! A Kubernetes cloud controller manager for OpenStack. `docs/architecture.md` has the data flow and the invariants.
+
+pub mod config;
+pub mod write_gate;
