@@ -1,0 +1,189 @@
+//! Every metric's name, labels and buckets. Those shared with the Go controller feed existing dashboards and alerts,
+//! so they must not change. A series appears at its first observation.
+
+use std::fmt::Debug;
+use std::sync::atomic::AtomicU64;
+
+use prometheus_client::encoding::EncodeMetric;
+use prometheus_client::metrics::TypedMetric;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::{Family, MetricConstructor};
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+type Gauge = prometheus_client::metrics::gauge::Gauge<f64, AtomicU64>;
+type LabelNames = &'static [&'static str];
+
+const OPENSTACK_BUCKETS: &[f64] = &[0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0];
+const RECONCILE_BUCKETS: &[f64] = &[
+    0.01, 0.05, 0.1, 0.5, 1.0, 2.5, 5.0, 7.5, 10.0, 12.5, 15.0, 17.5, 20.0, 22.5, 25.0, 27.5, 30.0, 50.0, 75.0, 100.0,
+    1000.0,
+];
+const NODE_SYNC_BUCKETS: &[f64] =
+    &[1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 512.0, 1024.0, 2048.0, 4096.0, 8192.0, 16384.0];
+const NODE_DELAY_BUCKETS: &[f64] = &[1.0, 4.0, 16.0, 64.0, 256.0, 1024.0];
+const QUEUE_BUCKETS: &[f64] = &[1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1.0, 10.0];
+const KUBERNETES_BUCKETS: &[f64] = &[0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0];
+
+pub struct Series {
+    pub openstack_requests: Calls,
+    pub reconciles: Calls,
+    pub member_syncs: Labelled<Counter>,
+    pub node_sync_errors: Labelled<Counter>,
+    pub node_sync_latency: Histograms,
+    pub update_host_latency: Histograms,
+    pub taint_removal_delay: Histograms,
+    pub initial_node_sync_delay: Histograms,
+    pub route_syncs: Labelled<Counter>,
+    pub running_controllers: Labelled<Gauge>,
+    pub queue_depth: Labelled<Gauge>,
+    pub queue_adds: Labelled<Counter>,
+    pub queue_retries: Labelled<Counter>,
+    pub queue_wait: Histograms,
+    pub queue_work: Histograms,
+    pub queue_unfinished: Labelled<Gauge>,
+    pub queue_longest_running: Labelled<Gauge>,
+    pub kubernetes_requests: Labelled<Counter>,
+    pub kubernetes_request_seconds: Histograms,
+    pub leader: Labelled<Gauge>,
+    pub login_works: Labelled<Gauge>,
+    pub load_balancers: Labelled<Gauge>,
+    pub oldest_pending: Labelled<Gauge>,
+    pub service_health: Labelled<Gauge>,
+    pub unmatched_nodes: Labelled<Gauge>,
+    pub drift_repairs: Labelled<Counter>,
+    pub inventory_age: Labelled<Gauge>,
+    pub registry: Registry,
+}
+
+pub struct Calls {
+    pub total: Labelled<Counter>,
+    pub errors: Labelled<Counter>,
+    pub seconds: Histograms,
+}
+
+impl Series {
+    /// The library appends `_total` to a counter's name.
+    #[rustfmt::skip]
+    pub fn new() -> Self {
+        let mut add = Registrar::default();
+        add.gauge("cloudprovider_openstack_build_info", &["version"], "Always 1; the label is the controller's version")
+            .with(&[env!("CARGO_PKG_VERSION")]).set(1.0);
+        Self {
+            openstack_requests: Calls {
+                total: add.counter("openstack_api_requests", &["request"], "OpenStack calls, failed ones included"),
+                errors: add.counter("openstack_api_request_errors", &["request"], "OpenStack calls that failed"),
+                seconds: add.histogram("openstack_api_request_duration_seconds", &["request"], OPENSTACK_BUCKETS,
+                    "Time that an OpenStack call took, with all its pages"),
+            },
+            reconciles: Calls {
+                total: add.counter("cloudprovider_openstack_reconcile", &["operation"],
+                    "Load balancer reconciles, failed ones included"),
+                errors: add.counter("cloudprovider_openstack_reconcile_errors", &["operation"],
+                    "Load balancer reconciles that failed"),
+                seconds: add.histogram("cloudprovider_openstack_reconcile_duration_seconds", &["operation"],
+                    RECONCILE_BUCKETS, "Time that a load balancer reconcile took"),
+            },
+            member_syncs: add.counter("service_controller_loadbalancer_sync", &[],
+                "Updates of a load balancer's members after the Nodes changed"),
+            node_sync_errors: add.counter("service_controller_nodesync_error", &[], "Updates of members that failed"),
+            node_sync_latency: add.histogram("service_controller_nodesync_latency_seconds", &[], NODE_SYNC_BUCKETS,
+                "Time to update one load balancer's members"),
+            update_host_latency: add.histogram("service_controller_update_loadbalancer_host_latency_seconds", &[],
+                NODE_SYNC_BUCKETS, "Time to update one load balancer's members"),
+            taint_removal_delay: add.histogram("node_controller_cloud_provider_taint_removal_delay_seconds", &[],
+                NODE_DELAY_BUCKETS, "Time from a Node's creation to the removal of its uninitialized taint"),
+            initial_node_sync_delay: add.histogram("node_controller_initial_node_sync_delay_seconds", &[],
+                NODE_DELAY_BUCKETS, "Time from a Node's creation to the end of its initialisation"),
+            route_syncs: add.counter("route_controller_route_sync", &[], "Passes over the routes"),
+            running_controllers: add.gauge("running_managed_controllers", &["manager", "name"],
+                "1 for each controller that this process runs as leader"),
+            queue_depth: add.gauge("workqueue_depth", &["name"], "Objects waiting for a worker"),
+            queue_adds: add.counter("workqueue_adds", &["name"], "Objects queued"),
+            queue_retries: add.counter("workqueue_retries", &["name"], "Objects queued again after a failure"),
+            queue_wait: add.histogram("workqueue_queue_duration_seconds", &["name"], QUEUE_BUCKETS,
+                "Time that an object waited for a worker"),
+            queue_work: add.histogram("workqueue_work_duration_seconds", &["name"], QUEUE_BUCKETS,
+                "Time that a worker spent on an object"),
+            queue_unfinished: add.gauge("workqueue_unfinished_work_seconds", &["name"],
+                "Time spent so far on all the objects in hand"),
+            queue_longest_running: add.gauge("workqueue_longest_running_processor_seconds", &["name"],
+                "Time spent so far on the object longest in hand"),
+            kubernetes_requests: add.counter("rest_client_requests", &["code", "host", "method"],
+                "Calls to the API server"),
+            kubernetes_request_seconds: add.histogram("rest_client_request_duration_seconds", &["host", "verb"],
+                KUBERNETES_BUCKETS, "Time until the API server began its reply"),
+            leader: add.gauge("cloudprovider_openstack_leader", &[], "1 on the leader, 0 on a standby"),
+            login_works: add.gauge("cloudprovider_openstack_login_ok", &[],
+                "1 if the last login to Keystone succeeded, else 0"),
+            load_balancers: add.gauge("cloudprovider_openstack_load_balancers", &["state"],
+                "This cluster's load balancers, by provisioning status"),
+            oldest_pending: add.gauge("cloudprovider_openstack_load_balancer_oldest_pending_seconds", &[],
+                "How long the load balancer longest in a PENDING state has been in it"),
+            service_health: add.gauge("cloudprovider_openstack_service_operating_status",
+                &["namespace", "name", "status"], "1 for the operating status of each Service's load balancer"),
+            unmatched_nodes: add.gauge("cloudprovider_openstack_unmatched_nodes", &[],
+                "Nodes for which no single server was found"),
+            drift_repairs: add.counter("cloudprovider_openstack_drift_repairs", &["kind"],
+                "Changes made by others in the cloud that were put right"),
+            inventory_age: add.gauge("cloudprovider_openstack_inventory_age_seconds", &[],
+                "Time since the view of the cloud was last refreshed"),
+            registry: add.0,
+        }
+    }
+}
+
+pub struct Labelled<M, C = fn() -> M> {
+    names: LabelNames,
+    family: Family<Vec<(&'static str, String)>, M, C>,
+}
+
+pub type Histograms = Labelled<Histogram, Buckets>;
+
+impl<M: Clone, C: MetricConstructor<M>> Labelled<M, C> {
+    /// The series with these label values, in the order in which the names were declared.
+    pub fn with(&self, values: &[&str]) -> M {
+        let labels = self.names.iter().zip(values).map(|(name, value)| (*name, (*value).to_owned())).collect();
+        self.family.get_or_create_owned(&labels)
+    }
+
+    pub fn clear(&self) {
+        self.family.clear();
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Buckets(&'static [f64]);
+
+impl MetricConstructor<Histogram> for Buckets {
+    fn new_metric(&self) -> Histogram {
+        Histogram::new(self.0.iter().copied())
+    }
+}
+
+#[derive(Default)]
+struct Registrar(Registry);
+
+impl Registrar {
+    fn counter(&mut self, name: &str, labels: LabelNames, help: &str) -> Labelled<Counter> {
+        self.register(name, labels, help, Counter::default)
+    }
+
+    fn gauge(&mut self, name: &str, labels: LabelNames, help: &str) -> Labelled<Gauge> {
+        self.register(name, labels, help, Gauge::default)
+    }
+
+    fn histogram(&mut self, name: &str, labels: LabelNames, buckets: &'static [f64], help: &str) -> Histograms {
+        self.register(name, labels, help, Buckets(buckets))
+    }
+
+    fn register<M, C>(&mut self, name: &str, names: LabelNames, help: &str, constructor: C) -> Labelled<M, C>
+    where
+        M: EncodeMetric + TypedMetric + Debug + Send + Sync + 'static,
+        C: MetricConstructor<M> + Clone + Send + Sync + 'static,
+    {
+        let family = Family::new_with_constructor(constructor);
+        self.0.register(name, help, family.clone());
+        Labelled { names, family }
+    }
+}

@@ -1,0 +1,4 @@
+//! What the process tells the outside about itself. Any module may use this one; it uses none of them.
+
+pub mod metrics;
+pub mod readiness;

@@ -1,0 +1,31 @@
+//! What `/readyz` reports: each part of the process says for itself whether it is waiting, and for what.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// By part, the reason that it is not ready, or `None` if it is.
+pub type Parts = BTreeMap<&'static str, Option<String>>;
+
+static PARTS: Mutex<Parts> = Mutex::new(BTreeMap::new());
+
+pub fn ready(part: &'static str) {
+    parts().insert(part, None);
+}
+
+/// `why` is shown to callers who have not logged in.
+pub fn waiting(part: &'static str, why: String) {
+    parts().insert(part, Some(why));
+}
+
+/// For a part that has stopped, and so is neither ready nor awaited.
+pub fn forget(part: &str) {
+    parts().remove(part);
+}
+
+pub fn report() -> Parts {
+    parts().clone()
+}
+
+fn parts() -> MutexGuard<'static, Parts> {
+    PARTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
