@@ -1,0 +1,130 @@
+//! One request, described apart from the endpoint and the token that it will be sent with.
+
+use std::fmt;
+
+use reqwest::{Method, Url};
+
+use super::{Error, Service};
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub(super) service: Service,
+    pub(super) method: Method,
+    /// The `request` label of the API metrics.
+    pub(super) metric: &'static str,
+    /// `None` asks for the service's version document.
+    segments: Option<Vec<String>>,
+    query: Vec<(String, String)>,
+    pub(super) headers: Vec<(&'static str, String)>,
+    pub(super) body: Option<serde_json::Value>,
+    pub(super) urgent: bool,
+}
+
+impl Call {
+    /// `segments` follow Nova's catalog URL, Neutron's `/v2.0/`, Octavia's `/v2.0/lbaas/` or Barbican's `/v1/`.
+    pub fn get(service: Service, metric: &'static str, segments: &[&str]) -> Self {
+        Self::new(Method::GET, service, metric, segments)
+    }
+
+    pub fn post(service: Service, metric: &'static str, segments: &[&str]) -> Self {
+        Self::new(Method::POST, service, metric, segments)
+    }
+
+    pub fn put(service: Service, metric: &'static str, segments: &[&str]) -> Self {
+        Self::new(Method::PUT, service, metric, segments)
+    }
+
+    pub fn delete(service: Service, metric: &'static str, segments: &[&str]) -> Self {
+        Self::new(Method::DELETE, service, metric, segments)
+    }
+
+    pub(super) fn version_document(service: Service) -> Self {
+        Self { segments: None, ..Self::get(service, "version_list", &[]) }
+    }
+
+    fn new(method: Method, service: Service, metric: &'static str, segments: &[&str]) -> Self {
+        let segments = Some(segments.iter().map(ToString::to_string).collect());
+        Self { service, method, metric, segments, query: Vec::new(), headers: Vec::new(), body: None, urgent: false }
+    }
+
+    /// Appends, so a key may repeat.
+    pub fn query(mut self, key: &str, value: &str) -> Self {
+        self.query.push((key.into(), value.into()));
+        self
+    }
+
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    pub fn json(mut self, body: serde_json::Value) -> Self {
+        self.body = Some(body);
+        self
+    }
+
+    /// Goes ahead of the calls that wait for the same service. The caps still apply.
+    pub fn urgent(mut self) -> Self {
+        self.urgent = true;
+        self
+    }
+
+    pub(super) fn is_write(&self) -> bool {
+        self.method != Method::GET
+    }
+
+    pub(super) fn is_version_document(&self) -> bool {
+        self.segments.is_none()
+    }
+
+    pub(super) fn url(&self, catalog_url: &Url) -> Result<Url, Error> {
+        let Some(segments) = &self.segments else { return Ok(self.service.root(catalog_url)) };
+        // Ids come from annotations and providerIDs. One of these would turn a call on an object into one on its
+        // collection or its parent.
+        if let Some(segment) = segments.iter().find(|segment| !is_path_segment(segment)) {
+            return Err(Error::unsent(self, format!("{segment:?} is not an id")));
+        }
+        let mut url = self.service.base(catalog_url);
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        if !self.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(&self.query);
+        }
+        Ok(url)
+    }
+}
+
+/// URL parsers drop tabs and line breaks, and WSGI servers decode `%2F` before they route, so escaping is not enough.
+fn is_path_segment(segment: &str) -> bool {
+    !matches!(segment, "" | "." | "..") && !segment.contains(|c: char| c.is_control() || c == '/')
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} /{}", self.service, self.method, self.segments.as_deref().unwrap_or_default().join("/"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn url(call: Call) -> Result<String, Error> {
+        call.url(&"https://cloud.test/network".parse().unwrap()).map(String::from)
+    }
+
+    #[test]
+    fn users_text_stays_text_in_the_path_and_the_query() {
+        let call = Call::get(Service::Network, "port_get", &["ports", "a?b#c%2e\\"]).query("name", "x&id=y z");
+        assert_eq!(url(call).unwrap(), "https://cloud.test/network/v2.0/ports/a%3Fb%23c%252e%5C?name=x%26id%3Dy+z");
+    }
+
+    #[test]
+    fn an_id_that_would_name_another_resource_is_refused() {
+        for id in ["", ".", "..", ".\t.", "\n", "../routers/r", "a/b"] {
+            let error = url(Call::delete(Service::Network, "port_delete", &["ports", id])).unwrap_err();
+            assert!(error.to_string().contains("is not an id"), "{id:?}: {error}");
+        }
+    }
+}

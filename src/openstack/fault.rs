@@ -1,0 +1,86 @@
+//! Each service's error body, told apart from whatever a proxy in front of it may send.
+
+use serde_json::Value;
+
+use super::Service;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Fault {
+    /// The body is in the format of the service that was called.
+    pub by_service: bool,
+    pub name: String,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn read(service: Service, status: u16, body: &[u8]) -> Self {
+        let json: Value = serde_json::from_slice(body).unwrap_or_default();
+        if let Some((name, message)) = own_format(service, status, &json) {
+            return Self { by_service: true, name: name.into(), message: message.into() };
+        }
+        // Keystone's middleware answers for every service, in Keystone's format.
+        let said = ["/error/message", "/message", "/description"].iter().find_map(|path| json.pointer(path)?.as_str());
+        let message = match (said, page_title(body)) {
+            (Some(message), _) => message.to_owned(),
+            (None, Some(title)) => format!("a page titled {title}, not a reply from {service}"),
+            (None, None) if body.is_empty() => "an empty reply".to_owned(),
+            (None, None) => format!("a reply of {} bytes that is not in {service}'s format", body.len()),
+        };
+        Self { by_service: false, name: String::new(), message }
+    }
+}
+
+fn own_format(service: Service, status: u16, json: &Value) -> Option<(&str, &str)> {
+    let message = match service {
+        Service::Identity => &json["error"]["message"],
+        Service::Compute if status == 404 => &json["itemNotFound"]["message"],
+        Service::Compute => json.as_object()?.values().find_map(|fault| fault.get("message"))?,
+        Service::Network => {
+            let fault = &json["NeutronError"];
+            return Some((fault["type"].as_str()?, fault["message"].as_str()?));
+        }
+        Service::LoadBalancer => json.get("faultcode").and(json.get("faultstring"))?,
+        Service::KeyManager => json.get("code").and(json.get("title")).and(json.get("description"))?,
+    };
+    Some(("", message.as_str()?))
+}
+
+/// Only the title: the rest of an error page may echo the request's headers.
+fn page_title(body: &[u8]) -> Option<String> {
+    let page = String::from_utf8_lossy(body);
+    let (_, rest) = page.split_once("<title>")?;
+    Some(format!("\"{}\"", rest.split_once('<')?.0.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOT_FOUND: [(Service, &str); 5] = [
+        (Service::Identity, r#"{"error":{"code":404,"message":"gone","title":"Not Found"}}"#),
+        (Service::Compute, r#"{"itemNotFound":{"code":404,"message":"gone"}}"#),
+        (Service::Network, r#"{"NeutronError":{"type":"PortNotFound","message":"gone","detail":""}}"#),
+        (Service::LoadBalancer, r#"{"faultcode":"Client","faultstring":"gone","debuginfo":null}"#),
+        (Service::KeyManager, r#"{"code":404,"title":"Not Found","description":"gone"}"#),
+    ];
+
+    #[test]
+    fn a_service_is_believed_only_in_its_own_format() {
+        for called in Service::ALL {
+            for (author, body) in NOT_FOUND {
+                let fault = Fault::read(called, 404, body.as_bytes());
+                assert_eq!(fault.by_service, called == author, "{called} given {body}");
+                assert!(!fault.by_service || fault.message == "gone");
+            }
+            for foreign in ["", "[]", "404", r#"{"message":"no Route matched"}"#, "<title>404</title>"] {
+                assert!(!Fault::read(called, 404, foreign.as_bytes()).by_service, "{called} given {foreign}");
+            }
+        }
+    }
+
+    #[test]
+    fn of_a_proxys_page_only_the_title_is_kept() {
+        let fault = Fault::read(Service::Compute, 502, b"<title>Bad Gateway</title><p>X-Auth-Token: abc</p>");
+        assert_eq!(fault.message, "a page titled \"Bad Gateway\", not a reply from Nova");
+    }
+}

@@ -1,0 +1,24 @@
+//! OpenStack on the wire.
+//!
+//! A [`Call`] goes through [`Cloud`] (paging, retries), the session (token, catalog), the service's limiter and the
+//! transport (TLS, deadline, redirects, metrics). Three promises hold throughout: a write is sent twice only when the
+//! first provably did nothing, a list is whole or an error, and "not found" comes from the service itself.
+
+mod call;
+mod catalog;
+mod cloud;
+mod error;
+mod fault;
+mod keystone;
+mod limiter;
+mod reply;
+mod retry;
+mod session;
+mod transport;
+
+pub use call::Call;
+pub use catalog::{Endpoint, Service};
+pub use cloud::{ClientOptions, Cloud};
+pub use error::Error;
+pub use keystone::{Identity, Named};
+pub use retry::backoff;

@@ -1,0 +1,78 @@
+//! Which failures are worth another attempt, and after how long.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::Error;
+use super::error::Kind;
+
+pub(super) const MOST_ATTEMPTS: u32 = 4;
+/// A longer `Retry-After` is cut to this, so that one bad header cannot stop the controller for a day.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// A write is repeated only when it provably was not applied. Otherwise its caller must look first.
+pub(super) fn may_repeat(error: &Error, is_write: bool) -> bool {
+    match error.kind() {
+        Kind::Unreachable => true,
+        Kind::Interrupted => !is_write,
+        Kind::Answered { status, .. } => match status.as_u16() {
+            429 => true,
+            408 | 500 | 502 | 503 | 504 => !is_write,
+            _ => false,
+        },
+        Kind::Unsent | Kind::MissingEndpoint | Kind::NoLogin { .. } | Kind::Unreadable => false,
+    }
+}
+
+/// Doubles with each failure up to `cap`, and is then drawn from the upper half, so that callers fall out of step.
+pub fn backoff(failures: u32, first: Duration, cap: Duration) -> Duration {
+    let full = first.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1))).min(cap);
+    full.mul_f64(0.5 + fastrand::f64() / 2.0)
+}
+
+/// Seconds or an HTTP date.
+pub(super) fn retry_after(header: &str, now: Timestamp) -> Option<Duration> {
+    let asked = match header.trim().parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok()?,
+        Err(_) => {
+            let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header).ok()?;
+            date.duration_since(now).try_into().ok()?
+        }
+    };
+    Some(asked.min(LONGEST_PAUSE))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn backoff_grows_has_jitter_and_a_cap() {
+        fastrand::seed(1);
+        let (first, cap) = (Duration::from_secs(1), Duration::from_secs(15));
+        for (failures, full) in [(1, 1), (2, 2), (4, 8), (5, 15), (u32::MAX, 15)] {
+            let full = Duration::from_secs(full);
+            let draws: BTreeSet<_> = (0..20).map(|_| backoff(failures, first, cap)).collect();
+            assert!(draws.len() > 10 && draws.iter().all(|draw| (full / 2..=full).contains(draw)), "{draws:?}");
+        }
+    }
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date_and_is_capped() {
+        let now = "2026-03-01T12:00:00Z".parse().unwrap();
+        for (header, seconds) in [
+            ("3", Some(3)),
+            ("86400", Some(60)),
+            ("Sun, 01 Mar 2026 12:00:07 GMT", Some(7)),
+            ("Sun, 01 Mar 2026 11:00:00 GMT", None),
+            ("-1", None),
+            ("NaN", None),
+            ("soon", None),
+        ] {
+            assert_eq!(retry_after(header, now), seconds.map(Duration::from_secs), "{header}");
+        }
+    }
+}
