@@ -1,0 +1,107 @@
+"""Options, markers and the `world` fixture. See README.md."""
+
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from harness import Cluster, Json, World, control_plane, rbac
+from harness.cloud import Cloud, RealCloud, simulated
+from harness.control_plane import ControlPlane
+from lab.openstack import lifecycle
+from lab.openstack.layout import Lab
+
+_WORLD = pytest.StashKey[World]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--cloud", choices=["simulator", "real"], default="simulator", help="the OpenStack to run against")
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """Starts the real lab once, before any xdist worker, which then inherits its directory."""
+    # As an exception, so that a terminated run still ends what it started.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    config = session.config
+    if config.getoption("cloud") == "real" and not os.environ.get("OCCM_LAB_DIR") and not config.option.collectonly:
+        directory = Path(tempfile.mkdtemp(prefix="openstack-lab-"))
+        cleanup = ExitStack()
+        config.add_cleanup(cleanup.close)
+        cleanup.callback(lambda: shutil.rmtree(directory / "data" if session.testsfailed else directory))
+        os.environ["OCCM_LAB_DIR"] = str(cleanup.enter_context(lifecycle.running(directory)).dir)
+
+
+def pytest_report_header(config: pytest.Config) -> str:
+    real = config.getoption("cloud") == "real"
+    return f"cloud: {'real, in ' + os.environ.get('OCCM_LAB_DIR', '') if real else 'simulator'}"
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    other_cloud = "simulator_only" if config.getoption("cloud") == "real" else "real_only"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other_cloud)])
+    items[:] = [item for item in items if not item.get_closest_marker(other_cloud)]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed and (world := item.stash.get(_WORLD, None)):
+        for daemon in world.daemons:
+            report.sections.append((f"end of {daemon.dir}/log", "\n".join(daemon.log.splitlines()[-40:])))
+            if report.when == "call":
+                writes = "\n".join(map(repr, daemon.cloud_writes()[-20:]))
+                report.sections.append((f"last cloud writes of {daemon.name}", writes))
+    return report
+
+
+@pytest.fixture(scope="session")
+def control_planes(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[int], ControlPlane]]:
+    """This worker's first, second, ... control plane, each started on first use."""
+    planes: list[ControlPlane] = []
+    with ExitStack() as cleanup:
+
+        def numbered(number: int) -> ControlPlane:
+            if number == len(planes):
+                planes.append(cleanup.enter_context(control_plane.running(tmp_path_factory.mktemp("kubernetes"))))
+            return planes[number]
+
+        yield numbered
+
+
+@pytest.fixture
+def permissions() -> list[Json]:
+    """The RBAC objects of the daemon's account."""
+    return rbac.GO
+
+
+@pytest.fixture
+def world(
+    request: pytest.FixtureRequest,
+    control_planes: Callable[[int], ControlPlane],
+    permissions: list[Json],
+    tmp_path: Path,
+) -> Iterator[World]:
+    clusters: list[Cluster] = []
+
+    def new_cluster() -> Cluster:
+        plane = control_planes(len(clusters))
+        plane.wipe()
+        clusters.append(Cluster(plane, permissions))
+        return clusters[-1]
+
+    with ExitStack() as cleanup:
+        cloud: Cloud
+        if request.config.getoption("cloud") == "real":
+            cloud = RealCloud(Lab.load(Path(os.environ["OCCM_LAB_DIR"])))
+        else:
+            cloud = cleanup.enter_context(simulated(tmp_path / "simulator.log"))
+        world = request.node.stash[_WORLD] = World(cloud, new_cluster, tmp_path, cleanup)
+        yield world
+        world.check_daemons()
+    for daemon in world.daemons:
+        assert "panicked at" not in daemon.log, f"{daemon.name} panicked"

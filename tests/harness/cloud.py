@@ -1,0 +1,155 @@
+"""The two clouds, simulated and real, and the little in which using them differs."""
+
+import json
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs
+
+from lab.openstack import loadbalancers
+from lab.openstack.layout import Lab
+
+from .account import Account
+from .jsonl import Follower
+from .rest import Json, Rest
+
+
+@dataclass(frozen=True)
+class Request:
+    time: float
+    service: str
+    """keystone, nova, neutron, octavia or barbican."""
+    method: str
+    path: str
+    query: str
+    status: int
+    user_agent: str
+
+    @classmethod
+    def parse(cls, entry: Json) -> "Request":
+        return cls(**{name: entry[name] for name in cls.__dataclass_fields__})
+
+    @property
+    def is_login(self) -> bool:
+        return self.method == "POST" and self.path.endswith("/auth/tokens")
+
+    @property
+    def is_write(self) -> bool:
+        return self.method not in ("GET", "HEAD") and not self.is_login
+
+    @property
+    def begins_refresh(self) -> bool:
+        """Each refresh of the daemon's inventory begins with the first page of all servers."""
+        unfiltered = set(parse_qs(self.query)) <= {"limit"}
+        return self.method == "GET" and self.path.endswith("/servers/detail") and unfiltered
+
+    def __repr__(self) -> str:
+        return f"{self.service} {self.method} {self.path}{self.query and '?'}{self.query} {self.status}"
+
+
+class Cloud(ABC):
+    auth_url: str
+    image_id: str
+    is_real: bool
+
+    @cached_property
+    def admin(self) -> Account:
+        return Account(self.auth_url, "admin", "admin")
+
+    @cached_property
+    def external_network_id(self) -> str:
+        return str(self.admin.neutron.list("/networks", name="public")[0]["id"])
+
+    @cached_property
+    def external_subnet_id(self) -> str:
+        return str(self.admin.neutron.list("/subnets", name="public-v4")[0]["id"])
+
+    @abstractmethod
+    def requests(self) -> list[Request]:
+        """Every client's requests since the test began."""
+
+    @abstractmethod
+    def behave(self, project_id: str, changes: dict[str, Any]) -> None: ...
+
+    @abstractmethod
+    def force_status(self, resource_id: str, status: str) -> None: ...
+
+
+class RealCloud(Cloud):
+    """A running lab, which other tests use at the same time."""
+
+    is_real = True
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self.auth_url = lab.url("keystone")
+        self.image_id = json.loads((lab.dir / "ids.json").read_text())["image_id"]
+        services = ("keystone", "nova", "neutron", "octavia", "barbican")
+        self._logs = {name: Follower(lab.dir / f"log/{name}.access.jsonl") for name in services}
+        self._requests: list[Request] = []
+
+    def requests(self) -> list[Request]:
+        new = [_logged(name, entry) for name, log in self._logs.items() for entry in log.read_new()]
+        self._requests += sorted(new, key=lambda request: request.time)
+        return self._requests
+
+    def behave(self, project_id: str, changes: dict[str, Any]) -> None:
+        loadbalancers.configure(self.lab, project_id, changes)
+
+    def force_status(self, resource_id: str, status: str) -> None:
+        loadbalancers.force_status(self.lab, resource_id, status)
+
+
+def _logged(service: str, entry: Json) -> Request:
+    path, _, query = entry["path"].partition("?")
+    return Request.parse(entry | {"service": service, "path": path, "query": query})
+
+
+class SimulatedCloud(Cloud):
+    """A simulator process that belongs to one test."""
+
+    is_real = False
+    image_id = "00000000-0000-4000-8000-000000000001"
+
+    def __init__(self, auth_url: str, control_url: str) -> None:
+        self.auth_url = auth_url
+        self.control = Rest(control_url)
+        self._answered: list[Request] = []
+
+    def requests(self) -> list[Request]:
+        known = len(self._answered)
+        new = self.control.get("/requests", since=known)
+        # One that is still being answered has no status yet, and is read again next time.
+        self._answered += map(Request.parse, takewhile(lambda entry: entry.get("answered", True), new))
+        pending = new[len(self._answered) - known :]
+        return [*self._answered, *map(Request.parse, pending)]
+
+    def behave(self, project_id: str, changes: dict[str, Any]) -> None:
+        self.control.put("/behaviour", changes)
+
+    def force_status(self, resource_id: str, status: str) -> None:
+        for kind in ("loadbalancers", "listeners", "pools", "members", "healthmonitors"):
+            if self.control.request("PUT", f"/{kind}/{resource_id}/status", json={"status": status}).ok:
+                return
+        raise LookupError(f"nothing in Octavia has the id {resource_id}")
+
+
+@contextmanager
+def simulated(log: Path) -> Iterator[SimulatedCloud]:
+    command = [sys.executable, "-m", "simulator", "--port", "0"]
+    tests = Path(__file__).resolve().parent.parent
+    with log.open("wb") as errors, subprocess.Popen(command, cwd=tests, stdout=subprocess.PIPE, stderr=errors) as child:
+        try:
+            if not (line := child.stdout and child.stdout.readline()):
+                raise RuntimeError(f"the simulator did not start:\n{log.read_text()}")
+            urls = json.loads(line)
+            yield SimulatedCloud(urls["auth_url"], urls["control_url"])
+        finally:
+            child.kill()

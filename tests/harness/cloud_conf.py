@@ -1,0 +1,33 @@
+"""Writes cloud.conf."""
+
+from collections.abc import Mapping
+
+# Section, such as `Global` or `LoadBalancerClass "internal"`, to key, to value. A list repeats its key.
+Sections = Mapping[str, Mapping[str, object] | None]
+
+
+def merge(base: Sections, overrides: Sections) -> Sections:
+    """An override of None removes the key, or the whole section."""
+    merged = dict(base)
+    for name, keys in overrides.items():
+        merged[name] = None if keys is None else {**(base.get(name) or {}), **keys}
+    return merged
+
+
+def render(sections: Sections) -> str:
+    lines = []
+    for name, keys in sections.items():
+        if keys is None:
+            continue
+        lines.append(f"[{name}]")
+        for key, value in keys.items():
+            values = value if isinstance(value, list) else [value]
+            lines += [f"{key} = {_literal(one)}" for one in values if one is not None]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, bool | int):
+        return str(value).lower()
+    escaped = str(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'

@@ -1,0 +1,301 @@
+"""One test's Kubernetes, as its administrator, its kubelets and its users see it."""
+
+import base64
+import json
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from . import rbac
+from .control_plane import ControlPlane
+from .jsonl import Follower
+from .rest import Json
+from .waiting import until
+
+UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized"
+SHUTDOWN = "node.cloudprovider.kubernetes.io/shutdown"
+LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/cloud-controller-manager"
+_ACCOUNTS = f"/api/v1/namespaces/{rbac.NAMESPACE}/serviceaccounts"
+
+# 80, "53/UDP", or a whole ServicePort.
+Port = int | str | Json
+
+
+@dataclass(frozen=True)
+class KubernetesCall:
+    """A line of the audit log. The tests' own calls are not in it."""
+
+    time: float
+    user: str
+    token_id: str
+    verb: str
+    resource: str
+    """Such as `nodes` or `nodes/status`; the URL for a call that names no resource."""
+    name: str
+    status: int
+    body: Any = field(compare=False)
+    """What was sent, for writes to Nodes, Services and Events."""
+
+    @classmethod
+    def parse(cls, entry: Json) -> "KubernetesCall":
+        target = entry.get("objectRef", {})
+        resource = "/".join(target[part] for part in ("resource", "subresource") if part in target)
+        token = entry["user"].get("extra", {}).get("authentication.kubernetes.io/credential-id", [""])[0]
+        return cls(
+            time=datetime.fromisoformat(entry["requestReceivedTimestamp"]).timestamp(),
+            user=entry["user"].get("username", ""),
+            token_id=token.removeprefix("JTI="),
+            verb=entry["verb"],
+            resource=resource or entry["requestURI"],
+            name=target.get("name", ""),
+            status=entry.get("responseStatus", {}).get("code", 0),
+            body=entry.get("requestObject"),
+        )
+
+    @property
+    def is_write(self) -> bool:
+        """Holding the Lease, logging in and asking for reviews are not counted."""
+        exempt = self.resource in ("leases", "serviceaccounts/token") or self.is_review
+        return self.verb not in ("get", "list", "watch") and not exempt
+
+    @property
+    def is_review(self) -> bool:
+        return self.resource.endswith("reviews")
+
+    def __repr__(self) -> str:
+        body = f" {json.dumps(self.body)[:400]}" if self.body else ""
+        return f"{self.verb} {self.resource} {self.name} {self.status}{body}"
+
+
+class Cluster:
+    """Services are named `web` in the default namespace, or `namespace/web`."""
+
+    def __init__(self, plane: ControlPlane, permissions: Sequence[Json]) -> None:
+        self.plane = plane
+        self.api = plane.api
+        self._audit = Follower(plane.dir / "audit.log")
+        self._calls: list[KubernetesCall] = []
+        self.api.post(_ACCOUNTS, {"metadata": {"name": rbac.ACCOUNT}})
+        self._authorise(permissions)
+
+    # Any object
+
+    def create(self, manifest: Json) -> Json:
+        """For kinds whose plural is regular."""
+        version, kind = manifest["apiVersion"], manifest["kind"]
+        path = "/api/v1" if version == "v1" else f"/apis/{version}"
+        if not kind.startswith("Cluster") and kind not in ("Node", "Namespace"):
+            path += f"/namespaces/{manifest['metadata'].get('namespace', 'default')}"
+        created: Json = self.api.post(f"{path}/{kind.lower()}s", manifest)
+        return created
+
+    def events(self, name: str | None = None, reason: str | None = None) -> list[Json]:
+        """The Events about objects with this name, in any namespace, oldest first."""
+        wanted = {"involvedObject.name": name and name.rpartition("/")[2], "reason": reason}
+        selector = ",".join(f"{key}={value}" for key, value in wanted.items() if value)
+        events = self.api.get("/api/v1/events", fieldSelector=selector)["items"]
+        return sorted(events, key=lambda event: int(event["metadata"]["resourceVersion"]))
+
+    @staticmethod
+    def condition(node_or_service: Json, kind: str) -> Json:
+        """The condition of this type, or `{}`."""
+        conditions: list[Json] = node_or_service["status"].get("conditions", [])
+        return next((condition for condition in conditions if condition["type"] == kind), {})
+
+    def lease(self) -> Json:
+        """The leader election Lease's spec, or `{}`."""
+        lease: Json = (self.api.find(LEASE) or {}).get("spec", {})
+        return lease
+
+    # Nodes
+
+    def add_node(
+        self,
+        name: str,
+        *,
+        pod_cidrs: Sequence[str] = (),
+        ready: bool = True,
+        uninitialized: bool = True,
+        provider_id: str = "",
+        system_uuid: str = "",
+        node_ip: str = "",
+        addresses: Sequence[tuple[str, str]] = (),
+        labels: Mapping[str, str] | None = None,
+        annotations: Mapping[str, str] | None = None,
+        taints: Sequence[Json] = (),
+    ) -> Json:
+        """Registers a Node as a kubelet would. `node_ip` is its --node-ip; `addresses` are (type, address)."""
+        taint = [{"key": UNINITIALIZED, "value": "true", "effect": "NoSchedule"}] if uninitialized else []
+        provided = {"alpha.kubernetes.io/provided-node-ip": node_ip} if node_ip else {}
+        spec = {"taints": [*taint, *taints], "providerID": provider_id, "podCIDRs": list(pod_cidrs)}
+        node = {
+            "metadata": {"name": name, "labels": labels, "annotations": {**provided, **(annotations or {})}},
+            "spec": spec | {"podCIDR": pod_cidrs[0] if pod_cidrs else ""},
+            "status": {
+                "conditions": [_ready_condition(ready)],
+                "addresses": [{"type": kind, "address": address} for kind, address in addresses],
+                "nodeInfo": {"systemUUID": system_uuid},
+            },
+        }
+        created: Json = self.api.post("/api/v1/nodes", node)
+        return created
+
+    def node(self, name: str) -> Json:
+        """Raises KeyError if there is none, which `until` takes as "not yet"."""
+        return self._get(f"/api/v1/nodes/{name}")
+
+    def nodes(self) -> dict[str, Json]:
+        return {node["metadata"]["name"]: node for node in self.api.get("/api/v1/nodes")["items"]}
+
+    def patch_node(self, name: str, change: Json) -> Json:
+        return self.api.patch(f"/api/v1/nodes/{name}", change)
+
+    def set_ready(self, name: str, ready: bool) -> None:
+        """Also serves as a heartbeat. Other conditions are kept."""
+        change = {"status": {"conditions": [_ready_condition(ready)]}}
+        strategic = {"Content-Type": "application/strategic-merge-patch+json"}
+        self.api.call("PATCH", f"/api/v1/nodes/{name}/status", change, headers=strategic)
+
+    def delete_node(self, name: str) -> None:
+        self.api.delete(f"/api/v1/nodes/{name}")
+
+    def taints(self, name: str) -> set[str]:
+        return {taint["key"] for taint in self.node(name)["spec"].get("taints", [])}
+
+    def addresses(self, name: str) -> list[tuple[str, str]]:
+        return [(entry["type"], entry["address"]) for entry in self.node(name)["status"].get("addresses", [])]
+
+    def initialised(self, *names: str) -> bool:
+        return not any(UNINITIALIZED in self.taints(name) for name in names)
+
+    # Services
+
+    def add_service(
+        self, name: str, ports: Sequence[Port] = (80,), annotations: Mapping[str, str] | None = None, **spec: Any
+    ) -> Json:
+        """Of type LoadBalancer, unless `spec` says otherwise. Makes the namespace if needed."""
+        namespace, name = _split(name)
+        if not self.api.find(f"/api/v1/namespaces/{namespace}"):
+            self.api.post("/api/v1/namespaces", {"metadata": {"name": namespace}})
+        metadata = {"name": name, "namespace": namespace, "annotations": annotations}
+        spec = {"type": "LoadBalancer", "ports": [_port(port) for port in ports]} | spec
+        return self.create({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
+
+    def service(self, name: str) -> Json:
+        """Raises KeyError if there is none, which `until` takes as "not yet"."""
+        return self._get(_service_path(name))
+
+    def has_service(self, name: str) -> bool:
+        return self.api.find(_service_path(name)) is not None
+
+    def edit_service(
+        self,
+        name: str,
+        ports: Sequence[Port] | None = None,
+        annotations: Mapping[str, str | None] | None = None,
+        **spec: Any,
+    ) -> Json:
+        """Merges annotations and spec fields; None removes one. Ports that stay keep their node port."""
+        if ports is not None:
+            spec["ports"] = [_port(port) for port in ports]
+        return self.api.patch(_service_path(name), {"metadata": {"annotations": annotations or {}}, "spec": spec})
+
+    def delete_service(self, name: str) -> None:
+        """Does not wait for its finalizers."""
+        self.api.delete(_service_path(name))
+
+    def ingress(self, name: str) -> list[Json]:
+        entries: list[Json] = self.service(name)["status"]["loadBalancer"].get("ingress", [])
+        return entries
+
+    # The daemon's identity and calls
+
+    def grant(self, *rules: Json) -> None:
+        """Gives the daemon's account further permissions, made with `rbac.rule`."""
+        self._authorise(rbac.granted(f"granted-{uuid.uuid4().hex[:8]}", rules))
+
+    def new_token(self, account: str = rbac.ACCOUNT) -> str:
+        """For a ServiceAccount in kube-system."""
+        request = {"spec": {"expirationSeconds": 86400}}
+        return str(self.api.post(f"{_ACCOUNTS}/{account}/token", request)["status"]["token"])
+
+    def write_kubeconfig(self, path: Path, url: str | None = None) -> str:
+        """With a new token for the daemon's account, whose id is returned."""
+        token = self.new_token()
+        server = {"server": url or self.plane.url, "certificate-authority": str(self.plane.ca_file)}
+        kubeconfig = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "lab",
+            "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "lab"}}],
+            "clusters": [{"name": "lab", "cluster": server}],
+            "users": [{"name": "lab", "user": {"token": token}}],
+        }
+        path.write_text(json.dumps(kubeconfig))
+        return str(json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))["jti"])
+
+    def calls(self) -> list[KubernetesCall]:
+        """Since the test began. A watch is listed once, when it starts."""
+        for entry in self._audit.read_new():
+            ends_watch = entry["verb"] == "watch" and entry["stage"] != "ResponseStarted"
+            if not ends_watch or entry.get("responseStatus", {}).get("code") == 403:
+                self._calls.append(KubernetesCall.parse(entry))
+        return list(self._calls)
+
+    def writes(self) -> list[KubernetesCall]:
+        return [call for call in self.calls() if call.is_write]
+
+    def _authorise(self, objects: Sequence[Json]) -> None:
+        """Returns once the API server's authorizer, which works from a cache, knows the roles."""
+        for manifest in objects:
+            self.create(manifest)
+        for role in objects:
+            if role.get("rules"):
+                self._await_rule(role["rules"][0], role["metadata"].get("namespace", ""))
+
+    def _await_rule(self, rule: Json, namespace: str) -> None:
+        resource, _, subresource = rule["resources"][0].partition("/")
+        attributes = {
+            "namespace": namespace,
+            "group": rule["apiGroups"][0],
+            "resource": resource,
+            "subresource": subresource,
+            "name": rule.get("resourceNames", [""])[0],
+            "verb": rule["verbs"][0],
+        }
+        user = f"system:serviceaccount:{rbac.NAMESPACE}:{rbac.ACCOUNT}"
+        review = {"spec": {"user": user, "resourceAttributes": attributes}}
+        reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        until(f"{user} may use {rule}", lambda: self.api.post(reviews, review)["status"]["allowed"])
+
+    def _get(self, path: str) -> Json:
+        found: Json | None = self.api.find(path)
+        if found is None:
+            raise KeyError(f"{path} does not exist")
+        return found
+
+
+def _ready_condition(ready: bool) -> Json:
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    status, reason = ("True", "KubeletReady") if ready else ("Unknown", "NodeStatusUnknown")
+    return {"type": "Ready", "status": status, "reason": reason, "lastHeartbeatTime": now, "lastTransitionTime": now}
+
+
+def _split(name: str) -> tuple[str, str]:
+    namespace, _, name = name.rpartition("/")
+    return namespace or "default", name
+
+
+def _service_path(name: str) -> str:
+    return "/api/v1/namespaces/{}/services/{}".format(*_split(name))
+
+
+def _port(port: Port) -> Json:
+    if isinstance(port, dict):
+        return port
+    number, _, protocol = str(port).partition("/")
+    protocol = protocol or "TCP"
+    return {"name": f"{protocol.lower()}-{number}", "port": int(number), "protocol": protocol}

@@ -1,0 +1,137 @@
+"""One controller process, and what it has done."""
+
+import os
+import signal
+import subprocess
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .cloud import Cloud, Request
+from .cluster import Cluster, KubernetesCall
+from .rest import Rest
+
+
+class Daemon:
+    """Logs and calls accumulate over restarts. `flags` and `env` may be changed between starts."""
+
+    def __init__(
+        self,
+        binary: Path,
+        directory: Path,
+        cloud: Cloud,
+        cluster: Cluster,
+        flags: Sequence[str],
+        env: Mapping[str, str],
+        port: int,
+        api_server: str | None,
+    ) -> None:
+        directory.mkdir()
+        self.binary, self.dir, self.cluster, self.port = binary, directory, cluster, port
+        self.name = directory.name
+        self.cloud_conf = directory / "cloud.conf"
+        self.kubeconfig = directory / "kubeconfig"
+        self.user_agent = f"scenario-{uuid.uuid4().hex[:12]}"
+        self.flags = [
+            "--cloud-provider=openstack",
+            f"--cloud-config={self.cloud_conf}",
+            f"--kubeconfig={self.kubeconfig}",
+            "--bind-address=127.0.0.1",
+            f"--secure-port={port}",
+            f"--user-agent={self.user_agent}",
+            *flags,
+        ]
+        # Nothing in the caller's environment may point it at another cloud or cluster.
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(directory), "RUST_BACKTRACE": "1", **env}
+        self.expected_to_run = False
+        self._cloud = cloud
+        self._token_id = cluster.write_kubeconfig(self.kubeconfig, api_server)
+        self._log = directory / "log"
+        self._log.touch()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    # The process
+
+    def start(self) -> None:
+        if self.running:
+            raise RuntimeError(f"{self.name} is already running")
+        with self._log.open("ab") as log:
+            self._process = subprocess.Popen(
+                [self.binary, *self.flags], cwd=self.dir, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        self.expected_to_run = True
+
+    @property
+    def process(self) -> subprocess.Popen[bytes]:
+        if not self._process:
+            raise RuntimeError(f"{self.name} was never started")
+        return self._process
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def signal(self, number: signal.Signals) -> None:
+        if number in (signal.SIGTERM, signal.SIGINT, signal.SIGKILL):
+            self.expected_to_run = False
+        self.process.send_signal(number)
+
+    def wait(self, timeout: float = 60) -> int:
+        """For a daemon that should exit by itself. Returns the exit code."""
+        self.expected_to_run = False
+        return self.process.wait(timeout)
+
+    def stop(self) -> int:
+        """SIGTERM. Returns the exit code."""
+        self.signal(signal.SIGTERM)
+        return self.wait()
+
+    def kill(self) -> None:
+        if self.running:
+            self.signal(signal.SIGKILL)
+        if self._process:
+            self.wait()
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def write_cloud_conf(self, text: str) -> None:
+        """Replaces the file in one step."""
+        draft = self.dir / "draft"
+        draft.write_text(text)
+        draft.replace(self.cloud_conf)
+
+    # What it did
+
+    @property
+    def log(self) -> str:
+        """Standard output and error."""
+        return self._log.read_text(errors="replace")
+
+    def requests(self) -> list[Request]:
+        return [request for request in self._cloud.requests() if self.user_agent in request.user_agent]
+
+    def cloud_writes(self) -> list[Request]:
+        """Refused ones too, but no logins."""
+        return [request for request in self.requests() if request.is_write]
+
+    def refreshes(self) -> int:
+        """How many inventory refreshes it has begun."""
+        return sum(request.begins_refresh for request in self.requests())
+
+    def kubernetes_calls(self) -> list[KubernetesCall]:
+        """Those with its own token. `cluster.calls()` also has those as the controllers' accounts."""
+        return [call for call in self.cluster.calls() if call.token_id == self._token_id]
+
+    def kubernetes_writes(self) -> list[KubernetesCall]:
+        return [call for call in self.kubernetes_calls() if call.is_write]
+
+    def https(self, token: str = "") -> Rest:
+        """A client for its secure port. The certificate is self-signed, so it is not checked."""
+        if not self.port:
+            raise RuntimeError("start the daemon with secure_port=True")
+        client = Rest(f"https://127.0.0.1:{self.port}", {"Authorization": f"Bearer {token}"} if token else {})
+        client.session.headers["Accept"] = "*/*"
+        client.session.verify = False
+        return client

@@ -1,0 +1,262 @@
+"""One OpenStack project, made through the ordinary APIs of either cloud."""
+
+import ipaddress
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from lab.openstack.layout import PASSWORD, REGION
+
+from . import cloud_conf
+from .account import Account
+from .cloud import Cloud
+from .cloud_conf import Sections
+from .rest import Json
+from .waiting import until
+
+
+@dataclass(frozen=True)
+class Network:
+    id: str
+    name: str
+    subnet_id: str
+    subnet_v6_id: str
+    """Empty on a network without IPv6."""
+
+
+@dataclass(frozen=True)
+class Server:
+    """As it was when it had booted. The addresses are the first of each family, or empty."""
+
+    id: str
+    name: str
+    ipv4: str
+    ipv6: str
+
+    @property
+    def provider_id(self) -> str:
+        return f"openstack:///{self.id}"
+
+
+class Project(Account):
+    """Logged in as the project's only user, who has the project's name and is no admin."""
+
+    password = PASSWORD
+    region = REGION
+
+    def __init__(self, cloud: Cloud) -> None:
+        self.cloud = cloud
+        self.name = f"test-{uuid.uuid4().hex[:10]}"
+        keystone = cloud.admin.keystone
+        named = {"name": self.name, "domain_id": "default"}
+        self.id: str = keystone.create("/projects", "project", **named)["id"]
+        self.user_id: str = keystone.create("/users", "user", password=PASSWORD, **named)["id"]
+        for role in keystone.list("/roles"):
+            if role["name"] in ("member", "load-balancer_member"):
+                keystone.put(f"/projects/{self.id}/users/{self.user_id}/roles/{role['id']}")
+        super().__init__(cloud.auth_url, self.name, self.name)
+        self.credential = self.new_credential()
+        self.reset_behaviour()
+
+    # Credentials and cloud.conf
+
+    def new_credential(self, **fields: Any) -> Json:
+        """An application credential, with its `id`, `name` and `secret`."""
+        fields = {"name": uuid.uuid4().hex} | fields
+        return self.keystone.create(
+            f"/users/{self.user_id}/application_credentials", "application_credential", **fields
+        )
+
+    def revoke(self, credential: Json) -> None:
+        self.keystone.delete(f"/users/{self.user_id}/application_credentials/{credential['id']}")
+
+    def login_section(self, credential: Json | None = None) -> dict[str, object]:
+        credential = credential or self.credential
+        return {
+            "auth-url": self.cloud.auth_url,
+            "region": REGION,
+            "application-credential-id": credential["id"],
+            "application-credential-secret": credential["secret"],
+        }
+
+    def cloud_conf(self, overrides: Sections | None = None) -> str:
+        defaults: Sections = {
+            "Global": self.login_section(),
+            "LoadBalancer": {
+                "floating-network-id": self.cloud.external_network_id,
+                "subnet-id": self.network.subnet_id,
+            },
+            "Route": {"router-id": self.router_id},
+        }
+        return cloud_conf.render(cloud_conf.merge(defaults, overrides or {}))
+
+    # Networks
+
+    @cached_property
+    def router_id(self) -> str:
+        gateway = {"network_id": self.cloud.external_network_id}
+        return str(self.neutron.create("/routers", "router", name="cluster", external_gateway_info=gateway)["id"])
+
+    @cached_property
+    def network(self) -> Network:
+        """Where servers boot by default. Made on first use."""
+        return self.add_network("cluster", "10.0.0.0/19", "2001:db8:1::/64")
+
+    def add_network(self, name: str, cidr: str, cidr_v6: str = "", *, routed: bool = True) -> Network:
+        network_id = self.neutron.create("/networks", "network", name=name)["id"]
+
+        def subnet(version: int, cidr: str, **more: str) -> str:
+            fields = {"name": f"{name}-v{version}", "network_id": network_id, "ip_version": version, "cidr": cidr}
+            subnet_id: str = self.neutron.create("/subnets", "subnet", **fields, **more)["id"]
+            if routed:
+                self.neutron.put(f"/routers/{self.router_id}/add_router_interface", {"subnet_id": subnet_id})
+            return subnet_id
+
+        stateful = {"ipv6_address_mode": "dhcpv6-stateful", "ipv6_ra_mode": "dhcpv6-stateful"}
+        return Network(network_id, name, subnet(4, cidr), cidr_v6 and subnet(6, cidr_v6, **stateful))
+
+    def routes(self) -> set[tuple[str, str]]:
+        """The router's (destination, next hop) pairs."""
+        router = self.neutron.get(f"/routers/{self.router_id}")["router"]
+        return {(route["destination"], route["nexthop"]) for route in router["routes"]}
+
+    def port(self, server: Server) -> Json:
+        """The port that has the server's first address."""
+        ports = self.neutron.list("/ports", device_id=server.id)
+        address = server.ipv4 or server.ipv6
+        return [port for port in ports if any(ip["ip_address"] == address for ip in port["fixed_ips"])][0]
+
+    def address_pairs(self, server: Server) -> set[str]:
+        return {pair["ip_address"] for pair in self.port(server)["allowed_address_pairs"]}
+
+    def add_floating_ip(self, **fields: Any) -> Json:
+        fields = {"floating_network_id": self.cloud.external_network_id} | fields
+        return self.neutron.create("/floatingips", "floatingip", **fields)
+
+    def floating_ips(self, **query: object) -> list[Json]:
+        return self.neutron.list("/floatingips", **query)
+
+    # Servers
+
+    def boot(self, name: str, **fields: Any) -> Server:
+        return self.boot_all([name], **fields)[0]
+
+    def boot_all(
+        self, names: Sequence[str], *, flavor: str = "m1.small", networks: Sequence[Network | Json] = (), **fields: Any
+    ) -> list[Server]:
+        """Waits until all are ACTIVE. A network may also be given as Nova takes it: `{"port": ID}`."""
+        nics = [{"uuid": one.id} if isinstance(one, Network) else one for one in networks or [self.network]]
+        fields = {"imageRef": self.cloud.image_id, "flavorRef": self._flavors[flavor], "networks": nics} | fields
+        ids = [self.nova.create("/servers", "server", name=name, **fields)["id"] for name in names]
+        return [_server(self._await_server(server_id, "ACTIVE")) for server_id in ids]
+
+    def stop(self, server: Server) -> None:
+        self.act(server, {"os-stop": None}, "SHUTOFF")
+
+    def start(self, server: Server) -> None:
+        self.act(server, {"os-start": None}, "ACTIVE")
+
+    def act(self, server: Server, action: Json, then_status: str) -> None:
+        self.nova.post(f"/servers/{server.id}/action", action)
+        self._await_server(server.id, then_status)
+
+    def delete(self, *servers: Server) -> None:
+        """Waits until Nova answers 404."""
+
+        def gone(server: Server) -> bool:
+            return self.nova.find(f"/servers/{server.id}") is None
+
+        for server in servers:
+            self.nova.delete(f"/servers/{server.id}")
+        for server in servers:
+            until(f"server {server.name} is gone", partial(gone, server), pause=self.pause)
+
+    @cached_property
+    def _flavors(self) -> dict[str, str]:
+        return {flavor["name"]: flavor["id"] for flavor in self.nova.list("/flavors")}
+
+    def _await_server(self, server_id: str, status: str) -> Json:
+        def reached() -> Json | None:
+            server: Json = self.nova.get(f"/servers/{server_id}")["server"]
+            if server["status"] == "ERROR":
+                raise RuntimeError(f"server {server['name']} failed: {server.get('fault')}")
+            return server if server["status"] == status and not server.get("OS-EXT-STS:task_state") else None
+
+        return until(f"server {server_id} is {status}", reached, 300, pause=self.pause)
+
+    @property
+    def pause(self) -> float:
+        """Seconds between polls: each read costs the real services tens of milliseconds."""
+        return 1.0 if self.cloud.is_real else 0.2
+
+    # Load balancers
+
+    def load_balancers(self, **query: object) -> list[Json]:
+        return self.octavia.list("/loadbalancers", **query)
+
+    def load_balancer(self, load_balancer_id: str) -> Json:
+        """The whole tree, as Octavia's own objects.
+
+        `listeners` (by port, then protocol) and `pools` are complete. Each listener has its `pool`,
+        each pool its `members` and `healthmonitor`, the root its `floating_ip`; None where absent.
+        """
+        tree: Json = self.octavia.get(f"/loadbalancers/{load_balancer_id}")["loadbalancer"]
+        pools = {pool["id"]: pool for pool in self.octavia.list("/pools", loadbalancer_id=load_balancer_id)}
+        for pool in pools.values():
+            members = self.octavia.find(f"/pools/{pool['id']}/members") or {"members": []}
+            pool["members"] = sorted(members["members"], key=lambda member: member["address"])
+            monitor = pool.get("healthmonitor_id") and self.octavia.find(f"/healthmonitors/{pool['healthmonitor_id']}")
+            pool["healthmonitor"] = monitor["healthmonitor"] if monitor else None
+        listeners = self.octavia.list("/listeners", load_balancer_id=load_balancer_id)
+        for listener in listeners:
+            listener["pool"] = pools.get(listener["default_pool_id"])
+        floating_ips = self.floating_ips(port_id=tree["vip_port_id"]) if tree["vip_port_id"] else []
+        return tree | {
+            "listeners": sorted(listeners, key=lambda listener: (listener["protocol_port"], listener["protocol"])),
+            "pools": list(pools.values()),
+            "floating_ip": floating_ips[0] if floating_ips else None,
+        }
+
+    def await_active(self, load_balancer_id: str) -> None:
+        """For use between a test's own writes to Octavia."""
+
+        def active() -> bool:
+            status = self.octavia.get(f"/loadbalancers/{load_balancer_id}")["loadbalancer"]["provisioning_status"]
+            assert status == "ACTIVE", status
+            return True
+
+        until(f"load balancer {load_balancer_id} is ACTIVE", active, pause=self.pause)
+
+    def behave(self, **changes: object) -> None:
+        """Sets `create_delay`, `update_delay`, `delete_delay` (seconds) or `fail_names` (globs).
+
+        On the real cloud this affects this project's load balancers alone.
+        """
+        self.cloud.behave(self.id, changes)
+
+    def reset_behaviour(self) -> None:
+        """Short delays, so that every load balancer is seen pending, and no failures."""
+        self.behave(create_delay=0.3, update_delay=0.1, delete_delay=0.1, fail_names=[])
+
+    def force_status(self, resource_id: str, status: str) -> None:
+        """Overwrites the provisioning status of a load balancer or of one of its parts."""
+        self.cloud.force_status(resource_id, status)
+
+    def leftovers(self) -> list[str]:
+        """What Services can leave behind: load balancers, their ports, floating IPs and security groups."""
+        groups = self.neutron.list("/security-groups", project_id=self.id)
+        ports = self.neutron.list("/ports", project_id=self.id)
+        return [
+            *(f"load balancer {one['name']}" for one in self.load_balancers()),
+            *(f"floating IP {one['floating_ip_address']}" for one in self.floating_ips()),
+            *(f"security group {one['name']}" for one in groups if one["name"] != "default"),
+            *(f"port {one['name']}" for one in ports if one["name"].startswith(("octavia-lb-", "ovn-lb-"))),
+        ]
+
+
+def _server(server: Json) -> Server:
+    addresses = [entry["addr"] for entries in server["addresses"].values() for entry in entries]
+    ipv4, ipv6 = (next((one for one in addresses if ipaddress.ip_address(one).version == v), "") for v in (4, 6))
+    return Server(server["id"], server["name"], ipv4, ipv6)

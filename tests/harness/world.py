@@ -1,0 +1,244 @@
+"""Ties a cloud, clusters and daemons together for one scenario."""
+
+import itertools
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lab import ports
+
+from . import waiting
+from .account import Account
+from .cloud import Cloud, SimulatedCloud
+from .cloud_conf import Sections
+from .cluster import Cluster
+from .daemon import Daemon
+from .project import Project, Server
+from .relay import Relay
+from .rest import Json, Rest
+
+T = TypeVar("T")
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+CLUSTER_CIDR = "10.128.0.0/11,fd00:10:244::/48"
+LOAD_BALANCER_ID = "loadbalancer.openstack.org/load-balancer-id"
+
+
+def daemon_binary() -> Path:
+    target = Path(os.environ.get("CARGO_TARGET_DIR") or REPOSITORY / "target")
+    binary = Path(os.environ.get("OCCM_BINARY") or target / "debug/openstack-cloud-controller-manager").resolve()
+    if not binary.exists():
+        raise RuntimeError(f"{binary} does not exist; run `cargo build`, or set OCCM_BINARY")
+    return binary
+
+
+@dataclass(frozen=True)
+class Worker:
+    """A server and its Node."""
+
+    name: str
+    server: Server
+    pod_cidr: str
+
+
+class World:
+    def __init__(self, cloud: Cloud, new_cluster: Callable[[], Cluster], directory: Path, cleanup: ExitStack) -> None:
+        self.cloud = cloud
+        self.dir = directory
+        self.daemons: list[Daemon] = []
+        self._new_cluster = new_cluster
+        self._cleanup = cleanup
+        self._pod_cidrs = (f"10.{128 + number // 256}.{number % 256}.0/24" for number in itertools.count())
+
+    # The cloud and the cluster
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        return self.new_cluster()
+
+    @cached_property
+    def project(self) -> Project:
+        return self.new_project()
+
+    @property
+    def admin(self) -> Account:
+        return self.cloud.admin
+
+    @property
+    def simulator(self) -> Rest:
+        """The simulator's control API, for scenarios marked `simulator_only`."""
+        if not isinstance(self.cloud, SimulatedCloud):
+            raise RuntimeError("mark this scenario simulator_only")
+        return self.cloud.control
+
+    def new_cluster(self) -> Cluster:
+        return self._new_cluster()
+
+    def new_project(self) -> Project:
+        project = Project(self.cloud)
+        if self.cloud.is_real:
+            # Releases Octavia's threads from any long delay.
+            self._cleanup.callback(project.reset_behaviour)
+        return project
+
+    def relay(self, url: str) -> Relay:
+        relay = Relay(url)
+        self._cleanup.callback(relay.close)
+        return relay
+
+    def free_port(self) -> int:
+        return self._cleanup.enter_context(ports.reserved())
+
+    def join(self, *names: str, cluster: Cluster | None = None, **node: Any) -> list[Worker]:
+        """Boots a server for each name and registers its Node, uninitialized, with an IPv4 pod CIDR."""
+        workers = [Worker(server.name, server, next(self._pod_cidrs)) for server in self.project.boot_all(names)]
+        for worker in workers:
+            (cluster or self.cluster).add_node(worker.name, pod_cidrs=[worker.pod_cidr], **node)
+        return workers
+
+    def address(self, service: str, cluster: Cluster | None = None) -> str:
+        """Waits until the Service has an address, and returns it."""
+        __tracebackhide__ = True
+        entry = self.until(f"Service {service} has an address", lambda: (cluster or self.cluster).ingress(service))[0]
+        return str(entry.get("ip") or entry["hostname"])
+
+    def load_balancer(self, service: str, cluster: Cluster | None = None) -> Json:
+        """The tree of the load balancer that the Service records. See `Project.load_balancer`."""
+        annotations = (cluster or self.cluster).service(service)["metadata"]["annotations"]
+        return self.project.load_balancer(annotations[LOAD_BALANCER_ID])
+
+    # Daemons
+
+    def daemon(
+        self,
+        *flags: str,
+        conf: Sections | str | None = None,
+        cluster: Cluster | None = None,
+        project: Project | None = None,
+        leader_elect: bool = False,
+        secure_port: bool = False,
+        api_server: str | None = None,
+        env: Mapping[str, str] | None = None,
+        go_binary: Path | None = None,
+        start: bool = True,
+    ) -> Daemon:
+        """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
+        defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
+        defaults += [] if leader_elect else ["--leader-elect=false"]
+        defaults += [] if go_binary else ["--cloud-resync-period=2s"]
+        daemon = Daemon(
+            binary=go_binary or daemon_binary(),
+            directory=self.dir / f"daemon-{len(self.daemons)}",
+            cloud=self.cloud,
+            cluster=cluster or self.cluster,
+            flags=[*defaults, *flags],
+            env=env or {},
+            port=self.free_port() if secure_port else 0,
+            api_server=api_server,
+        )
+        daemon.write_cloud_conf(conf if isinstance(conf, str) else (project or self.project).cloud_conf(conf))
+        self.daemons.append(daemon)
+        self._cleanup.callback(daemon.kill)
+        if start:
+            daemon.start()
+        return daemon
+
+    def check_daemons(self) -> None:
+        __tracebackhide__ = True
+        for daemon in self.daemons:
+            if daemon.expected_to_run and not daemon.running:
+                raise RuntimeError(f"{daemon.name} exited with {daemon.wait()}")
+
+    # Waiting
+
+    def until(self, what: str, check: Callable[[], T | None], timeout: float = waiting.PATIENCE) -> T:
+        """Returns the first true value of `check`. A failed assertion or lookup in it means "not yet"."""
+        __tracebackhide__ = True
+
+        def attempt() -> T | None:
+            __tracebackhide__ = True
+            self.check_daemons()
+            return check()
+
+        return waiting.until(what, attempt, timeout, pause=0.7 if self.cloud.is_real else 0.2)
+
+    def until_equal(self, what: str, read: Callable[[], T], expected: T, timeout: float = waiting.PATIENCE) -> None:
+        __tracebackhide__ = True
+
+        def equal() -> bool:
+            value = read()
+            assert value == expected, f"expected {expected!r}, got {value!r}"
+            return True
+
+        self.until(what, equal, timeout)
+
+    def await_refreshes(self, count: int = 1, *daemons: Daemon) -> None:
+        """Waits for whole inventory refreshes that begin after this call: the way to show that nothing happens.
+
+        Each named daemon must make them; by default, one daemon of each cluster, as standbys make none.
+        """
+        __tracebackhide__ = True
+        self._await_starts(count + 1, daemons)
+
+    def assert_settled(self, *daemons: Daemon, denied: Sequence[str] = ()) -> None:
+        """Settled means no writes (INV-6): two refreshes in a row change nothing in the cloud or in Kubernetes.
+
+        The work that the scenario waited for may still have a last write or Event to come, so two
+        refreshes with writes are let pass first. Also fails if Kubernetes has ever refused a daemon
+        a permission, except on reviews and on the `denied` resources.
+        """
+        __tracebackhide__ = True
+        before = self._writes()
+        self._await_starts(1, daemons)
+        seen, quiet, noisy = self._writes(), 0, 0
+        while quiet < 2:
+            self._await_starts(1, daemons)
+            previous, seen = seen, self._writes()
+            quiet, noisy = (0, noisy + 1) if _added(previous, seen) else (quiet + 1, noisy)
+            assert noisy <= 2, f"not settled; the writes go on:\n{_added(before, seen)}"
+        refused = {
+            f"{call.verb} {call.resource}"
+            for cluster in self._clusters()
+            for call in cluster.calls()
+            if call.status == 403 and not call.is_review and call.resource not in denied
+        }
+        assert not refused, f"Kubernetes refused: {sorted(refused)}; see `Cluster.grant` and `denied`"
+
+    def assert_quiet_for(self, seconds: float) -> None:
+        """For the Go controller, which has no refreshes to count."""
+        __tracebackhide__ = True
+        before = self._writes()
+        time.sleep(seconds)
+        self.check_daemons()
+        after = self._writes()
+        assert not _added(before, after), f"not quiet:\n{_added(before, after)}"
+
+    def _await_starts(self, count: int, daemons: Sequence[Daemon]) -> None:
+        __tracebackhide__ = True
+        running = [daemon for daemon in self.daemons if daemon.expected_to_run]
+        groups = [[daemon] for daemon in daemons] or [
+            group for cluster in self._clusters() if (group := [one for one in running if one.cluster is cluster])
+        ]
+        if not groups:
+            raise RuntimeError("no daemon is running")
+        goal = {daemon: daemon.refreshes() + count for group in groups for daemon in group}
+        self.until(
+            f"{count} more inventory refreshes begin",
+            lambda: all(any(daemon.refreshes() >= goal[daemon] for daemon in group) for group in groups),
+        )
+
+    def _clusters(self) -> list[Cluster]:
+        return list(dict.fromkeys(daemon.cluster for daemon in self.daemons))
+
+    def _writes(self) -> list[Sequence[object]]:
+        """One growing list for each daemon's cloud writes, and one for each cluster."""
+        return [*(daemon.cloud_writes() for daemon in self.daemons), *(one.writes() for one in self._clusters())]
+
+
+def _added(before: Sequence[Sequence[object]], after: Sequence[Sequence[object]]) -> str:
+    return "\n".join(f"  {write!r}" for old, new in zip(before, after, strict=True) for write in new[len(old) :][-20:])

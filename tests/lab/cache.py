@@ -1,0 +1,99 @@
+"""Installs what the tests need into the user's cache, without root.
+
+Each directory is named after a digest of its inputs, so a change never replaces files under a
+running lab. This module runs on the machine's own Python and imports the standard library alone.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from . import LabError
+
+SOURCE = Path(__file__).resolve().parent
+ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "openstack-ccm-lab"
+
+INSTALLERS = ("py-rattler==0.30.0", "uv==0.13.15")
+CONDA_PACKAGES = (
+    "python=3.11",
+    "kubernetes-server=1.34.3",
+    "kubernetes-client=1.34.3",
+    "kubernetes-node=1.34.3",
+    "kubernetes-helm=4.2.0",
+    "etcd=3.4.16",
+    "mysql-server=9.6",
+    "openssl=3",
+    "prometheus=2.34",
+    "shellcheck=0.11",
+)
+
+
+def built(name: str, description: str, inputs: Sequence[str], build: Callable[[Path], None]) -> Path:
+    """The directory that `build` fills from these inputs. It is built once, whoever asks first."""
+    target = ROOT / f"{name}-{hashlib.sha256(repr(list(inputs)).encode()).hexdigest()[:12]}"
+    complete = target / ".complete"
+    if complete.exists():
+        return target
+    ROOT.mkdir(parents=True, exist_ok=True)
+    with target.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not complete.exists():
+            print(f"Installing {description} into {target}", file=sys.stderr, flush=True)
+            began = time.monotonic()
+            shutil.rmtree(target, ignore_errors=True)
+            build(target)
+            complete.touch()
+            print(f"Installed {description} in {time.monotonic() - began:.0f} s", file=sys.stderr, flush=True)
+    return target
+
+
+def programs() -> Path:
+    """The directory of the conda-forge programs."""
+
+    def build(target: Path) -> None:
+        installer = _installers() / "python"
+        _run([installer, SOURCE / "conda_install.py", ROOT / "downloads/conda", target, *CONDA_PACKAGES])
+
+    return built("programs", "Kubernetes, etcd, Helm, MySQL and Python 3.11", CONDA_PACKAGES, build) / "bin"
+
+
+def environment(name: str, description: str, lock: Path) -> Path:
+    """A Python 3.11 environment with the packages of a requirements file."""
+    python = programs() / "python3.11"
+
+    def build(target: Path) -> None:
+        uv = [str(_installers() / "uv"), "--quiet", "--system-certs", "--cache-dir", str(ROOT / "downloads/uv")]
+        _run([*uv, "venv", "--python", python, target])
+        _run([*uv, "pip", "install", "--python", target / "bin/python", "--requirements", lock])
+
+    return built(name, description, [str(python), lock.read_text()], build)
+
+
+def _installers() -> Path:
+    def build(target: Path) -> None:
+        if subprocess.run([sys.executable, "-m", "venv", target], stdout=sys.stderr).returncode != 0:
+            raise LabError("Python cannot make environments; on Debian or Ubuntu run: sudo apt install python3-venv")
+        _run([target / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *INSTALLERS])
+
+    return built("installers", "the package installers", INSTALLERS, build) / "bin"
+
+
+def _run(command: Sequence[str | Path]) -> None:
+    if subprocess.run(command, stdout=sys.stderr).returncode != 0:
+        raise LabError(f"failed: {' '.join(map(str, command))}")
+
+
+if __name__ == "__main__":
+    try:
+        tools = environment("tools", "pytest and the linters", SOURCE.parent / "requirements.txt")
+        print(f"{tools / 'bin'}:{programs()}")
+    except LabError as error:
+        sys.exit(f"lab: {error}")

@@ -1,0 +1,1 @@
+"""Keystone, Nova, Neutron, Octavia, Placement, Glance and Barbican, as processes on loopback."""
