@@ -1,0 +1,1 @@
+"""A stateful stand-in for Keystone, Nova, Neutron, Octavia and Barbican. See README.md beside this file."""

@@ -1,0 +1,60 @@
+"""Barbican: secrets and containers, as far as a listener's certificate needs them. Payloads are not kept."""
+
+from .server import Reply
+from .state import Json, new_id, shown, timestamp
+from .web import Refusal, Request, Routes
+
+routes = Routes()
+
+
+@routes.on("GET", "", public=True)
+def versions(request: Request) -> Reply:
+    link = {"rel": "self", "href": request.state.url("barbican") + "/v1/"}
+    return Reply(300, {"versions": {"values": [{"id": "v1", "status": "stable", "links": [link]}]}})
+
+
+def _get(request: Request, table: str, record_id: str) -> Json:
+    if not (record := request.state.tables[table].get(record_id)):
+        raise Refusal(404, "Secret not found." if table == "secrets" else "Secrets container not found.")
+    if not request.owns(record):
+        raise Refusal(403, f"{table[:-1].title()} retrieval attempt not allowed - please review your privileges")
+    return record
+
+
+def is_readable(request: Request, reference: str) -> bool:
+    """Whether Octavia could fetch this certificate for the caller. It goes by the id at the end alone."""
+    record_id, tables = reference.rstrip("/").rpartition("/")[2], request.state.tables
+    record = tables["secrets"].get(record_id) or tables["containers"].get(record_id)
+    return record is not None and request.owns(record)
+
+
+def _view(record: Json) -> Json:
+    return {key: value for key, value in shown(record).items() if key not in ("id", "project_id")}
+
+
+@routes.on("POST", "/v1/(secrets|containers)")
+def create(request: Request, table: str) -> Reply:
+    record_id, now = new_id(), timestamp()
+    reference = {f"{table[:-1]}_ref": f"{request.state.url('barbican')}/v1/{table}/{record_id}"}
+    given = shown(request.body, ["name", "type", "secret_refs", "secret_type", "expiration"])
+    common = {"id": record_id, "project_id": request.project_id, "status": "ACTIVE", "created": now, "updated": now}
+    request.state.add(table, {"name": None} | given | common | reference)
+    return Reply(201, reference)
+
+
+@routes.on("GET", "/v1/(secrets|containers)")
+def list_records(request: Request, table: str) -> Reply:
+    found = request.state.where(table, project_id=request.project_id)
+    found = [_view(record) for record in found if request.param("name") in (None, record["name"])]
+    return Reply(200, {table: found, "total": len(found)})
+
+
+@routes.on("GET", "/v1/(secrets|containers)/{}")
+def show(request: Request, table: str, record_id: str) -> Reply:
+    return Reply(200, _view(_get(request, table, record_id)))
+
+
+@routes.on("DELETE", "/v1/(secrets|containers)/{}")
+def delete(request: Request, table: str, record_id: str) -> Reply:
+    del request.state.tables[table][_get(request, table, record_id)["id"]]
+    return Reply(204)

@@ -1,0 +1,86 @@
+"""The API through which tests steer and observe the simulator. It needs no token and is not logged."""
+
+import json
+from dataclasses import asdict, replace
+
+from .faults import ACTIONS, Fault
+from .octavia import lifecycle
+from .server import Reply
+from .state import shown
+from .web import Refusal, Request, Routes
+
+routes = Routes()
+
+
+@routes.on("GET", "/requests", public=True)
+def requests(request: Request) -> Reply:
+    calls = request.state.requests[int(request.param("since") or 0) :]
+    if request.flag("bodies"):
+        return Reply(200, [shown(call) | {"body": json.loads(call.get("_body", "null"))} for call in calls])
+    return Reply(200, [shown(call) for call in calls])
+
+
+@routes.on("GET", "/behaviour", public=True)
+@routes.on("PUT", "/behaviour", public=True)
+def behaviour(request: Request) -> Reply:
+    try:
+        request.state.behaviour = replace(request.state.behaviour, **(request.body or {}))
+    except TypeError as error:
+        raise Refusal(400, str(error)) from error
+    return Reply(200, asdict(request.state.behaviour))
+
+
+@routes.on("PUT", "/(loadbalancers|listeners|pools|members|healthmonitors)/{}/status", public=True)
+def force_status(request: Request, table: str, record_id: str) -> Reply:
+    if not (record := request.state.tables[table].get(record_id)):
+        raise Refusal(404, f"{record_id} is not among the {table}")
+    lifecycle.force(record, request.body.get("status"), request.body.get("operating_status"))
+    return Reply(200, shown(record))
+
+
+@routes.on("PUT", "/servers/{}/status", public=True)
+def force_server_status(request: Request, server_id: str) -> Reply:
+    if not (server := request.state.tables["servers"].get(server_id)):
+        raise Refusal(404, f"{server_id} is not among the servers")
+    server["status"] = request.body["status"]
+    return Reply(200, shown(server))
+
+
+@routes.on("POST", "/faults", public=True)
+def add_fault(request: Request) -> Reply:
+    try:
+        fault = Fault(**request.body)
+    except TypeError as error:
+        raise Refusal(400, str(error)) from error
+    if fault.action not in ACTIONS:
+        raise Refusal(400, f"the action must be one of {ACTIONS}")
+    request.state.faults.append(fault)
+    return Reply(200, asdict(fault))
+
+
+@routes.on("GET", "/faults", public=True)
+def list_faults(request: Request) -> Reply:
+    return Reply(200, [asdict(fault) for fault in request.state.faults])
+
+
+@routes.on("DELETE", "/faults", public=True)
+@routes.on("DELETE", "/faults/{}", public=True)
+def remove_faults(request: Request, fault_id: str | None = None) -> Reply:
+    request.state.faults = [fault for fault in request.state.faults if fault_id not in (None, fault.id)]
+    return Reply(200, {})
+
+
+@routes.on("DELETE", "/tokens", public=True)
+def revoke_tokens(request: Request) -> Reply:
+    """Revokes every token, or with `?method=` those obtained by that login method."""
+    method, tokens = request.param("method"), request.state.tokens
+    for secret in [secret for secret, token in tokens.items() if method in (None, *token.document["methods"])]:
+        del tokens[secret]
+    return Reply(200, {})
+
+
+@routes.on("GET", "/state", public=True)
+def dump(request: Request) -> Reply:
+    """The named tables at one instant, across projects."""
+    tables = request.state.tables
+    return Reply(200, {name: list(map(shown, tables[name].values())) for name in request.query.get("table", [])})

@@ -1,0 +1,149 @@
+"""Neutron's reads, tags, quotas and extensions, which work alike for every resource."""
+
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
+from ..server import Reply
+from ..state import Json, shown
+from ..web import TAG_FILTERS, Refusal, Request, equals_any, page_limit, with_tags
+from .common import NOUNS, bad_request, change, checked_tags, get, get_for_write, is_visible, require_extension, routes
+
+_COLLECTION = "/v2.0/(" + "|".join(NOUNS).replace("_", "-") + ")"
+_NOT_FILTERS = {"fields", "limit", "marker", "sort_key", "sort_dir", "page_reverse", *TAG_FILTERS}
+_EXTENSIONS = """allowed-address-pairs binding external-net extraroute extraroute-atomic filter-validation pagination
+    port-security port-security-groups-filtering quota_details quotas revision-if-match router security-group sorting
+    standard-attr-description standard-attr-revisions standard-attr-tag standard-attr-timestamp tag-creation trunk
+    trunk-details""".split()
+
+
+@routes.on("GET", "", public=True)
+def versions(request: Request) -> Reply:
+    link = {"rel": "self", "href": request.state.url("neutron") + "/v2.0/"}
+    return Reply(200, {"versions": [{"id": "v2.0", "status": "CURRENT", "links": [link]}]})
+
+
+def _extensions(request: Request) -> dict[str, Json]:
+    present = (alias for alias in _EXTENSIONS if alias not in request.state.behaviour.missing_extensions)
+    return {alias: {"alias": alias, "name": alias, "description": "", "links": []} for alias in present}
+
+
+@routes.on("GET", "/v2.0/extensions")
+def list_extensions(request: Request) -> Reply:
+    return Reply(200, {"extensions": list(_extensions(request).values())})
+
+
+@routes.on("GET", "/v2.0/extensions/{}")
+def show_extension(request: Request, alias: str) -> Reply:
+    if not (extension := _extensions(request).get(alias)):
+        raise Refusal(404, f"Extension with alias {alias} does not exist")
+    return Reply(200, {"extension": extension})
+
+
+def _candidates(request: Request, table: str) -> Iterable[Json]:
+    state, query = request.state, request.query
+    if table == "ports" and all(query.get("device_id", [""])):
+        return [port for device in set(query["device_id"]) for port in state.ports_of_device.get(device, {}).values()]
+    if "id" in query:
+        return [state.tables[table][key] for key in set(query["id"]) if key in state.tables[table]]
+    return state.tables[table].values()
+
+
+def _filtered(records: list[Json], key: str, values: list[str]) -> list[Json]:
+    if key == "fixed_ips":
+        wanted: dict[str, set[str]] = {}
+        for name, _, value in (text.partition("=") for text in values):
+            wanted.setdefault(name, set()).add(value)
+        for name, accepted in wanted.items():
+            records = [port for port in records for fixed in port[key] if fixed.get(name) in accepted]
+        return list({port["id"]: port for port in records}.values())
+    if key == "security_groups":
+        return [port for port in records if any(group in values for group in port[key])]
+    if key == "changed_since":
+        return [record for record in records if record["updated_at"] >= values[0][:19]]
+    if records and key not in records[0]:
+        raise bad_request(f"['{key}'] is invalid attribute for filtering")
+    return [record for record in records if equals_any(record[key], values)]
+
+
+@routes.on("GET", _COLLECTION)
+def list_records(request: Request, collection: str) -> Reply:
+    table = collection.replace("-", "_")
+    if table == "trunks":
+        require_extension(request.state, "trunk")
+    records = list(_candidates(request, table))
+    for key in request.query.keys() - _NOT_FILTERS:
+        records = _filtered(records, key, request.query[key])
+    limit = page_limit(request, None)
+    if limit and (marker := request.param("marker")):
+        get(request, table, marker)
+        records = [record for record in records if record["id"] > marker]
+    records = [record for record in with_tags(request, records) if is_visible(request, table, record)]
+    records = sorted(records, key=lambda record: record["id"])[:limit]
+    body = {table: [shown(record, request.query.get("fields")) for record in records]}
+    if limit and records:
+
+        def link(relation: str, **position: str) -> Json:
+            return {"rel": relation, "href": f"{request.url}?{urlencode({**request.query, **position}, doseq=True)}"}
+
+        links = [link("next", marker=records[-1]["id"])] if len(records) == limit else []
+        body[f"{table}_links"] = [*links, link("previous", marker=records[0]["id"], page_reverse="True")]
+    return Reply(200, body)
+
+
+@routes.on("GET", _COLLECTION + "/{}")
+def show_record(request: Request, collection: str, record_id: str) -> Reply:
+    table = collection.replace("-", "_")
+    return Reply(200, {table[:-1]: shown(get(request, table, record_id), request.query.get("fields"))})
+
+
+def _tagged(request: Request, collection: str, record_id: str) -> Json:
+    require_extension(request.state, "standard-attr-tag")
+    return get_for_write(request, collection.replace("-", "_"), record_id)
+
+
+@routes.on("GET", _COLLECTION + "/{}/tags")
+def list_tags(request: Request, collection: str, record_id: str) -> Reply:
+    return Reply(200, {"tags": get(request, collection.replace("-", "_"), record_id)["tags"]})
+
+
+@routes.on("PUT", _COLLECTION + "/{}/tags")
+def replace_tags(request: Request, collection: str, record_id: str) -> Reply:
+    change(_tagged(request, collection, record_id), {"tags": checked_tags(request.body["tags"])})
+    return Reply(200, {"tags": request.body["tags"]})
+
+
+@routes.on("PUT", _COLLECTION + "/{}/tags/{}")
+def add_tag(request: Request, collection: str, record_id: str, tag: str) -> Reply:
+    record = _tagged(request, collection, record_id)
+    if tag not in record["tags"]:
+        change(record, {"tags": checked_tags([*record["tags"], tag])})
+    return Reply(201)
+
+
+@routes.on("DELETE", _COLLECTION + "/{}/tags/{}")
+def remove_tag(request: Request, collection: str, record_id: str, tag: str) -> Reply:
+    record = _tagged(request, collection, record_id)
+    if tag not in record["tags"]:
+        raise Refusal(404, f"Tag {tag} could not be found.", "TagNotFound")
+    change(record, {"tags": [other for other in record["tags"] if other != tag]})
+    return Reply(204)
+
+
+@routes.on("GET", "/v2.0/quotas/{}(/details(?:.json)?|)")
+def show_quota(request: Request, project_id: str, details: str) -> Reply:
+    state = request.state
+    if project_id != request.project_id:
+        request.require_admin()
+    limits = {table[:-1]: -1 for table in NOUNS} | {"router_route": state.behaviour.max_routes}
+    limits |= state.quotas["neutron", project_id]
+    if not details:
+        return Reply(200, {"quota": limits})
+    used = {name: len(state.where(f"{name}s", project_id=project_id)) for name in limits}
+    return Reply(200, {"quota": {name: {"limit": limits[name], "used": used[name], "reserved": 0} for name in limits}})
+
+
+@routes.on("PUT", "/v2.0/quotas/{}")
+def set_quota(request: Request, project_id: str) -> Reply:
+    request.require_admin()
+    request.state.quotas["neutron", project_id] |= {k: v for k, v in request.payload("quota").items() if k != "force"}
+    return show_quota(request, project_id, "")

@@ -1,0 +1,140 @@
+"""Members, one at a time and in batches."""
+
+from ..server import Reply
+from ..state import Json, State
+from ..web import Refusal, Request
+from . import lifecycle, schema, vip
+from .common import (
+    DATAGRAMS,
+    ROOT,
+    answer,
+    check_quota,
+    children,
+    get,
+    has_family_of,
+    invalid,
+    is_ovn,
+    new_record,
+    parent,
+    routes,
+    unsupported,
+)
+
+# A batch resets every other field that it leaves out, the weight and the monitor port among them.
+_KEPT_IF_OMITTED = ("name", "tags", "subnet_id", "project_id")
+
+
+def _key(member: Json) -> tuple[str, int]:
+    return member["address"], member["protocol_port"]
+
+
+def _check(load_balancer: Json, pool: Json, member: Json) -> None:
+    if is_ovn(load_balancer) and (member["monitor_port"] or member["monitor_address"]):
+        raise unsupported(load_balancer, "OVN Load Balancer does not support different member monitor address or port.")
+    if (is_ovn(load_balancer) or pool["protocol"] in DATAGRAMS) and not has_family_of(load_balancer, member["address"]):
+        raise unsupported(load_balancer, "This provider doesn't support mixing IPv4 and IPv6 addresses.")
+
+
+def _duplicate(member: Json) -> Refusal:
+    address, port = _key(member)
+    return Refusal(409, f"Another member on this pool is already using ip {address} on protocol_port {port}")
+
+
+def build(request: Request, load_balancer: Json, pool: Json, given: list[Json]) -> list[Json]:
+    built: dict[tuple[str, int], Json] = {}
+    for entry in given:
+        fields = schema.parse(request.state, "members", entry, creating=True)
+        _check(load_balancer, pool, fields)
+        if _key(fields) in built:
+            raise _duplicate(fields)
+        built[_key(fields)] = new_record("members", load_balancer, fields | {"_pool_id": pool["id"]})
+    for subnet_id in {member["subnet_id"] for member in built.values()} - {None}:
+        vip.visible(request, "subnets", subnet_id)
+    return list(built.values())
+
+
+def require_mutable_pool(state: State, pool: Json) -> Json:
+    """Returns the pool's load balancer. A pool in ERROR takes no write below it until it is updated itself."""
+    if pool["provisioning_status"] != "ACTIVE":
+        raise Refusal(409, f"Pool {pool['id']} is immutable and cannot be updated.")
+    lifecycle.require_mutable(load_balancer := parent(state, pool))
+    return load_balancer
+
+
+def _get(request: Request, pool_id: str, member_id: str) -> tuple[Json, Json]:
+    pool, member = get(request, "pools", pool_id), get(request, "members", member_id)
+    if member["_pool_id"] != pool_id:
+        raise Refusal(404, f"Member {member_id} not found.")
+    return pool, member
+
+
+@routes.on("GET", ROOT + "/pools/{}/members/{}")
+def show(request: Request, pool_id: str, member_id: str) -> Reply:
+    return answer(request, 200, _get(request, pool_id, member_id)[1])
+
+
+@routes.on("POST", ROOT + "/pools/{}/members")
+def create(request: Request, pool_id: str) -> Reply:
+    state, pool = request.state, get(request, "pools", pool_id)
+    [member] = build(request, parent(state, pool), pool, [request.payload("member")])
+    check_quota(state, pool["project_id"], "members")
+    load_balancer = require_mutable_pool(state, pool)
+    if _key(member) in map(_key, children(state, pool, "members")):
+        raise _duplicate(member)
+    lifecycle.store(state, member)
+    lifecycle.begin(state, load_balancer, [member], pool)
+    return answer(request, 201, member)
+
+
+@routes.on("PUT", ROOT + "/pools/{}/members/{}")
+def update(request: Request, pool_id: str, member_id: str) -> Reply:
+    state, (pool, member) = request.state, _get(request, pool_id, member_id)
+    changes = schema.parse(state, "members", request.payload("member"), creating=False)
+    load_balancer = require_mutable_pool(state, pool)
+    _check(load_balancer, pool, member | changes)
+    member |= changes
+    lifecycle.mark(member, "PENDING_UPDATE")
+    lifecycle.begin(state, load_balancer, [member], pool)
+    return answer(request, 200, member)
+
+
+@routes.on("DELETE", ROOT + "/pools/{}/members/{}")
+def delete(request: Request, pool_id: str, member_id: str) -> Reply:
+    pool, member = _get(request, pool_id, member_id)
+    load_balancer = require_mutable_pool(request.state, pool)
+    lifecycle.mark(member, "PENDING_DELETE")
+    lifecycle.begin(request.state, load_balancer, [member], pool)
+    return Reply(204)
+
+
+@routes.on("PUT", ROOT + "/pools/{}/members")
+def replace(request: Request, pool_id: str) -> Reply:
+    state, pool = request.state, get(request, "pools", pool_id)
+    if not isinstance(given := (request.body or {}).get("members"), list):
+        raise Refusal(400, "Invalid input for field/attribute members.")
+    load_balancer = require_mutable_pool(state, pool)
+    old = {_key(member): member for member in children(state, pool, "members")}
+    fresh, updates = [], {}
+    for entry in given:
+        if (key := (entry.get("address"), entry.get("protocol_port"))) not in old:
+            fresh.append(entry)
+            continue
+        if key in updates:
+            raise invalid("Member must be updated only once in the same request.")
+        fields = schema.parse(state, "members", entry, creating=True)
+        _check(load_balancer, pool, fields)
+        updates[key] = {name: value for name, value in fields.items() if name in entry or name not in _KEPT_IF_OMITTED}
+    created = build(request, load_balancer, pool, fresh)
+    doomed = [] if request.flag("additive_only") else [member for key, member in old.items() if key not in updates]
+    check_quota(state, pool["project_id"], "members", len(created) - len(doomed))
+
+    for member in created:
+        lifecycle.store(state, member)
+    for key, changes in updates.items():
+        old[key] |= changes
+        lifecycle.mark(old[key], "PENDING_UPDATE")
+    for member in doomed:
+        lifecycle.mark(member, "PENDING_DELETE")
+    if subjects := [*created, *(old[key] for key in updates), *doomed]:
+        lifecycle.begin(state, load_balancer, subjects, pool)
+    return Reply(202)

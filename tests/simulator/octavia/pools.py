@@ -1,0 +1,103 @@
+"""Pools."""
+
+from .. import barbican
+from ..server import Reply
+from ..state import Json
+from ..web import Refusal, Request
+from . import lifecycle, members, monitors, schema
+from .common import DATAGRAMS, ROOT, answer, check_quota, get, invalid, is_ovn, new_record, parent, routes, unsupported
+
+_PROTOCOLS_BEHIND = {
+    "TCP": ("HTTP", "HTTPS", "PROXY", "PROXYV2", "TCP"),
+    "HTTP": ("HTTP", "PROXY", "PROXYV2"),
+    "HTTPS": ("HTTPS", "PROXY", "PROXYV2", "TCP"),
+    "TERMINATED_HTTPS": ("HTTP", "PROXY", "PROXYV2"),
+    "UDP": ("UDP",),
+    "SCTP": ("SCTP",),
+}
+_TLS_DEFAULTS = {
+    "tls_ciphers": "TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256",
+    "tls_versions": ["TLSv1.2", "TLSv1.3"],
+    "alpn_protocols": ["h2", "http/1.1", "http/1.0"],
+}
+_PERSISTENCE = dict.fromkeys(("type", "cookie_name", "persistence_timeout", "persistence_granularity"))
+
+
+def with_tls_defaults(record: Json) -> Json:
+    return record | {name: default for name, default in _TLS_DEFAULTS.items() if record[name] is None}
+
+
+def check_protocols(listener: Json, pool: Json) -> None:
+    front, back = listener["protocol"], pool["protocol"]
+    if back not in _PROTOCOLS_BEHIND[front]:
+        raise invalid(f"The pool protocol '{back}' is invalid while the listener protocol is '{front}'.")
+
+
+def _settled(request: Request, load_balancer: Json, pool: Json, changes: Json) -> Json:
+    """The pool as it is to be stored, unless the changes are refused."""
+    pool = pool | changes
+    references = filter(None, (changes.get("tls_container_ref"), changes.get("ca_tls_container_ref")))
+    if unreadable := [reference for reference in references if not barbican.is_readable(request, reference)]:
+        raise Refusal(400, f"Could not retrieve certificate: {unreadable}")
+    if is_ovn(load_balancer) and pool["protocol"] not in ("TCP", *DATAGRAMS):
+        raise unsupported(load_balancer, f"OVN provider does not support {pool['protocol']} protocol")
+    if is_ovn(load_balancer) != (pool["lb_algorithm"] == "SOURCE_IP_PORT"):
+        provider = "OVN" if is_ovn(load_balancer) else "Amphora"
+        raise unsupported(load_balancer, f"{provider} provider does not support {pool['lb_algorithm']} algorithm")
+    pool["session_persistence"] = pool["session_persistence"] and _PERSISTENCE | pool["session_persistence"]
+    return with_tls_defaults(pool) if pool["tls_enabled"] else pool
+
+
+def build(request: Request, load_balancer: Json, given: Json) -> list[Json]:
+    """The pool, followed by the members and monitor nested in it."""
+    fields = schema.parse(request.state, "pools", given, creating=True)
+    del fields["loadbalancer_id"], fields["listener_id"]
+    given_members, given_monitor = fields.pop("members"), fields.pop("healthmonitor")
+    links = {"loadbalancers": [{"id": load_balancer["id"]}], "listeners": [], "members": []}
+    pool = new_record("pools", load_balancer, _settled(request, load_balancer, links, fields))
+    parts = [pool, *members.build(request, load_balancer, pool, given_members)]
+    return [*parts, monitors.build(request, load_balancer, pool, given_monitor)] if given_monitor else parts
+
+
+@routes.on("POST", ROOT + "/pools")
+def create(request: Request) -> Reply:
+    state, given = request.state, request.payload("pool")
+    listener = get(request, "listeners", given["listener_id"]) if given.get("listener_id") else None
+    if not listener and not given.get("loadbalancer_id"):
+        raise invalid("Must provide at least one of: loadbalancer_id, listener_id")
+    load_balancer = parent(state, listener) if listener else get(request, "loadbalancers", given["loadbalancer_id"])
+    # Only a fully populated load balancer gets what is nested in its pools.
+    pool, *_ = build(request, load_balancer, given)
+    check_quota(state, load_balancer["project_id"], "pools")
+    if listener:
+        check_protocols(listener, pool)
+        if listener["default_pool_id"]:
+            raise Refusal(409, "This listener already has a default pool")
+    lifecycle.require_mutable(load_balancer)
+    lifecycle.store(state, pool)
+    if listener:
+        lifecycle.set_default_pool(state, listener, pool["id"])
+    lifecycle.begin(state, load_balancer, [pool], pool)
+    return answer(request, 201, pool)
+
+
+@routes.on("PUT", ROOT + "/pools/{}")
+def update(request: Request, pool_id: str) -> Reply:
+    state, pool = request.state, get(request, "pools", pool_id)
+    load_balancer = parent(state, pool)
+    settled = _settled(request, load_balancer, pool, schema.parse(state, "pools", request.payload("pool"), creating=False))
+    lifecycle.require_mutable(load_balancer)
+    pool |= settled
+    lifecycle.mark(pool, "PENDING_UPDATE")
+    lifecycle.begin(state, load_balancer, [pool], pool)
+    return answer(request, 200, pool)
+
+
+@routes.on("DELETE", ROOT + "/pools/{}")
+def delete(request: Request, pool_id: str) -> Reply:
+    pool = get(request, "pools", pool_id)
+    load_balancer = parent(request.state, pool)
+    lifecycle.require_mutable(load_balancer)
+    lifecycle.mark(pool, "PENDING_DELETE")
+    lifecycle.begin(request.state, load_balancer, [pool], pool)
+    return Reply(204)

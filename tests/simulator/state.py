@@ -1,0 +1,103 @@
+"""Everything that one simulated cloud remembers."""
+
+import random
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+# Records are kept as the API shows them. Keys that start with "_" are never shown.
+Json = dict[str, Any]
+
+REGION = "RegionOne"
+PREFIXES = {
+    "keystone": "identity",
+    "nova": "compute",
+    "neutron": "network",
+    "octavia": "load-balancer",
+    "barbican": "key-manager",
+    "control": "control",
+}
+
+
+@dataclass
+class Behaviour:
+    """What `PUT /behaviour` sets. Times are in seconds."""
+
+    create_delay: float = 0.2
+    update_delay: float = 0.05
+    delete_delay: float = 0.05
+    fail_names: list[str] = field(default_factory=list)
+    latency: float = 0.0
+    token_lifetime: float = 3600.0
+    page_size: int | None = None
+    max_routes: int = -1
+    max_address_pairs: int = 10
+    octavia_version: str = "2.30"
+    nova_version: str = "2.104"
+    missing_extensions: list[str] = field(default_factory=list)
+    missing_services: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Token:
+    user_id: str
+    project_id: str | None
+    roles: frozenset[str]
+    expires: float
+    document: Json
+    application_credential_id: str | None = None
+
+    @property
+    def is_admin(self) -> bool:
+        return "admin" in self.roles
+
+
+class State:
+    def __init__(self, origin: str) -> None:
+        self.origin = origin
+        self.behaviour = Behaviour()
+        self.tables: defaultdict[str, dict[str, Json]] = defaultdict(dict)
+        self.tokens: dict[str, Token] = {}
+        self.roles: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self.quotas: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        self.requests: list[Json] = []
+        self.faults: list[Any] = []
+        self.random = random.Random()
+        # Indexes that keep a listing of 15,000 servers linear.
+        self.ports_of_device: defaultdict[str, dict[str, Json]] = defaultdict(dict)
+        self.floating_ips_of_port: defaultdict[str, dict[str, Json]] = defaultdict(dict)
+        self.taken_addresses: defaultdict[str, set[str]] = defaultdict(set)
+
+    def url(self, service: str) -> str:
+        return f"{self.origin}/{PREFIXES[service]}"
+
+    def add(self, table: str, record: Json) -> Json:
+        self.tables[table][record["id"]] = record
+        return record
+
+    def where(self, table: str, **wanted: object) -> list[Json]:
+        records = list(self.tables[table].values())
+        for key, value in wanted.items():
+            records = [record for record in records if record.get(key) == value]
+        return records
+
+
+def new_id() -> str:
+    return str(uuid4())
+
+
+def timestamp(at: float | None = None) -> str:
+    """Whole seconds, as in the services' databases: two changes within a second look like one."""
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(at))
+
+
+def version(text: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in text.split("."))
+
+
+def shown(record: Json, fields: list[str] | None = None) -> Json:
+    if fields:
+        return {key: record[key] for key in fields if key in record and key[0] != "_"}
+    return {key: value for key, value in record.items() if key[0] != "_"}
