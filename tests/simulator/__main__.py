@@ -5,6 +5,7 @@ import asyncio
 import gc
 import json
 import socket
+from contextlib import suppress
 
 from . import seed, server
 from .gateway import Gateway
@@ -26,10 +27,8 @@ def main() -> None:
     port = parser.parse_args().port
     # Records hold no cycles, and full collections over a large cloud would show up as latency.
     gc.set_threshold(50_000, 50, 100)
-    try:
+    with suppress(KeyboardInterrupt):
         asyncio.run(serve(port))
-    except KeyboardInterrupt:
-        pass
 
 
 main()

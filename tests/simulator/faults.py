@@ -42,7 +42,7 @@ class Fault:
             self.service in (None, call["service"])
             and self.method in (None, call["method"])
             and (not self.writes or (call["method"] != "GET" and call["service"] != "keystone"))
-            and re.search(self.path, call["path"])
+            and re.search(self.path, call["path"] + (f"?{call['query']}" if call["query"] else ""))
             and re.search(self.user_agent, call["user_agent"])
         )
         if not described or self.fired == self.times:

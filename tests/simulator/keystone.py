@@ -134,7 +134,12 @@ def _issue(state: State, methods: list[str], user: Json, scope: Json, credential
         document["application_credential"] = {"id": credential["id"], "name": credential["name"], "restricted": True}
     secret = f"gAAAAA{uuid4().hex}"
     state.tokens[secret] = Token(
-        user["id"], project["id"] if project else None, frozenset(roles), expires, document, (credential or {}).get("id")
+        user["id"],
+        project["id"] if project else None,
+        frozenset(roles),
+        expires,
+        document,
+        (credential or {}).get("id"),
     )
     return Reply(201, {"token": document}, {"X-Subject-Token": secret})
 
@@ -253,7 +258,9 @@ def create_credential(request: Request, user_id: str) -> Reply:
 def list_credentials(request: Request, user_id: str) -> Reply:
     _require_user(request, user_id)
     found = request.state.where("application_credentials", user_id=user_id)
-    return Reply(200, {"application_credentials": [shown(c) for c in found if request.param("name") in (None, c["name"])]})
+    return Reply(
+        200, {"application_credentials": [shown(c) for c in found if request.param("name") in (None, c["name"])]}
+    )
 
 
 @routes.on("GET", "/v3/users/{}/application_credentials/{}")

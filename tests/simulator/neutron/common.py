@@ -82,8 +82,9 @@ def creation(request: Request, table: str, allowed: Collection[str]) -> tuple[st
     fields.pop("tenant_id", None)
     if project_id != request.project_id:
         request.require_admin()
-    tagged = () if "tag-creation" in request.state.behaviour.missing_extensions else ("tags",)
-    checked(fields, (*allowed, *tagged))
+    if "tags" in fields and table != "ports":
+        raise bad_request("Attribute 'tags' not allowed in POST")
+    checked(fields, (*allowed, "tags"))
     fields["tags"] = checked_tags(fields.get("tags", []))
     return project_id, fields
 

@@ -35,7 +35,10 @@ def _attachment(request: Request, floating_ip: Json, fields: Json) -> Json:
         )
         raise Refusal(404, message, "ExternalGatewayForFloatingIPNotFound")
     for other in state.floating_ips_of_port[port["id"]].values():
-        if other is not floating_ip and (other["floating_network_id"], other["fixed_ip_address"]) == (external_id, address):
+        if other is not floating_ip and (other["floating_network_id"], other["fixed_ip_address"]) == (
+            external_id,
+            address,
+        ):
             message = (
                 f"Cannot associate floating IP with port {port['id']} using fixed IP {address}, "
                 f"as that fixed IP already has a floating IP on external network {external_id}."

@@ -19,8 +19,8 @@ from .common import (
 )
 
 DETACHED = {"port_id": None, "fixed_ip_address": None, "router_id": None, "port_details": None}
-_WRITABLE = """name admin_state_up device_id device_owner fixed_ips allowed_address_pairs security_groups
-    port_security_enabled mac_address""".split()
+_WRITABLE = ["name", "admin_state_up", "device_id", "device_owner", "fixed_ips", "mac_address"]
+_WRITABLE += ["allowed_address_pairs", "security_groups", "port_security_enabled"]
 
 
 def create(state: State, project_id: str, network: Json, fields: Json) -> Json:

@@ -13,7 +13,7 @@ _NOT_FILTERS = {"fields", "limit", "marker", "sort_key", "sort_dir", "page_rever
 _EXTENSIONS = """allowed-address-pairs binding external-net extraroute extraroute-atomic filter-validation pagination
     port-security port-security-groups-filtering quota_details quotas revision-if-match router security-group sorting
     standard-attr-description standard-attr-revisions standard-attr-tag standard-attr-timestamp tag-creation trunk
-    trunk-details""".split()
+    trunk-details"""
 
 
 @routes.on("GET", "", public=True)
@@ -23,7 +23,7 @@ def versions(request: Request) -> Reply:
 
 
 def _extensions(request: Request) -> dict[str, Json]:
-    present = (alias for alias in _EXTENSIONS if alias not in request.state.behaviour.missing_extensions)
+    present = (alias for alias in _EXTENSIONS.split() if alias not in request.state.behaviour.missing_extensions)
     return {alias: {"alias": alias, "name": alias, "description": "", "links": []} for alias in present}
 
 
@@ -109,6 +109,14 @@ def list_tags(request: Request, collection: str, record_id: str) -> Reply:
 @routes.on("PUT", _COLLECTION + "/{}/tags")
 def replace_tags(request: Request, collection: str, record_id: str) -> Reply:
     change(_tagged(request, collection, record_id), {"tags": checked_tags(request.body["tags"])})
+    return Reply(200, {"tags": request.body["tags"]})
+
+
+@routes.on("POST", _COLLECTION + "/{}/tags")
+def add_tags(request: Request, collection: str, record_id: str) -> Reply:
+    require_extension(request.state, "tag-creation")
+    record = _tagged(request, collection, record_id)
+    change(record, {"tags": checked_tags(list({*record["tags"], *request.body["tags"]}))})
     return Reply(200, {"tags": request.body["tags"]})
 
 

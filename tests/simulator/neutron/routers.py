@@ -122,7 +122,9 @@ def add_interface(request: Request, router_id: str) -> Reply:
         subnet = get(request, "subnets", request.body["subnet_id"])
         fixed = {"subnet_id": subnet["id"], "ip_address": subnet["gateway_ip"]}
         network = state.tables["networks"][subnet["network_id"]]
-        port = ports.create(state, router["project_id"], network, {"fixed_ips": [fixed], "port_security_enabled": False})
+        port = ports.create(
+            state, router["project_id"], network, {"fixed_ips": [fixed], "port_security_enabled": False}
+        )
     ports.bind(state, port, router_id, INTERFACE, "DOWN")
     change(router, {})
     return Reply(200, {"id": router_id, "port_id": port["id"], "subnet_id": port["fixed_ips"][0]["subnet_id"]})

@@ -14,7 +14,9 @@ def _set_subports(request: Request, trunk: Json, subports: list[Json]) -> None:
     for child in children:
         ports.bind(request.state, child, trunk["id"], "trunk:subport", "DOWN")
     change(trunk, {"sub_ports": subports})
-    details = [subport | {"mac_address": child["mac_address"]} for subport, child in zip(subports, children, strict=True)]
+    details = [
+        subport | {"mac_address": child["mac_address"]} for subport, child in zip(subports, children, strict=True)
+    ]
     request.state.tables["ports"][trunk["port_id"]]["trunk_details"] = {"trunk_id": trunk["id"], "sub_ports": details}
 
 

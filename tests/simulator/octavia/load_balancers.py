@@ -4,7 +4,7 @@ from ..server import Reply
 from ..state import Json, State, shown
 from ..web import Refusal, Request
 from . import lifecycle, listeners, pools, schema, vip
-from .common import NOUNS, ROOT, answer, check_quota, children, get, invalid, is_ovn, new_record, routes, views
+from .common import NOUNS, ROOT, answer, check_quota, children, get, invalid, new_record, routes, views
 
 PROVIDERS = {"amphora": "Amphora", "octavia": "Old name of amphora", "ovn": "OVN"}
 
@@ -19,7 +19,9 @@ def _check_placement(state: State, fields: Json) -> None:
         raise invalid("Invalid availability zone.")
 
 
-def _build_parts(request: Request, load_balancer: Json, given_listeners: list[Json], given_pools: list[Json]) -> list[Json]:
+def _build_parts(
+    request: Request, load_balancer: Json, given_listeners: list[Json], given_pools: list[Json]
+) -> list[Json]:
     defined = given_pools + [g["default_pool"] for g in given_listeners if len(g.get("default_pool") or {}) > 1]
     names = [given.get("name") for given in defined]
     if not all(names):
@@ -71,13 +73,8 @@ def create(request: Request) -> Reply:
     check_quota(state, owner["project_id"], "loadbalancers")
     load_balancer = new_record("loadbalancers", owner, fields | {"listeners": [], "pools": []})
     vip.allocate(request, load_balancer)
-    try:
-        parts = _build_parts(request, load_balancer, fields["listeners"], fields["pools"])
-    except Refusal:
-        # The ovn provider makes the VIP port itself, and nothing takes it back.
-        if not is_ovn(load_balancer):
-            vip.release(state, load_balancer)
-        raise
+    # A refusal from here on leaks the VIP port, as in the real service.
+    parts = _build_parts(request, load_balancer, fields["listeners"], fields["pools"])
     for record in (load_balancer, *parts):
         lifecycle.store(state, record)
     lifecycle.begin(state, load_balancer, [load_balancer, *parts])

@@ -85,7 +85,9 @@ def create(request: Request) -> Reply:
 def update(request: Request, pool_id: str) -> Reply:
     state, pool = request.state, get(request, "pools", pool_id)
     load_balancer = parent(state, pool)
-    settled = _settled(request, load_balancer, pool, schema.parse(state, "pools", request.payload("pool"), creating=False))
+    settled = _settled(
+        request, load_balancer, pool, schema.parse(state, "pools", request.payload("pool"), creating=False)
+    )
     lifecycle.require_mutable(load_balancer)
     pool |= settled
     lifecycle.mark(pool, "PENDING_UPDATE")

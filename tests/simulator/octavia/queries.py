@@ -49,7 +49,9 @@ def _listing(request: Request, table: str, records: list[Json]) -> Reply:
     records = with_tags(request, records)[:limit]
     links = []
     if records and marker:
-        links.append({"rel": "previous", "href": f"{request.url}?limit={limit}&marker={records[0]['id']}&page_reverse=True"})
+        links.append(
+            {"rel": "previous", "href": f"{request.url}?limit={limit}&marker={records[0]['id']}&page_reverse=True"}
+        )
     if len(records) == limit:
         # Octavia's links leave out the filters and `fields`, so a client that follows them blindly sees too much.
         links.append({"rel": "next", "href": f"{request.url}?limit={limit}&marker={records[-1]['id']}"})
