@@ -5,7 +5,7 @@ import shutil
 import signal
 import tempfile
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -54,8 +54,10 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
         for daemon in world.daemons:
             report.sections.append((f"end of {daemon.dir}/log", "\n".join(daemon.log.splitlines()[-40:])))
             if report.when == "call":
-                writes = "\n".join(map(repr, daemon.cloud_writes()[-20:]))
-                report.sections.append((f"last cloud writes of {daemon.name}", writes))
+                # The cloud may be what has failed.
+                with suppress(OSError):
+                    writes = "\n".join(map(repr, daemon.cloud_writes()[-20:]))
+                    report.sections.append((f"last cloud writes of {daemon.name}", writes))
     return report
 
 

@@ -34,7 +34,8 @@ class Request:
 
     @classmethod
     def parse(cls, entry: Json) -> "Request":
-        return cls(**{name: entry[name] for name in cls.__dataclass_fields__})
+        path, _, query = entry["path"].partition("?")
+        return cls(entry["time"], entry["service"], entry["method"], path, query, entry["status"], entry["user_agent"])
 
     @property
     def is_login(self) -> bool:
@@ -96,7 +97,7 @@ class RealCloud(Cloud):
         self._requests: list[Request] = []
 
     def requests(self) -> list[Request]:
-        new = [_logged(name, entry) for name, log in self._logs.items() for entry in log.read_new()]
+        new = [Request.parse(entry | {"service": name}) for name, log in self._logs.items() for entry in log.read_new()]
         self._requests += sorted(new, key=lambda request: request.time)
         return self._requests
 
@@ -105,11 +106,6 @@ class RealCloud(Cloud):
 
     def force_status(self, resource_id: str, status: str) -> None:
         loadbalancers.force_status(self.lab, resource_id, status)
-
-
-def _logged(service: str, entry: Json) -> Request:
-    path, _, query = entry["path"].partition("?")
-    return Request.parse(entry | {"service": service, "path": path, "query": query})
 
 
 class SimulatedCloud(Cloud):
@@ -127,7 +123,7 @@ class SimulatedCloud(Cloud):
         known = len(self._answered)
         new = self.control.get("/requests", since=known)
         # One that is still being answered has no status yet, and is read again next time.
-        self._answered += map(Request.parse, takewhile(lambda entry: entry.get("answered", True), new))
+        self._answered += map(Request.parse, takewhile(lambda entry: entry["answered"], new))
         pending = new[len(self._answered) - known :]
         return [*self._answered, *map(Request.parse, pending)]
 

@@ -12,8 +12,10 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import LabError
@@ -49,10 +51,27 @@ def built(name: str, description: str, inputs: Sequence[str], build: Callable[[P
             print(f"Installing {description} into {target}", file=sys.stderr, flush=True)
             began = time.monotonic()
             shutil.rmtree(target, ignore_errors=True)
-            build(target)
+            with _progress(description):
+                build(target)
             complete.touch()
             print(f"Installed {description} in {time.monotonic() - began:.0f} s", file=sys.stderr, flush=True)
     return target
+
+
+@contextmanager
+def _progress(description: str) -> Iterator[None]:
+    done = threading.Event()
+
+    def report() -> None:
+        began = time.monotonic()
+        while not done.wait(15):
+            print(f"  still installing {description} ({time.monotonic() - began:.0f} s)", file=sys.stderr, flush=True)
+
+    threading.Thread(target=report, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def programs() -> Path:

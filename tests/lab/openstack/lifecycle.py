@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .. import ports
+from .. import LabError, ports
 from . import config, services, snapshot
 from .layout import SERVICES, Lab
 
@@ -13,6 +13,8 @@ from .layout import SERVICES, Lab
 @contextmanager
 def running(directory: Path) -> Iterator[Lab]:
     """A fresh cloud in an empty directory. Installs first, if needed. The logs stay afterwards."""
+    if directory.exists() and any(directory.iterdir()):
+        raise LabError(f"{directory} is not empty")
     seeded = snapshot.installed()
     with ports.reserved() as port_base:
         lab = Lab(directory, port_base)
