@@ -35,6 +35,7 @@ class Request:
     @classmethod
     def parse(cls, entry: Json) -> "Request":
         path, _, query = entry["path"].partition("?")
+        query = entry.get("query", query)
         return cls(entry["time"], entry["service"], entry["method"], path, query, entry["status"], entry["user_agent"])
 
     @property
