@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use reqwest::Url;
+use rustls::pki_types::CertificateDer;
 use secrecy::{ExposeSecret, SecretString};
 
 /// Everything that may change while the process runs.
@@ -18,8 +19,8 @@ pub struct Access {
     pub request_timeout: Duration,
     /// In order of preference. There are several only when both an application credential and a password are given.
     pub logins: Vec<Login>,
-    /// The project that the files name, to compare with the one that Keystone grants.
-    pub project: Option<Reference>,
+    /// The project as the files name it, to compare with the one that Keystone grants.
+    pub project: Vec<Reference>,
     /// Likely reasons for a refusal, such as a password that a `#` cut short.
     pub refusal_hints: Vec<String>,
 }
@@ -42,12 +43,12 @@ impl Interface {
     }
 }
 
-/// PEM text rather than paths, so that comparing two loads notices a rotated file.
+/// Contents rather than paths, so that comparing two loads notices a rotated file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tls {
     /// Replaces the system's roots.
-    pub authorities: Option<String>,
-    /// The client's certificate chain followed by its key.
+    pub authorities: Option<Vec<CertificateDer<'static>>>,
+    /// The client's certificate chain followed by its key, in PEM form.
     pub client_identity: Option<Secret>,
     pub insecure: bool,
 }

@@ -50,11 +50,14 @@ impl Session {
         Ok(Self { access, transport, state: Mutex::default(), logging_in: tokio::sync::Mutex::default() })
     }
 
-    /// A valid token, renewed if it is getting old.
+    /// A valid token, renewed if it is getting old or the latest login failed.
     pub async fn token(&self, keystone: &Limiter) -> Result<Arc<Token>, Error> {
-        let held = self.state().token.clone();
+        let (held, is_sound) = {
+            let state = self.state();
+            (state.token.clone(), state.failure.is_none())
+        };
         match held {
-            Some(token) if token.obtained.elapsed() < token.life.mul_f64(RENEW_AFTER) => Ok(token),
+            Some(token) if is_sound && token.obtained.elapsed() < token.life.mul_f64(RENEW_AFTER) => Ok(token),
             Some(token) if token.obtained.elapsed() < token.life => {
                 // One caller renews. The others need not wait for a Keystone that may hang.
                 if self.logging_in.try_lock().is_err() {

@@ -170,7 +170,10 @@ fn client(tls: &Tls, user_agent: &HeaderValue, timeout: Duration) -> reqwest::Re
         })
     };
     match &tls.authorities {
-        Some(pem) => builder()?.tls_certs_only(Certificate::from_pem_bundle(pem.as_bytes())?).build(),
+        Some(roots) => {
+            let roots: reqwest::Result<Vec<_>> = roots.iter().map(|der| Certificate::from_der(der)).collect();
+            builder()?.tls_certs_only(roots?).build()
+        }
         // A machine with no roots at all can still speak plain HTTP; with none trusted, every TLS handshake fails.
         None => builder()?.build().or_else(|_| builder()?.tls_certs_only([]).build()),
     }
