@@ -4,6 +4,7 @@
 //! transport (TLS, deadline, redirects, metrics). Three promises hold throughout: a write is sent twice only when the
 //! first provably did nothing, a list is whole or an error, and "not found" comes from the service itself.
 
+pub mod barbican;
 mod call;
 mod catalog;
 mod cloud;
@@ -11,10 +12,14 @@ mod error;
 mod fault;
 mod keystone;
 mod limiter;
+pub mod neutron;
+pub mod nova;
+pub mod octavia;
 mod reply;
 mod retry;
 mod session;
 mod transport;
+mod wire;
 
 pub use call::Call;
 pub use catalog::{Endpoint, Service};

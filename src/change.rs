@@ -1,0 +1,85 @@
+//! A planned step in words: what the daemon logs once it is made, and what `plan` prints beforehand.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Change {
+    pub place: Place,
+    /// An imperative, such as "create listener TCP/80".
+    pub summary: String,
+    pub fields: Vec<FieldChange>,
+    /// It deletes something, or interrupts traffic.
+    pub destructive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    Cloud,
+    /// A cloud write that changes ownership tags and nothing else.
+    OwnershipTags,
+    Kubernetes,
+    /// Conditions and annotations that only this controller writes.
+    Bookkeeping,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct FieldChange {
+    pub name: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+impl Change {
+    pub fn new(place: Place, summary: impl Into<String>) -> Self {
+        Self { place, summary: summary.into(), fields: Vec::new(), destructive: false }
+    }
+
+    pub fn destructive(self) -> Self {
+        Self { destructive: true, ..self }
+    }
+
+    pub fn field(mut self, name: impl Into<String>, old: Option<String>, new: Option<String>) -> Self {
+        self.fields.push(FieldChange { name: name.into(), old, new });
+        self
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A batch of a thousand members must still be one readable line.
+        const SHOWN: usize = 8;
+        f.write_str(&self.summary)?;
+        for (index, field) in self.fields.iter().take(SHOWN).enumerate() {
+            write!(f, "{} {field}", if index == 0 { ":" } else { ";" })?;
+        }
+        match self.fields.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            hidden => write!(f, "; and {hidden} more"),
+        }
+    }
+}
+
+impl fmt::Display for FieldChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.old, &self.new) {
+            (Some(old), Some(new)) => write!(f, "{} {old} -> {new}", self.name),
+            (None, Some(new)) => write!(f, "+{} {new}", self.name),
+            (Some(old), None) => write!(f, "-{} {old}", self.name),
+            (None, None) => f.write_str(&self.name),
+        }
+    }
+}
+
+/// What a reconciler would do for one object, and what it would report about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Preview {
+    /// Such as "Service shop/front".
+    pub object: String,
+    pub changes: Vec<Change>,
+    pub warnings: Vec<String>,
+    /// Why no plan could be made.
+    pub error: Option<String>,
+}

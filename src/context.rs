@@ -1,0 +1,110 @@
+//! What the reconcilers of one term of leadership, or of one command, have in common.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kube::Client;
+use tokio::sync::{OnceCell, watch};
+
+use crate::inventory::compute::Compute;
+use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::watch::Mirror;
+use crate::kubernetes::{identity, queue};
+use crate::openstack::{Cloud, Error};
+use crate::telemetry::{metrics, readiness};
+
+#[derive(Clone, Debug)]
+pub struct ContextSettings {
+    pub cluster_name: String,
+    /// `--cluster-id`.
+    pub cluster_id: Option<String>,
+    pub resync_period: Duration,
+}
+
+pub struct Context {
+    pub cloud: Cloud,
+    /// For lists and watches. Each reconciler writes with a client of its own.
+    pub client: Client,
+    pub settings: ContextSettings,
+    pub nodes: Mirror<NodeInfo>,
+    pub compute: Compute,
+    /// Counts the attempts to refresh `compute`.
+    refreshes: watch::Sender<u64>,
+    cluster_id: OnceCell<String>,
+    network_extensions: OnceCell<BTreeSet<String>>,
+}
+
+impl Context {
+    pub fn new(cloud: Cloud, client: Client, settings: ContextSettings) -> Arc<Self> {
+        Arc::new(Self {
+            compute: Compute::new(cloud.clone()),
+            cluster_id: OnceCell::new_with(settings.cluster_id.clone()),
+            cloud,
+            client,
+            settings,
+            nodes: Mirror::default(),
+            refreshes: watch::Sender::new(0),
+            network_extensions: OnceCell::new(),
+        })
+    }
+
+    /// Keeps the Nodes and the servers current, for ever.
+    pub async fn run(self: Arc<Self>) {
+        tokio::join!(self.nodes.follow(&self.client), self.refresh_compute());
+    }
+
+    /// Reads the Nodes and the servers once, for a command.
+    pub async fn load(&self) -> Result<(), String> {
+        let listed = self.nodes.load(&self.client).await;
+        listed.map_err(|error| format!("cannot list Nodes: {}", crate::kubernetes::object::describe(&error)))?;
+        self.compute.refresh(Instant::now()).await.map_err(|error| error.to_string())
+    }
+
+    /// Changes after each attempt to refresh the servers and ports, whether or not it succeeded.
+    pub fn refreshes(&self) -> watch::Receiver<u64> {
+        self.refreshes.subscribe()
+    }
+
+    pub async fn cluster_id(&self) -> Result<&str, String> {
+        self.cluster_id.get_or_try_init(|| identity::cluster_id(&self.client)).await.map(String::as_str)
+    }
+
+    /// A failed read is an error, never "not supported".
+    pub async fn has_network_extension(&self, alias: &str) -> Result<bool, Error> {
+        Ok(self.network_extensions.get_or_try_init(|| self.cloud.network_extensions()).await?.contains(alias))
+    }
+
+    /// False while the credentials see none of the servers behind this cluster's Nodes. Then "not found" may only
+    /// mean "not in this project", and justifies nothing.
+    pub async fn is_right_project(&self) -> Result<bool, Error> {
+        self.compute.servers.load(self.cloud.servers(&[])).await?;
+        let (region, nodes) = (self.cloud.region(), self.nodes.all());
+        let mut servers = nodes.iter().filter_map(|node| node.server_id(&region)).peekable();
+        Ok(servers.peek().is_none() || servers.any(|id| self.compute.servers.get(id).is_some()))
+    }
+
+    async fn refresh_compute(&self) {
+        let mut failures = 0;
+        loop {
+            let began = Instant::now();
+            let mut pause = self.settings.resync_period;
+            match self.compute.refresh(began).await {
+                Ok(()) => {
+                    failures = 0;
+                    metrics::inventory_refreshed();
+                    readiness::ready("inventory");
+                    pause = pause.saturating_sub(began.elapsed()).max(pause / 2);
+                }
+                Err(error) => {
+                    failures += 1;
+                    tracing::warn!("cannot read the servers and their ports, will retry: {error}");
+                    readiness::waiting("inventory", error.to_string());
+                    pause = pause.min(queue::backoff(failures));
+                }
+            }
+            self.refreshes.send_modify(|count| *count += 1);
+            tokio::time::sleep(pause).await;
+        }
+    }
+}

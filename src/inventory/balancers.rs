@@ -1,0 +1,280 @@
+//! The project's load balancers with their parts, and the one poller that waits for Octavia's locks.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use tokio::sync::{Notify, OnceCell};
+
+use super::table::{Row, Table};
+use crate::openstack::octavia::{Listener, LoadBalancer, Member, Monitor, Pool, Status};
+use crate::openstack::{Cloud, Error, Service};
+
+const QUICKEST_POLL: Duration = Duration::from_millis(300);
+const SLOWEST_POLL: Duration = Duration::from_secs(10);
+
+/// The listeners, pools and monitors of one load balancer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    pub balancer_id: String,
+    pub listeners: Vec<Listener>,
+    pub pools: Vec<Pool>,
+    pub monitors: Vec<Monitor>,
+}
+
+impl Tree {
+    pub fn pool_of(&self, listener: &Listener) -> Option<&Pool> {
+        self.pools.iter().find(|pool| listener.settings.default_pool_id.as_ref() == Some(&pool.id))
+    }
+
+    pub fn monitor_of(&self, pool: &Pool) -> Option<&Monitor> {
+        self.monitors.iter().find(|monitor| pool.healthmonitor_id.as_ref() == Some(&monitor.id))
+    }
+
+    pub fn statuses(&self) -> impl Iterator<Item = Status> {
+        let listeners = self.listeners.iter().map(|listener| listener.status);
+        listeners.chain(self.pools.iter().map(|pool| pool.status)).chain(self.monitors.iter().map(|it| it.status))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Members {
+    pool_id: String,
+    /// How the pool looked when these were read. While it looks the same, they are not read again.
+    stamp: (u64, Option<Timestamp>),
+    pub list: Vec<Member>,
+}
+
+impl Members {
+    pub fn of(pool: &Pool, list: Vec<Member>) -> Self {
+        Self { pool_id: pool.id.clone(), stamp: (pool.member_ids_digest, pool.updated_at), list }
+    }
+
+    fn is_current(&self, pool: &Pool) -> bool {
+        self.stamp == (pool.member_ids_digest, pool.updated_at)
+    }
+}
+
+impl Row for LoadBalancer {
+    fn id(&self) -> &str {
+        &self.id
+    }
+}
+
+impl Row for Tree {
+    fn id(&self) -> &str {
+        &self.balancer_id
+    }
+}
+
+impl Row for Members {
+    fn id(&self) -> &str {
+        &self.pool_id
+    }
+}
+
+struct Lock {
+    since: Instant,
+    /// The cached parts already show what the pending write will bring.
+    foreseen: bool,
+    waiters: BTreeSet<String>,
+}
+
+pub struct Balancers {
+    cloud: Cloud,
+    pub all: Table<LoadBalancer>,
+    pub trees: Table<Tree>,
+    pub members: Table<Members>,
+    version: OnceCell<(u32, u32)>,
+    locks: Mutex<HashMap<String, Lock>>,
+    lock_added: Notify,
+}
+
+impl Balancers {
+    pub fn new(cloud: Cloud) -> Self {
+        Self {
+            cloud,
+            all: Table::default(),
+            trees: Table::default(),
+            members: Table::default(),
+            version: OnceCell::new(),
+            locks: Mutex::default(),
+            lock_added: Notify::new(),
+        }
+    }
+
+    /// Octavia's newest API version. A failed probe is an error, never "an old cloud".
+    pub async fn version(&self) -> Result<(u32, u32), String> {
+        let probe = async {
+            let offered = self.cloud.versions(Service::LoadBalancer).await.map_err(|error| error.to_string())?;
+            offered.into_iter().max().ok_or_else(|| "Octavia's version document lists no version".to_owned())
+        };
+        self.version.get_or_try_init(|| probe).await.copied()
+    }
+
+    /// Lists the load balancers alone.
+    pub async fn refresh_list(&self, since: Instant) -> Result<(), Error> {
+        // An admin's list would otherwise hold every project's.
+        let list = async { self.cloud.load_balancers(&[("project_id", &self.cloud.project_id().await?)]).await };
+        self.all.refresh(since, list).await
+    }
+
+    /// Lists everything but members, in at most four paged calls.
+    pub async fn refresh(&self, since: Instant) -> Result<(), Error> {
+        self.refresh_list(since).await?;
+        self.trees.refresh(since, self.list_trees()).await?;
+        let trees = self.trees.all();
+        let pools: BTreeSet<&str> = trees.iter().flat_map(|tree| &tree.pools).map(|pool| pool.id.as_str()).collect();
+        // The trees of locked load balancers are missing, so their members could not be told from leftovers.
+        let none_locked = self.locks().is_empty();
+        self.members.prune(|members| none_locked && !pools.contains(members.id()));
+        Ok(())
+    }
+
+    pub async fn read_balancer(&self, id: &str) -> Result<Option<Arc<LoadBalancer>>, Error> {
+        self.all.read(id, self.cloud.load_balancer(id)).await
+    }
+
+    pub async fn tree(&self, id: &str) -> Result<Arc<Tree>, Error> {
+        match self.trees.get(id) {
+            Some(tree) => Ok(tree),
+            None => self.read_tree(id).await,
+        }
+    }
+
+    pub async fn read_tree(&self, id: &str) -> Result<Arc<Tree>, Error> {
+        let filter = [("loadbalancer_id", id)];
+        let (mut listeners, mut pools) = tokio::try_join!(self.cloud.listeners(&filter), self.cloud.pools(&filter))?;
+        // Operators can switch Octavia's filtering off.
+        listeners.retain(|listener| listener.loadbalancers.iter().any(|parent| parent == id));
+        pools.retain(|pool| pool.loadbalancers.iter().any(|parent| parent == id));
+        let monitors = pools.iter().filter_map(|pool| pool.healthmonitor_id.as_deref()).filter(|id| !id.is_empty());
+        let monitors: Vec<_> = monitors.map(|id| self.cloud.monitor(id)).collect();
+        let monitors = futures::future::try_join_all(monitors).await?.into_iter().flatten().collect();
+        Ok(self.trees.put(Tree { balancer_id: id.to_owned(), listeners, pools, monitors }))
+    }
+
+    pub async fn members_of(&self, pool: &Pool) -> Result<Arc<Members>, Error> {
+        match self.members.get(&pool.id).filter(|members| members.is_current(pool)) {
+            Some(members) => Ok(members),
+            None => Ok(self.members.put(Members::of(pool, self.cloud.members(&pool.id).await?))),
+        }
+    }
+
+    /// Notes that a write has locked the load balancer. Unless its effect is `foreseen`, the parts are read again
+    /// once the lock is gone.
+    pub fn locked(&self, id: &str, foreseen: bool, edit: impl FnOnce(&mut LoadBalancer)) {
+        if let Some(mut balancer) = self.all.get(id).map(Arc::unwrap_or_clone) {
+            balancer.status = Status::PendingUpdate;
+            balancer.updated_at = Some(Timestamp::now());
+            edit(&mut balancer);
+            self.all.put(balancer);
+        }
+        if !foreseen {
+            self.trees.remove(id);
+        }
+        self.watch(id, |lock| (lock.since, lock.foreseen) = (Instant::now(), foreseen));
+    }
+
+    /// Has the poller wake `waiter` once the load balancer is unlocked or gone.
+    pub fn wait_for(&self, id: &str, waiter: &str) {
+        self.watch(id, |lock| {
+            lock.waiters.insert(waiter.to_owned());
+        });
+    }
+
+    /// Never returns. However many load balancers are locked, a round is one call.
+    pub async fn poll(&self, wake: impl Fn(&str)) {
+        let (mut last_round, mut last_took) = (Instant::now(), Duration::ZERO);
+        loop {
+            let newest = self.locks().values().map(|lock| lock.since).max();
+            let Some(newest) = newest else {
+                self.lock_added.notified().await;
+                last_round = Instant::now();
+                continue;
+            };
+            // A lock that has lasted long is likely to last longer, and a slow Octavia is not helped by more calls.
+            let pause = (last_round.saturating_duration_since(newest) / 10).max(last_took * 2);
+            let due = last_round + pause.clamp(QUICKEST_POLL, SLOWEST_POLL);
+            tokio::select! {
+                () = tokio::time::sleep_until(due.into()) => {}
+                () = self.lock_added.notified() => continue,
+            }
+            let began = Instant::now();
+            let polled = self.poll_once(began).await;
+            (last_round, last_took) = (Instant::now(), began.elapsed());
+            if let Err(error) = polled {
+                tracing::warn!("cannot poll the pending load balancers, will retry: {error}");
+                last_took = last_took.max(Duration::from_secs(1));
+            }
+            self.release().iter().for_each(|waiter| wake(waiter));
+        }
+    }
+
+    async fn poll_once(&self, since: Instant) -> Result<(), Error> {
+        let ids: Vec<String> = self.locks().keys().cloned().collect();
+        match ids.as_slice() {
+            [only] => self.read_balancer(only).await.map(drop),
+            _ => self.refresh_list(since).await,
+        }
+    }
+
+    fn release(&self) -> Vec<String> {
+        let mut locks = self.locks();
+        let ended = locks.extract_if(|id, _| !self.is_locked(id)).collect::<Vec<_>>();
+        for (id, _) in ended.iter().filter(|(_, lock)| !lock.foreseen) {
+            self.trees.remove(id);
+        }
+        ended.into_iter().flat_map(|(_, lock)| lock.waiters).collect()
+    }
+
+    fn is_locked(&self, id: &str) -> bool {
+        self.all.get(id).is_some_and(|balancer| balancer.status.is_locked())
+    }
+
+    fn watch(&self, id: &str, edit: impl FnOnce(&mut Lock)) {
+        let new = || Lock { since: Instant::now(), foreseen: false, waiters: BTreeSet::new() };
+        edit(self.locks().entry(id.to_owned()).or_insert_with(new));
+        self.lock_added.notify_one();
+    }
+
+    async fn list_trees(&self) -> Result<Vec<Tree>, Error> {
+        let (locked, steady): (Vec<_>, Vec<_>) = self.all.all().into_iter().partition(|it| it.status.is_locked());
+        let empty = |id: &String| (id.clone(), Tree { balancer_id: id.clone(), ..Tree::default() });
+        let mut trees: HashMap<String, Tree> = steady.iter().map(|balancer| empty(&balancer.id)).collect();
+        if !trees.is_empty() {
+            self.fill(&mut trees).await?;
+        }
+        trees.retain(|_, tree| !tree.statuses().any(Status::is_locked));
+        let locks = self.locks();
+        let foreseen = locked.iter().filter(|balancer| locks.get(&balancer.id).is_some_and(|lock| lock.foreseen));
+        let foreseen = foreseen.filter_map(|balancer| self.trees.get(&balancer.id)).map(Arc::unwrap_or_clone);
+        Ok(trees.into_values().chain(foreseen).collect())
+    }
+
+    async fn fill(&self, trees: &mut HashMap<String, Tree>) -> Result<(), Error> {
+        let project = self.cloud.project_id().await?;
+        let filter = [("project_id", project.as_str())];
+        let (listeners, pools) = tokio::try_join!(self.cloud.listeners(&filter), self.cloud.pools(&filter))?;
+        let monitored = pools.iter().any(|pool| pool.healthmonitor_id.as_ref().is_some_and(|id| !id.is_empty()));
+        let monitors = if monitored { self.cloud.monitors(&filter).await? } else { Vec::new() };
+        let mut monitors: HashMap<String, Monitor> = monitors.into_iter().map(|it| (it.id.clone(), it)).collect();
+        for listener in listeners {
+            if let Some(tree) = listener.loadbalancers.first().and_then(|id| trees.get_mut(id)) {
+                tree.listeners.push(listener);
+            }
+        }
+        for pool in pools {
+            if let Some(tree) = pool.loadbalancers.first().and_then(|id| trees.get_mut(id)) {
+                tree.monitors.extend(pool.healthmonitor_id.as_ref().and_then(|id| monitors.remove(id)));
+                tree.pools.push(pool);
+            }
+        }
+        Ok(())
+    }
+
+    fn locks(&self) -> MutexGuard<'_, HashMap<String, Lock>> {
+        self.locks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,9 @@
+//! The view of the cloud that all reconcilers share.
+//!
+//! Paged lists fill it once a period, and the replies to our own writes correct it in between. It is good enough
+//! to find that nothing needs doing; a create or a deletion is first confirmed by a direct read.
+
+pub mod balancers;
+pub mod compute;
+pub mod network;
+pub mod table;

@@ -1,0 +1,9 @@
+//! Watches, work queues, Events and the Lease. Nothing here knows OpenStack's types.
+
+pub mod events;
+pub mod identity;
+pub mod node;
+pub mod object;
+pub mod queue;
+pub mod service;
+pub mod watch;

@@ -1,0 +1,84 @@
+//! Which Kubernetes object something is, and how to patch exactly that one.
+
+use std::fmt;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde_json::{Value, json};
+
+#[derive(Clone, Debug, Default)]
+pub struct ObjectId {
+    pub kind: &'static str,
+    /// Empty for a cluster-wide object.
+    pub namespace: String,
+    pub name: String,
+    pub uid: String,
+    pub resource_version: String,
+}
+
+impl ObjectId {
+    pub fn new(kind: &'static str, meta: &ObjectMeta) -> Self {
+        Self {
+            kind,
+            namespace: meta.namespace.clone().unwrap_or_default(),
+            name: meta.name.clone().unwrap_or_default(),
+            uid: meta.uid.clone().unwrap_or_default(),
+            resource_version: meta.resource_version.clone().unwrap_or_default(),
+        }
+    }
+
+    /// `name`, or `namespace/name`.
+    pub fn key(&self) -> String {
+        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+
+    /// Makes the API server refuse `patch` if the name has passed to another object.
+    pub fn pin(&self, mut patch: Value) -> Value {
+        if let Some(fields) = patch.as_object_mut()
+            && let Some(metadata) = fields.entry("metadata").or_insert(json!({})).as_object_mut()
+        {
+            metadata.insert("uid".into(), json!(self.uid));
+        }
+        patch
+    }
+
+    pub(super) fn is_older_than(&self, other: &Self) -> bool {
+        let versions = (self.resource_version.parse::<u64>(), other.resource_version.parse::<u64>());
+        self.uid == other.uid && matches!(versions, (Ok(mine), Ok(theirs)) if mine < theirs)
+    }
+}
+
+/// The version is left out, so that an update to fields we do not keep, such as a heartbeat, is no change.
+impl PartialEq for ObjectId {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.uid, &self.namespace, &self.name) == (&other.uid, &other.namespace, &other.name)
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.key())
+    }
+}
+
+/// One line for an operator: the API server's own words, or the chain of causes.
+pub fn describe(error: &kube::Error) -> String {
+    if let kube::Error::Api(status) = error {
+        return format!("the API server answered {}: {}", status.code, status.message);
+    }
+    let mut text = error.to_string();
+    for cause in std::iter::successors(std::error::Error::source(error), |cause| cause.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
+}
+
+/// The HTTP status with which the API server refused, if it did.
+pub fn status_code(error: &kube::Error) -> Option<u16> {
+    match error {
+        kube::Error::Api(status) => Some(status.code),
+        _ => None,
+    }
+}

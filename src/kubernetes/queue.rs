@@ -1,0 +1,204 @@
+//! A work queue: one pass at a time per key, repeated requests merged, failures retried with backoff.
+
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use crate::telemetry::metrics;
+
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(300);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Done,
+    /// Nothing failed, but something is due after this long.
+    Again(Duration),
+    Failed,
+}
+
+/// The pause after `failures` failures in a row: it doubles up to a cap, less up to a quarter of jitter.
+pub fn backoff(failures: u32) -> Duration {
+    let doubled = FIRST_RETRY.saturating_mul(2u32.saturating_pow(failures.saturating_sub(1)));
+    doubled.min(LONGEST_RETRY).mul_f64(1.0 - fastrand::f64() / 4.0)
+}
+
+pub struct Queue {
+    name: &'static str,
+    state: Mutex<State>,
+    wake: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    ready: VecDeque<(String, Instant)>,
+    /// Keys in `ready`, and running keys that were asked for again.
+    asked: HashSet<String>,
+    running: HashSet<String>,
+    timers: BTreeSet<(Instant, String)>,
+    due: HashMap<String, Instant>,
+    failures: HashMap<String, u32>,
+}
+
+impl Queue {
+    /// `name` labels the `workqueue_*` metrics.
+    pub fn new(name: &'static str) -> Self {
+        Self { name, state: Mutex::default(), wake: Notify::new() }
+    }
+
+    pub fn add(&self, key: &str) {
+        let mut state = self.state();
+        if state.ask(key) {
+            metrics::queue_added(self.name, state.ready.len(), state.failures.contains_key(key));
+            self.wake.notify_one();
+        }
+    }
+
+    /// The earliest of several requests counts.
+    pub fn add_after(&self, key: &str, delay: Duration) {
+        let Some(at) = Instant::now().checked_add(delay) else { return };
+        let mut state = self.state();
+        if state.due.get(key).is_none_or(|due| at < *due) {
+            state.cancel_timer(key);
+            state.due.insert(key.to_owned(), at);
+            state.timers.insert((at, key.to_owned()));
+            self.wake.notify_one();
+        }
+    }
+
+    /// Never returns. Dropping the future drops every pass that is under way.
+    pub async fn run<F: Future<Output = Outcome>>(&self, workers: usize, pass: impl Fn(String) -> F) {
+        let mut passes = FuturesUnordered::new();
+        loop {
+            let next_timer = self.fire_timers();
+            while passes.len() < workers.max(1) {
+                let Some(key) = self.take() else { break };
+                let work = pass(key.clone());
+                passes.push(async move { (key, Instant::now(), work.await) });
+            }
+            tokio::select! {
+                Some((key, began, outcome)) = passes.next() => self.finish(&key, began, outcome),
+                () = self.wake.notified() => {}
+                () = tokio::time::sleep_until(next_timer) => {}
+            }
+            // Passes that find nothing to do never wait, and a thousand of them must not hog the thread.
+            tokio::task::coop::consume_budget().await;
+        }
+    }
+
+    /// Returns when to look again.
+    fn fire_timers(&self) -> Instant {
+        let now = Instant::now();
+        loop {
+            let first = self.state().timers.first().cloned();
+            match first {
+                Some((at, key)) if at <= now => {
+                    self.state().cancel_timer(&key);
+                    self.add(&key);
+                }
+                Some((at, _)) => return at,
+                None => return now + LONGEST_RETRY,
+            }
+        }
+    }
+
+    fn take(&self) -> Option<String> {
+        let mut state = self.state();
+        let (key, since) = state.ready.pop_front()?;
+        state.asked.remove(&key);
+        state.cancel_timer(&key);
+        state.running.insert(key.clone());
+        metrics::queue_started(self.name, state.ready.len(), since.elapsed());
+        Some(key)
+    }
+
+    fn finish(&self, key: &str, began: Instant, outcome: Outcome) {
+        metrics::queue_finished(self.name, began.elapsed());
+        let mut state = self.state();
+        state.running.remove(key);
+        if state.asked.contains(key) {
+            state.ready.push_back((key.to_owned(), Instant::now()));
+        }
+        let failures = state.failures.remove(key).unwrap_or(0).saturating_add(1);
+        let delay = match outcome {
+            Outcome::Done => return,
+            Outcome::Again(delay) => delay,
+            Outcome::Failed => {
+                state.failures.insert(key.to_owned(), failures);
+                backoff(failures)
+            }
+        };
+        drop(state);
+        self.add_after(key, delay);
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn ask(&mut self, key: &str) -> bool {
+        let new = self.asked.insert(key.to_owned());
+        if new && !self.running.contains(key) {
+            self.ready.push_back((key.to_owned(), Instant::now()));
+        }
+        new
+    }
+
+    fn cancel_timer(&mut self, key: &str) {
+        if let Some((key, at)) = self.due.remove_entry(key) {
+            self.timers.remove(&(at, key));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    /// The whole seconds at which each pass began, on a paused clock.
+    async fn starts(queue: &Queue, takes: u64, outcome: impl Fn(usize) -> Outcome) -> Vec<(String, u64)> {
+        let (zero, seen) = (Instant::now(), RefCell::new(Vec::new()));
+        let run = queue.run(4, |key| {
+            seen.borrow_mut().push((key.clone(), zero.elapsed().as_secs_f64().ceil() as u64));
+            let (count, outcome) = (seen.borrow().len(), &outcome);
+            async move {
+                if key == "busy" && count == 1 {
+                    queue.add(&key);
+                    queue.add(&key);
+                }
+                tokio::time::sleep(Duration::from_secs(takes)).await;
+                outcome(count)
+            }
+        });
+        assert!(tokio::time::timeout(Duration::from_secs(3600), run).await.is_err());
+        seen.into_inner()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn requests_during_a_pass_become_one_more_pass_and_hold_up_no_other_key() {
+        let queue = Queue::new("test");
+        queue.add("busy");
+        queue.add("other");
+        let expected = [("busy".into(), 0), ("other".into(), 0), ("busy".into(), 10)];
+        assert_eq!(starts(&queue, 10, |_| Outcome::Done).await, expected);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn failures_are_retried_ever_more_slowly_until_one_pass_succeeds() {
+        let queue = Queue::new("test");
+        queue.add("key");
+        let passes = starts(&queue, 0, |count| if count < 12 { Outcome::Failed } else { Outcome::Done }).await;
+        let pauses: Vec<u64> = passes.windows(2).map(|pair| pair[1].1 - pair[0].1).collect();
+        assert_eq!(pauses.len(), 11);
+        assert!(pauses[0] <= 1 && (224..=301).contains(&pauses[10]), "{pauses:?}");
+    }
+}

@@ -1,0 +1,99 @@
+//! What the load balancer reconciler keeps of Services and their EndpointSlices.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use jiff::Timestamp;
+use k8s_openapi::api::core::v1::{LoadBalancerIngress, Service, ServiceSpec};
+use k8s_openapi::api::discovery::v1::EndpointSlice;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
+
+use super::object::ObjectId;
+use super::watch::Mirrored;
+
+/// A Service that is a load balancer or holds a finalizer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ServiceInfo {
+    pub id: ObjectId,
+    pub created: Timestamp,
+    pub deleting: bool,
+    pub annotations: BTreeMap<String, String>,
+    pub finalizers: Vec<String>,
+    pub spec: ServiceSpec,
+    pub ingress: Vec<LoadBalancerIngress>,
+    pub conditions: Vec<Condition>,
+}
+
+impl ServiceInfo {
+    pub fn is_load_balancer(&self) -> bool {
+        self.spec.type_.as_deref() == Some("LoadBalancer")
+    }
+}
+
+impl Mirrored for ServiceInfo {
+    type Source = Service;
+
+    fn trim(service: Service) -> Option<Self> {
+        let status = service.status.unwrap_or_default();
+        let id = ObjectId::new("Service", &service.metadata);
+        let mut annotations = service.metadata.annotations.unwrap_or_default();
+        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        let info = Self {
+            id,
+            created: service.metadata.creation_timestamp.map(|time| time.0).unwrap_or_default(),
+            deleting: service.metadata.deletion_timestamp.is_some(),
+            annotations,
+            finalizers: service.metadata.finalizers.unwrap_or_default(),
+            spec: service.spec.unwrap_or_default(),
+            ingress: status.load_balancer.and_then(|balancer| balancer.ingress).unwrap_or_default(),
+            conditions: status.conditions.unwrap_or_default(),
+        };
+        (info.is_load_balancer() || !info.finalizers.is_empty()).then_some(info)
+    }
+
+    fn id(&self) -> &ObjectId {
+        &self.id
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SliceInfo {
+    pub id: ObjectId,
+    /// The name of the Service, which is in the same namespace.
+    pub service: String,
+    /// Target ports by the name of the Service's port.
+    pub ports: BTreeMap<String, u16>,
+    pub endpoints: Vec<Endpoint>,
+}
+
+/// A pod that is ready, or that is terminating and still serves.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Endpoint {
+    pub pod: String,
+    pub address: IpAddr,
+    pub terminating: bool,
+}
+
+impl Mirrored for SliceInfo {
+    type Source = EndpointSlice;
+
+    fn trim(slice: EndpointSlice) -> Option<Self> {
+        let service = slice.metadata.labels.as_ref()?.get("kubernetes.io/service-name")?.clone();
+        let ports = slice.ports.into_iter().flatten();
+        let ports = ports.filter_map(|port| Some((port.name.unwrap_or_default(), port.port?.try_into().ok()?)));
+        let endpoints = slice.endpoints.into_iter().filter_map(|endpoint| {
+            let conditions = endpoint.conditions.unwrap_or_default();
+            let terminating = conditions.terminating == Some(true);
+            let address: IpAddr = endpoint.addresses.first()?.parse().ok()?;
+            let pod = endpoint.target_ref.and_then(|target| target.name).unwrap_or_else(|| address.to_string());
+            let usable = if terminating { conditions.serving } else { conditions.ready };
+            (usable != Some(false)).then_some(Endpoint { pod, address, terminating })
+        });
+        let id = ObjectId::new("EndpointSlice", &slice.metadata);
+        Some(Self { id, service, ports: ports.collect(), endpoints: endpoints.collect() })
+    }
+
+    fn id(&self) -> &ObjectId {
+        &self.id
+    }
+}

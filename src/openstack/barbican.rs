@@ -1,0 +1,18 @@
+//! Barbican on the wire. It is only ever read.
+
+use super::{Call, Cloud, Error, Service};
+
+/// The collection and id that a reference ends in. Its host is never contacted: the catalog's Barbican is.
+pub fn parse_reference(reference: &str) -> Option<(&str, &str)> {
+    let mut segments = reference.trim_end_matches('/').rsplit('/');
+    let (id, collection) = (segments.next()?, segments.next()?);
+    let is_id = !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    (is_id && matches!(collection, "containers" | "secrets")).then_some((collection, id))
+}
+
+impl Cloud {
+    /// Reads a secret's or a container's metadata, never a payload.
+    pub async fn read_certificate(&self, collection: &str, id: &str) -> Result<(), Error> {
+        self.send(Call::get(Service::KeyManager, "secret_get", &[collection, id])).await
+    }
+}

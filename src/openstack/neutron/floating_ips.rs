@@ -1,0 +1,55 @@
+//! Floating IPs.
+
+use std::net::IpAddr;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::openstack::wire::{nullable, select, time};
+use crate::openstack::{Call, Cloud, Error, Service};
+
+const FIELDS: &str = "id floating_ip_address floating_network_id port_id description tags created_at";
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct FloatingIp {
+    pub id: String,
+    #[serde(rename = "floating_ip_address")]
+    pub address: IpAddr,
+    #[serde(default)]
+    pub floating_network_id: String,
+    #[serde(default)]
+    pub port_id: Option<String>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub description: String,
+    #[serde(default, deserialize_with = "nullable")]
+    pub tags: Vec<String>,
+    #[serde(default, deserialize_with = "time")]
+    pub created_at: Option<Timestamp>,
+}
+
+impl Cloud {
+    pub async fn floating_ips(&self, filters: &[(&str, &str)]) -> Result<Vec<FloatingIp>, Error> {
+        let call = Call::get(Service::Network, "floating_ip_list", &["floatingips"]);
+        self.list(select(call, FIELDS, filters), "floatingips").await
+    }
+
+    pub async fn create_floating_ip(&self, fields: Value) -> Result<FloatingIp, Error> {
+        let call = Call::post(Service::Network, "floating_ip_create", &["floatingips"]);
+        self.read(call.json(json!({"floatingip": fields})), "floatingip").await
+    }
+
+    /// Attaches it to a port's address, or detaches it.
+    pub async fn move_floating_ip(&self, id: &str, to: Option<(&str, IpAddr)>) -> Result<FloatingIp, Error> {
+        let fields = match to {
+            Some((port, address)) => json!({"port_id": port, "fixed_ip_address": address}),
+            None => json!({"port_id": null}),
+        };
+        let call = Call::put(Service::Network, "floating_ip_update", &["floatingips", id]);
+        self.read(call.json(json!({"floatingip": fields})), "floatingip").await
+    }
+
+    pub async fn delete_floating_ip(&self, id: &str) -> Result<(), Error> {
+        self.remove(Call::delete(Service::Network, "floating_ip_delete", &["floatingips", id])).await
+    }
+}

@@ -1,0 +1,43 @@
+//! Networks and subnets.
+
+use ipnet::IpNet;
+use serde::Deserialize;
+
+use crate::openstack::wire::{nullable, select};
+use crate::openstack::{Call, Cloud, Error, Service};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Network {
+    pub id: String,
+    #[serde(deserialize_with = "nullable")]
+    pub name: String,
+    #[serde(rename = "router:external", deserialize_with = "nullable")]
+    pub external: bool,
+    #[serde(deserialize_with = "nullable")]
+    pub subnets: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Subnet {
+    pub id: String,
+    #[serde(deserialize_with = "nullable")]
+    pub name: String,
+    pub network_id: String,
+    pub cidr: IpNet,
+    #[serde(deserialize_with = "nullable")]
+    pub tags: Vec<String>,
+}
+
+impl Cloud {
+    pub async fn networks(&self, filters: &[(&str, &str)]) -> Result<Vec<Network>, Error> {
+        let call = Call::get(Service::Network, "network_list", &["networks"]);
+        self.list(select(call, "id name router:external subnets", filters), "networks").await
+    }
+
+    pub async fn subnets(&self, filters: &[(&str, &str)]) -> Result<Vec<Subnet>, Error> {
+        let call = Call::get(Service::Network, "subnet_list", &["subnets"]);
+        self.list(select(call, "id name network_id cidr tags", filters), "subnets").await
+    }
+}

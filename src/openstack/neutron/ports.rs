@@ -1,0 +1,83 @@
+//! Ports.
+
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::openstack::wire::{nullable, select};
+use crate::openstack::{Call, Cloud, Error, Service};
+
+const FIELDS: &str = "id network_id device_id device_owner status fixed_ips allowed_address_pairs security_groups \
+    port_security_enabled tags revision_number";
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Port {
+    pub id: String,
+    pub network_id: String,
+    #[serde(deserialize_with = "nullable")]
+    pub device_id: String,
+    #[serde(deserialize_with = "nullable")]
+    pub device_owner: String,
+    #[serde(deserialize_with = "nullable")]
+    pub status: String,
+    #[serde(deserialize_with = "nullable")]
+    pub fixed_ips: Vec<FixedIp>,
+    #[serde(deserialize_with = "nullable")]
+    pub allowed_address_pairs: Vec<AddressPair>,
+    #[serde(deserialize_with = "nullable")]
+    pub security_groups: Vec<String>,
+    #[serde(deserialize_with = "nullable")]
+    pub port_security_enabled: bool,
+    #[serde(deserialize_with = "nullable")]
+    pub tags: Vec<String>,
+    pub revision_number: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct FixedIp {
+    pub subnet_id: String,
+    pub ip_address: IpAddr,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct AddressPair {
+    /// An address or a CIDR.
+    pub ip_address: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mac_address: Option<String>,
+}
+
+impl Port {
+    pub fn is_of_a_server(&self) -> bool {
+        self.device_owner.starts_with("compute:") || self.device_owner.starts_with("baremetal:")
+    }
+
+    pub fn subnet_of(&self, address: IpAddr) -> Option<&str> {
+        self.fixed_ips.iter().find(|fixed| fixed.ip_address == address).map(|fixed| fixed.subnet_id.as_str())
+    }
+}
+
+impl Cloud {
+    pub async fn ports(&self, filters: &[(&str, &str)]) -> Result<Vec<Port>, Error> {
+        self.list(select(Call::get(Service::Network, "port_list", &["ports"]), FIELDS, filters), "ports").await
+    }
+
+    pub async fn port(&self, id: &str) -> Result<Option<Port>, Error> {
+        self.find(Call::get(Service::Network, "port_get", &["ports", id]), "port").await
+    }
+
+    /// Fails with 412 if the port has changed since it was read.
+    pub async fn update_port(&self, read: &Port, fields: Value) -> Result<Port, Error> {
+        let mut call = Call::put(Service::Network, "port_update", &["ports", &read.id]).json(json!({"port": fields}));
+        if let Some(revision) = read.revision_number {
+            call = call.header("if-match", &format!("revision_number={revision}"));
+        }
+        self.read(call, "port").await
+    }
+
+    pub async fn remove_port_tag(&self, id: &str, tag: &str) -> Result<(), Error> {
+        self.remove(Call::delete(Service::Network, "port_tag_delete", &["ports", id, "tags", tag])).await
+    }
+}

@@ -1,0 +1,80 @@
+//! Security groups and their rules.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::openstack::wire::{nullable, select, time};
+use crate::openstack::{Call, Cloud, Error, Service};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct SecurityGroup {
+    pub id: String,
+    #[serde(deserialize_with = "nullable")]
+    pub name: String,
+    #[serde(deserialize_with = "nullable")]
+    pub description: String,
+    #[serde(rename = "security_group_rules", deserialize_with = "nullable")]
+    pub rules: Vec<StoredRule>,
+    #[serde(deserialize_with = "nullable")]
+    pub tags: Vec<String>,
+    #[serde(deserialize_with = "time")]
+    pub created_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct StoredRule {
+    pub id: String,
+    #[serde(flatten)]
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Rule {
+    pub direction: String,
+    pub ethertype: String,
+    pub protocol: Option<String>,
+    pub port_range_min: Option<u16>,
+    pub port_range_max: Option<u16>,
+    pub remote_ip_prefix: Option<String>,
+    #[serde(skip_serializing)]
+    pub remote_group_id: Option<String>,
+    #[serde(skip_serializing)]
+    pub remote_address_group_id: Option<String>,
+}
+
+impl Cloud {
+    pub async fn security_groups(&self, filters: &[(&str, &str)]) -> Result<Vec<SecurityGroup>, Error> {
+        let call = Call::get(Service::Network, "security_group_list", &["security-groups"]);
+        self.list(select(call, "id name description security_group_rules tags created_at", filters), "security_groups")
+            .await
+    }
+
+    pub async fn create_security_group(&self, fields: Value) -> Result<SecurityGroup, Error> {
+        let call = Call::post(Service::Network, "security_group_create", &["security-groups"]);
+        self.read(call.json(json!({"security_group": fields})), "security_group").await
+    }
+
+    pub async fn delete_security_group(&self, id: &str) -> Result<(), Error> {
+        self.remove(Call::delete(Service::Network, "security_group_delete", &["security-groups", id])).await
+    }
+
+    /// One call, which makes all the rules or none.
+    pub async fn create_rules(&self, group: &str, rules: &[Rule]) -> Result<Vec<StoredRule>, Error> {
+        #[derive(Serialize)]
+        struct InGroup<'a> {
+            security_group_id: &'a str,
+            #[serde(flatten)]
+            rule: &'a Rule,
+        }
+        let rules: Vec<_> = rules.iter().map(|rule| InGroup { security_group_id: group, rule }).collect();
+        let call = Call::post(Service::Network, "security_group_rule_create", &["security-group-rules"]);
+        self.read(call.json(json!({"security_group_rules": rules})), "security_group_rules").await
+    }
+
+    pub async fn delete_rule(&self, id: &str) -> Result<(), Error> {
+        self.remove(Call::delete(Service::Network, "security_group_rule_delete", &["security-group-rules", id])).await
+    }
+}
