@@ -1,10 +1,12 @@
 //! A Kubernetes cloud controller manager for OpenStack. `docs/architecture.md` has the data flow and the invariants.
 
 pub mod change;
+pub mod commands;
 pub mod config;
 pub mod context;
+pub mod endpoint;
 pub mod inventory;
-pub mod openstack;
 pub mod kubernetes;
+pub mod openstack;
 pub mod telemetry;
 pub mod write_gate;

@@ -1,7 +1,9 @@
 //! Watches, work queues, Events and the Lease. Nothing here knows OpenStack's types.
 
+pub mod client;
 pub mod events;
 pub mod identity;
+pub mod lease;
 pub mod node;
 pub mod object;
 pub mod queue;

@@ -169,3 +169,6 @@ pub fn render() -> Result<String, std::fmt::Error> {
     prometheus_client::encoding::prometheus_text::encode(&mut text, &SERIES.registry)?;
     Ok(text)
 }
+
+#[cfg(test)]
+mod tests;

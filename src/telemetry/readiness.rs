@@ -17,9 +17,9 @@ pub fn waiting(part: &'static str, why: String) {
     parts().insert(part, Some(why));
 }
 
-/// For a part that has stopped, and so is neither ready nor awaited.
-pub fn forget(part: &str) {
-    parts().remove(part);
+/// Forgets the parts that have stopped, which are neither ready nor awaited.
+pub fn retain(still_runs: impl Fn(&str) -> bool) {
+    parts().retain(|part, _| still_runs(part));
 }
 
 pub fn report() -> Parts {

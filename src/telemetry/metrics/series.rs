@@ -54,6 +54,9 @@ pub struct Series {
     pub drift_repairs: Labelled<Counter>,
     pub inventory_age: Labelled<Gauge>,
     pub registry: Registry,
+    /// A row of `docs/metrics.md` for each metric.
+    #[cfg(test)]
+    pub reference: Vec<String>,
 }
 
 pub struct Calls {
@@ -128,7 +131,9 @@ impl Series {
                 "Changes made by others in the cloud that were put right"),
             inventory_age: add.gauge("cloudprovider_openstack_inventory_age_seconds", &[],
                 "Time since the view of the cloud was last refreshed"),
-            registry: add.0,
+            registry: add.registry,
+            #[cfg(test)]
+            reference: add.reference,
         }
     }
 }
@@ -162,7 +167,11 @@ impl MetricConstructor<Histogram> for Buckets {
 }
 
 #[derive(Default)]
-struct Registrar(Registry);
+struct Registrar {
+    registry: Registry,
+    #[cfg(test)]
+    reference: Vec<String>,
+}
 
 impl Registrar {
     fn counter(&mut self, name: &str, labels: LabelNames, help: &str) -> Labelled<Counter> {
@@ -183,7 +192,9 @@ impl Registrar {
         C: MetricConstructor<M> + Clone + Send + Sync + 'static,
     {
         let family = Family::new_with_constructor(constructor);
-        self.0.register(name, help, family.clone());
+        self.registry.register(name, help, family.clone());
+        #[cfg(test)]
+        self.reference.push(super::tests::reference_row(name, M::TYPE.as_str(), names, help));
         Labelled { names, family }
     }
 }

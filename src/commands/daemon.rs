@@ -1,0 +1,171 @@
+//! The controller: it logs in, serves health and metrics, and runs the reconcilers for as long as it leads.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use kube::Client;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::task::JoinSet;
+
+use super::cloud_source::{CloudOptions, CloudSource, Opened};
+use super::flags::{Controller, DaemonFlags, PROGRAM};
+use crate::config::CloudConfig;
+use crate::context::Context;
+use crate::endpoint::Endpoint;
+use crate::kubernetes::client::{Connection, RateLimit};
+use crate::kubernetes::lease::{Election, Watchdog};
+use crate::openstack::Cloud;
+use crate::telemetry::{logs, metrics, readiness};
+use crate::write_gate::WriteGate;
+
+/// Why the process ends with status 1.
+type Fatal = Box<dyn std::error::Error + Send + Sync>;
+
+/// Looking costs no call: the session has its own backoff.
+const LOGIN_LOOK_PERIOD: Duration = Duration::from_millis(250);
+
+pub async fn main(flags: DaemonFlags) -> ExitCode {
+    logs::init(logs::level(flags.logging.verbosity), flags.logging.logging_format);
+    match run(flags).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fatal) => {
+            tracing::error!("{fatal}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(flags: DaemonFlags) -> Result<(), Fatal> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let source = CloudSource::load(flags.cluster.cloud_config()?)?;
+    let connection = Connection::load(flags.cluster.kubeconfig.as_deref(), flags.kubernetes.master.as_deref()).await?;
+    let (gate, watchdog) = (WriteGate::default(), Watchdog::default());
+    let own_client = connection.client(&gate, flags.kubernetes.rate_limit())?;
+    let mut election = match flags.lease() {
+        Some(lease) => Some(Election::new(lease_client(&connection)?, lease, gate.clone(), watchdog.clone())),
+        None => None,
+    };
+
+    metrics::leading(false);
+    readiness::waiting("startup", "not logged in to OpenStack yet".to_owned());
+    let mut services = JoinSet::new();
+    if let Some(settings) = flags.serving.settings() {
+        let endpoint = Endpoint::bind(settings, watchdog).await?;
+        services.spawn(async { match endpoint.serve().await {} });
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    tracing::info!(
+        cluster = flags.cluster.cluster_name,
+        api_server = connection.server(),
+        "{PROGRAM} {version} started"
+    );
+
+    let work = async {
+        let (client, kubernetes) = (flags.cluster.client_options(), Some(own_client.clone()));
+        let options = CloudOptions { client, gate: gate.clone(), kubernetes, wait: true };
+        let Opened { config, cloud, rotation, .. } = source.open(options).await?;
+        services.spawn(rotation.follow());
+        let daemon = Daemon { flags, config, cloud, connection, own_client, gate: gate.clone() };
+        tokio::select! {
+            outcome = daemon.lead_whenever_possible(election.as_mut()) => outcome,
+            fatal = first_to_end(&mut services) => Err(fatal),
+        }
+    };
+    let outcome = tokio::select! {
+        outcome = work => outcome,
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    };
+    gate.close();
+    if let Some(election) = &mut election {
+        election.release().await;
+    }
+    outcome.inspect(|()| tracing::info!("stopped"))
+}
+
+/// The Lease decides whether we may write, so it is outside the gate, and no backlog of other calls may delay it.
+fn lease_client(connection: &Connection) -> Result<Client, Fatal> {
+    let always = WriteGate::default();
+    always.open();
+    Ok(connection.client(&always, RateLimit::NONE)?)
+}
+
+/// The tasks never end, so one that has ended is a bug. Exiting hands the work to a process that is whole.
+async fn first_to_end(tasks: &mut JoinSet<()>) -> Fatal {
+    match tasks.join_next().await {
+        Some(Err(error)) => format!("internal error: {error}").into(),
+        _ => "internal error: a task that should run for ever has ended".into(),
+    }
+}
+
+/// What outlives a term of leadership.
+struct Daemon {
+    flags: DaemonFlags,
+    config: CloudConfig,
+    cloud: Cloud,
+    connection: Connection,
+    /// With the pod's own identity.
+    own_client: Client,
+    gate: WriteGate,
+}
+
+impl Daemon {
+    /// Ends only on a fatal error.
+    async fn lead_whenever_possible(&self, election: Option<&mut Election>) -> Result<(), Fatal> {
+        // A replica that cannot log in must leave the Lease to one that can, as during a rollout with a bad Secret.
+        while self.cloud.identity().await.is_err() {
+            tokio::time::sleep(LOGIN_LOOK_PERIOD).await;
+        }
+        readiness::retain(|part| part != "startup");
+        let Some(election) = election else {
+            self.gate.open();
+            metrics::leading(true);
+            return Err(first_to_end(&mut self.start_term()?).await);
+        };
+        loop {
+            election.acquire().await;
+            let parts_of_a_standby = readiness::report();
+            let mut reconcilers = self.start_term()?;
+            tokio::select! {
+                () = election.hold() => reconcilers.shutdown().await,
+                fatal = first_to_end(&mut reconcilers) => return Err(fatal),
+            }
+            readiness::retain(|part| parts_of_a_standby.contains_key(part));
+            metrics::reconcilers_stopped();
+        }
+    }
+
+    /// Starts the reconcilers on a fresh view of the world. They stop when the set is dropped.
+    fn start_term(&self) -> Result<JoinSet<()>, Fatal> {
+        let flags = &self.flags;
+        let settings = flags.cluster.context_settings(flags.controllers.cloud_resync_period);
+        let context = Context::new(self.cloud.clone(), self.own_client.clone(), settings);
+        let mut tasks = JoinSet::new();
+        tasks.spawn(context.clone().run());
+
+        // Each reconciler goes here, as:
+        //     if flags.runs(Controller::Route) {
+        //         tasks.spawn(routes::run(context.clone(), self.client_for(Controller::Route)?, settings));
+        //     }
+
+        for controller in Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)) {
+            metrics::controller_running(controller.alias(), true);
+        }
+        Ok(tasks)
+    }
+
+    /// The client that a controller writes with.
+    fn client_for(&self, controller: Controller) -> Result<Client, Fatal> {
+        self.client_as(controller.account())
+    }
+
+    /// Each has a rate limit of its own, so that a busy controller does not hold up another.
+    fn client_as(&self, account: &'static str) -> Result<Client, Fatal> {
+        let limit = self.flags.kubernetes.rate_limit();
+        Ok(if self.flags.kubernetes.use_service_account_credentials {
+            self.connection.client_as(account, &self.gate, limit)?
+        } else {
+            self.connection.client(&self.gate, limit)?
+        })
+    }
+}

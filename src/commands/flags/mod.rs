@@ -1,0 +1,128 @@
+//! The command line. Whatever starts the Go controller starts this one, so the syntax is that of Go's pflag.
+
+mod controllers;
+mod daemon;
+mod ignored;
+mod serving;
+mod syntax;
+mod values;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser};
+
+use crate::context::ContextSettings;
+use crate::openstack::ClientOptions;
+pub use controllers::Controller;
+pub use daemon::DaemonFlags;
+
+pub const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+const EXAMPLE: &str = "\
+Example:
+  openstack-cloud-controller-manager --cloud-provider=openstack \\
+      --cloud-config=/etc/config/cloud.conf --cluster-name=production
+
+The Go controller's other flags are accepted too; docs/flags.md lists them all.";
+
+/// Connects a Kubernetes cluster to OpenStack: Nodes, pod routes and Octavia load balancers
+#[derive(Debug, Parser)]
+#[command(name = PROGRAM, bin_name = PROGRAM, after_help = EXAMPLE, max_term_width = 120)]
+#[command(args_override_self = true, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    /// Print the version
+    #[arg(long, value_name = "raw", value_parser = ["true", "false", "raw"], hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    version: Option<String>,
+    #[command(flatten)]
+    daemon: DaemonFlags,
+}
+
+/// Which cluster, in which cloud: the flags that the daemon and the commands share.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Cluster and cloud", about = None)]
+pub struct ClusterFlags {
+    /// Path of cloud.conf
+    #[arg(long, value_name = "FILE")]
+    cloud_config: Option<PathBuf>,
+    /// Path of a kubeconfig; not needed in a pod
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// Part of every load balancer's name; keep it when taking over from the Go controller
+    #[arg(long, value_name = "NAME", default_value = "kubernetes")]
+    pub cluster_name: String,
+    /// The pods' range, or an IPv4 and an IPv6 one joined by a comma; needed for routes
+    #[arg(long, value_name = "CIDR")]
+    pub cluster_cidr: Option<String>,
+    /// Identity in the ownership tags, to override the cluster's own after a restore from backup
+    #[arg(long, value_name = "ID", value_parser = values::cluster_id)]
+    pub cluster_id: Option<String>,
+    /// Handle only Services of class openstack.org/octavia, and no Nodes or routes, beside another controller
+    #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false")]
+    pub load_balancer_class_only: bool,
+    /// Manage pod routes, if cloud.conf names a router
+    #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "true")]
+    pub configure_cloud_routes: bool,
+    /// Text to put in front of the User-Agent sent to OpenStack; repeatable
+    #[arg(long, value_name = "TEXT", value_parser = values::header_text)]
+    pub user_agent: Vec<String>,
+    /// Most calls a second to each OpenStack service; 0 is no limit
+    #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "20")]
+    pub openstack_api_qps: f64,
+    /// Most calls in flight to each OpenStack service
+    #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
+    pub openstack_api_concurrency: usize,
+}
+
+impl ClusterFlags {
+    pub fn cloud_config(&self) -> Result<&Path, &'static str> {
+        self.cloud_config
+            .as_deref()
+            .ok_or("no cloud configuration: pass --cloud-config=FILE with the path of cloud.conf")
+    }
+
+    pub fn client_options(&self) -> ClientOptions {
+        ClientOptions {
+            user_agents: self.user_agent.clone(),
+            qps: self.openstack_api_qps.max(0.0),
+            concurrency: self.openstack_api_concurrency,
+        }
+    }
+
+    pub fn context_settings(&self, resync_period: Duration) -> ContextSettings {
+        ContextSettings { cluster_name: self.cluster_name.clone(), cluster_id: self.cluster_id.clone(), resync_period }
+    }
+}
+
+#[derive(Debug)]
+pub enum Invocation {
+    Version,
+    Daemon(Box<DaemonFlags>),
+}
+
+/// Every flag and command, for parsing, help and completions.
+pub fn definition() -> clap::Command {
+    syntax::with_go_booleans(CommandLine::command().args(ignored::flags()))
+}
+
+/// `arguments` start with the program's name. A request for help is an error that does not use stderr.
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Invocation, clap::Error> {
+    let mut definition = definition();
+    let canonical = syntax::canonical(&definition, arguments.into_iter().skip(1).collect())
+        .map_err(|problem| definition.error(ErrorKind::InvalidValue, problem))?;
+    let line = CommandLine::from_arg_matches(&definition.try_get_matches_from_mut(canonical)?)?;
+    if line.version.is_some_and(|version| version != "false") {
+        return Ok(Invocation::Version);
+    }
+    let problems = line.daemon.problems();
+    if !problems.is_empty() {
+        return Err(definition.error(ErrorKind::ValueValidation, problems.join("\n       ")));
+    }
+    Ok(Invocation::Daemon(Box::new(line.daemon)))
+}
+
+#[cfg(test)]
+mod tests;

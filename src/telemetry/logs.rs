@@ -1,0 +1,44 @@
+//! Logs go to stderr, as text or as one JSON object a line.
+
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::{Layer, fmt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// The level for klog's `--v`. Manifests commonly pass 1 to 3 as a matter of course, so those add nothing.
+pub fn level(verbosity: i32) -> Level {
+    match verbosity {
+        ..=3 => Level::INFO,
+        4..=5 => Level::DEBUG,
+        6.. => Level::TRACE,
+    }
+}
+
+pub fn init(level: Level, format: Format) {
+    // Libraries stay silent at every level: kube logs a reply that it cannot decode, and that may be a Secret.
+    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
+    let lines = fmt::layer().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+    let lines = match format {
+        Format::Text => lines.boxed(),
+        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    // Fails only if logging is set up already, and then there is nothing to do.
+    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(ours).with(lines));
+}
+
+/// An error and its causes on one line, without the causes that a message already quotes.
+pub fn error_chain(error: &dyn std::error::Error) -> String {
+    let mut line = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
+        if !line.contains(&cause) {
+            line = format!("{line}: {cause}");
+        }
+    }
+    line
+}
