@@ -1,9 +1,18 @@
+NAME := openstack-cloud-controller-manager
 PYTHON := tests/python
 PYTEST := $(PYTHON) -m pytest
 # Scenarios mostly wait, so more of them run at once than there are cores.
 SIMULATED_JOBS ?= 6
 REAL_JOBS ?= 4
 
+TARGET = $(shell rustc --print host-tuple)
+STATIC_BINARY = $(or $(CARGO_TARGET_DIR),target)/$(TARGET)/release/$(NAME)
+# Name a binary that is already built, to spare the optimised build.
+IMAGE_BINARY ?=
+IMAGE_FILES ?= target/image
+CA_ROOTS ?= /etc/ssl/certs/ca-certificates.crt
+
+.PHONY: test-install manifests static image-files
 .PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts build build-tests lab
 
 help: ## List the targets
@@ -23,11 +32,30 @@ test: ## Unit tests, then the scenarios on the simulator and on the real OpenSta
 test-unit: ## The Rust tests
 	cargo test --locked --quiet
 
-test-simulated: build-tests ## Every scenario, on the simulator
-	$(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal
+test-simulated: build-tests ## Every scenario, on the simulator and under the chart's RBAC
+	$(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal --rbac=chart
 
-test-real: build-tests ## The scenarios marked `real`, on the real OpenStack
+test-real: build-tests ## The scenarios marked `real`, on the real OpenStack and under the Go controller's RBAC
 	$(PYTEST) -n $(REAL_JOBS) --dist worksteal --cloud=real -m 'real or real_only'
+
+test-install: ## Needs root: the image and the chart on a real kubelet
+	@tests/install/preflight
+	@$(MAKE) --no-print-directory -j2 lab $(if $(IMAGE_BINARY),,static)
+	OCCM_LAB_DIR= OCCM_BINARY=$(or $(IMAGE_BINARY),$(STATIC_BINARY)) unshare --net \
+		sh -c 'ip link set lo up && exec $(PYTEST) tests/install --cloud=real -v -rs'
+
+manifests: ## Write manifests/ from the chart
+	$(PYTHON) -m manifests
+
+static: ## Build the optimised static binary
+	RUSTFLAGS='-C target-feature=+crt-static' cargo build --locked --release --target $(TARGET)
+
+# What the Dockerfile copies into the image.
+image-files: $(if $(IMAGE_BINARY),,static)
+	install -D -m 755 $(or $(IMAGE_BINARY),$(STATIC_BINARY)) $(IMAGE_FILES)/root/usr/local/bin/$(NAME)
+	install -D -m 644 $(CA_ROOTS) $(IMAGE_FILES)/root/etc/ssl/certs/ca-certificates.crt
+	install -d $(IMAGE_FILES)/link
+	ln -sf /usr/local/bin/$(NAME) $(IMAGE_FILES)/link/$(NAME)
 
 lint: lint-rust lint-scripts ## Formatters, linters and the type checker
 

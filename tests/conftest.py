@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Cluster, Json, World, control_plane, rbac
+from harness import Cluster, Json, World, chart, control_plane, rbac
 from harness.cloud import Cloud, RealCloud, simulated
 from harness.control_plane import ControlPlane
 from lab.openstack import lifecycle
@@ -21,6 +21,7 @@ _WORLD = pytest.StashKey[World]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--cloud", choices=["simulator", "real"], default="simulator", help="the OpenStack to run against")
+    parser.addoption("--rbac", choices=["go", "chart"], default="go", help="whose permissions the daemon gets")
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -63,22 +64,23 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
 
 @pytest.fixture(scope="session")
 def control_planes(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[int], ControlPlane]]:
-    """This worker's first, second, ... control plane, each started on first use."""
+    """This worker's first, second, ... control plane, started on first use and emptied on each."""
     planes: list[ControlPlane] = []
     with ExitStack() as cleanup:
 
         def numbered(number: int) -> ControlPlane:
             if number == len(planes):
                 planes.append(cleanup.enter_context(control_plane.running(tmp_path_factory.mktemp("kubernetes"))))
+            planes[number].wipe()
             return planes[number]
 
         yield numbered
 
 
 @pytest.fixture
-def permissions() -> list[Json]:
+def permissions(pytestconfig: pytest.Config) -> list[Json]:
     """The RBAC objects of the daemon's account."""
-    return rbac.GO
+    return chart.permissions() if pytestconfig.getoption("rbac") == "chart" else rbac.GO
 
 
 @pytest.fixture
@@ -91,9 +93,7 @@ def world(
     clusters: list[Cluster] = []
 
     def new_cluster() -> Cluster:
-        plane = control_planes(len(clusters))
-        plane.wipe()
-        clusters.append(Cluster(plane, permissions))
+        clusters.append(Cluster(control_planes(len(clusters)), permissions))
         return clusters[-1]
 
     with ExitStack() as cleanup:
@@ -103,6 +103,7 @@ def world(
         else:
             cloud = cleanup.enter_context(simulated(tmp_path / "simulator.log"))
         world = request.node.stash[_WORLD] = World(cloud, new_cluster, tmp_path, cleanup)
+        world.under_chart_rbac = request.config.getoption("rbac") == "chart"
         yield world
         world.check_daemons()
     for daemon in world.daemons:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -78,8 +77,10 @@ class Cluster:
         self.api = plane.api
         self._audit = Follower(plane.dir / "audit.log")
         self._calls: list[KubernetesCall] = []
-        self.api.post(_ACCOUNTS, {"metadata": {"name": rbac.ACCOUNT}})
-        self._authorise(permissions)
+        self._granted: list[list[Json]] = []
+        if permissions:
+            self.api.post(_ACCOUNTS, {"metadata": {"name": rbac.ACCOUNT}})
+            self.authorise(permissions)
 
     # Any object
 
@@ -178,8 +179,7 @@ class Cluster:
     ) -> Json:
         """Of type LoadBalancer, unless `spec` says otherwise. Makes the namespace if needed."""
         namespace, name = _split(name)
-        if not self.api.find(f"/api/v1/namespaces/{namespace}"):
-            self.api.post("/api/v1/namespaces", {"metadata": {"name": namespace}})
+        self._ensure_namespace(namespace)
         metadata = {"name": name, "namespace": namespace, "annotations": annotations}
         spec = {"type": "LoadBalancer", "ports": [_port(port) for port in ports]} | spec
         return self.create({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
@@ -215,7 +215,7 @@ class Cluster:
 
     def grant(self, *rules: Json) -> None:
         """Gives the daemon's account further permissions, made with `rbac.rule`."""
-        self._authorise(rbac.granted(f"granted-{uuid.uuid4().hex[:8]}", rules))
+        self.authorise(rbac.granted("granted", rules))
 
     def new_token(self, account: str = rbac.ACCOUNT) -> str:
         """For a ServiceAccount in kube-system."""
@@ -248,13 +248,22 @@ class Cluster:
     def writes(self) -> list[KubernetesCall]:
         return [call for call in self.calls() if call.is_write]
 
-    def _authorise(self, objects: Sequence[Json]) -> None:
-        """Returns once the API server's authorizer, which works from a cache, knows the roles."""
-        for manifest in objects:
+    def authorise(self, objects: Sequence[Json]) -> None:
+        """Adds these roles and bindings to the earlier ones, and waits until the API server applies them."""
+        if list(objects) in self._granted:
+            return
+        renamed = rbac.with_suffix(objects, f"-{len(self._granted)}" if self._granted else "")
+        self._granted.append(list(objects))
+        for manifest in renamed:
+            self._ensure_namespace(manifest["metadata"].get("namespace", "default"))
             self.create(manifest)
-        for role in objects:
-            if role.get("rules"):
-                self._await_rule(role["rules"][0], role["metadata"].get("namespace", ""))
+        for role in renamed:
+            for rule in role.get("rules", []):
+                self._await_rule(rule, role["metadata"].get("namespace", ""))
+
+    def _ensure_namespace(self, name: str) -> None:
+        if not self.api.find(f"/api/v1/namespaces/{name}"):
+            self.api.post("/api/v1/namespaces", {"metadata": {"name": name}})
 
     def _await_rule(self, rule: Json, namespace: str) -> None:
         resource, _, subresource = rule["resources"][0].partition("/")

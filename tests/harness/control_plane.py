@@ -1,11 +1,12 @@
 """Starts etcd and kube-apiserver, and empties them between tests."""
 
+import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lab import cache, ports
+from lab import LabError, cache, ports
 
 from .rest import ApiError, Json, Rest
 
@@ -40,6 +41,15 @@ class ControlPlane:
         self.api.session.cert = (str(directory / "pki/admin.crt"), str(directory / "pki/admin.key"))
         self._kept: set[str] = set()
 
+    def run(self, program: str, *arguments: str | Path, stdin: str = "") -> str:
+        """Runs kubectl or helm as the administrator, and returns its output."""
+        command = [str(cache.programs() / program), *map(str, arguments)]
+        env = {"KUBECONFIG": str(self.admin_kubeconfig), "HOME": str(self.dir / "cache")}
+        result = subprocess.run(command, env=env, input=stdin, capture_output=True, text=True)
+        if result.returncode != 0:
+            raise RuntimeError(f"{' '.join(command)}\n{result.stdout}{result.stderr}")
+        return result.stdout
+
     def keep_present_objects(self) -> None:
         """Spares what exists now from `wipe`."""
         self._kept = {path for collection in _WIPED for path, _ in self._objects(*collection)}
@@ -71,20 +81,19 @@ class ControlPlane:
                 raise
 
 
-def kube_lab_command(directory: Path, command: str, *arguments: str | Path) -> list[str]:
-    program = [f"KUBE_LAB_BIN={cache.programs()}", str(cache.SOURCE / "kube-lab")]
-    return ["env", *program, command, "--dir", str(directory), *map(str, arguments)]
-
-
 def kube_lab(directory: Path, command: str, *arguments: str | Path) -> None:
-    subprocess.run(kube_lab_command(directory, command, *arguments), check=True, stdout=subprocess.DEVNULL)
+    line = [str(cache.SOURCE / "kube-lab"), command, "--dir", str(directory), *map(str, arguments)]
+    env = os.environ | {"KUBE_LAB_BIN": str(cache.programs())}
+    if subprocess.run(line, env=env, stdout=subprocess.DEVNULL).returncode != 0:
+        raise LabError(f"`kube-lab {command}` failed in {directory}")
 
 
 @contextmanager
-def running(directory: Path, *, controllers: bool = False) -> Iterator[ControlPlane]:
-    """With `controllers`, kube-controller-manager and kube-scheduler run too."""
-    # Without a controller manager, nothing would take the not-ready taint off a new Node.
-    options = ["--controllers"] if controllers else ["--", "--disable-admission-plugins=TaintNodesByCondition"]
+def running(directory: Path, *options: str) -> Iterator[ControlPlane]:
+    """Takes the options of `kube-lab up`, such as `--controllers`."""
+    if "--controllers" not in options:
+        # Nothing would take the not-ready taint off a new Node.
+        options = (*options, "--", "--disable-admission-plugins=TaintNodesByCondition")
     with ports.reserved() as base:
         try:
             kube_lab(directory, "up", "--port-base", str(base), *options)

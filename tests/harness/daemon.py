@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from .cloud import Cloud, Request
@@ -44,6 +44,7 @@ class Daemon:
         # Nothing in the caller's environment may point it at another cloud or cluster.
         self.env = {"PATH": os.environ["PATH"], "HOME": str(directory), "RUST_BACKTRACE": "1", **env}
         self.expected_to_run = False
+        self.before_start: Callable[[], None] = lambda: None
         self._cloud = cloud
         self._token_id = cluster.write_kubeconfig(self.kubeconfig, api_server)
         self._log = directory / "log"
@@ -55,6 +56,7 @@ class Daemon:
     def start(self) -> None:
         if self.running:
             raise RuntimeError(f"{self.name} is already running")
+        self.before_start()
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
                 [self.binary, *self.flags], cwd=self.dir, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log

@@ -1,5 +1,6 @@
 """The permissions under which the daemon runs."""
 
+import copy
 from collections.abc import Sequence
 
 from .rest import Json
@@ -22,6 +23,17 @@ def granted(name: str, rules: Sequence[Json]) -> list[Json]:
         "subjects": [{"kind": "ServiceAccount", "name": ACCOUNT, "namespace": NAMESPACE}],
     }
     return [common | {"kind": "ClusterRole", "rules": list(rules)}, common | {"kind": "ClusterRoleBinding"} | binding]
+
+
+def with_suffix(objects: Sequence[Json], suffix: str) -> list[Json]:
+    """Copies under other names, so that they add to objects that exist."""
+    roles = {manifest["metadata"]["name"] for manifest in objects if "rules" in manifest}
+    copies = [copy.deepcopy(manifest) for manifest in objects]
+    for manifest in copies:
+        manifest["metadata"]["name"] += suffix
+        if manifest.get("roleRef", {}).get("name") in roles:
+            manifest["roleRef"]["name"] += suffix
+    return copies
 
 
 # What the chart and the manifests of the Go controller grant.

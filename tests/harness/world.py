@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from lab import ports
 
-from . import waiting
+from . import chart, rbac, waiting
 from .account import Account
 from .cloud import Cloud, SimulatedCloud
 from .cloud_conf import Sections
@@ -24,13 +24,12 @@ from .rest import Json, Rest
 
 T = TypeVar("T")
 
-REPOSITORY = Path(__file__).resolve().parents[2]
 CLUSTER_CIDR = "10.128.0.0/11,fd00:10:244::/48"
 LOAD_BALANCER_ID = "loadbalancer.openstack.org/load-balancer-id"
 
 
 def daemon_binary() -> Path:
-    target = Path(os.environ.get("CARGO_TARGET_DIR") or REPOSITORY / "target")
+    target = Path(os.environ.get("CARGO_TARGET_DIR") or chart.REPOSITORY / "target")
     binary = Path(os.environ.get("OCCM_BINARY") or target / "debug/openstack-cloud-controller-manager").resolve()
     if not binary.exists():
         raise RuntimeError(f"{binary} does not exist; run `cargo build`, or set OCCM_BINARY")
@@ -51,6 +50,7 @@ class World:
         self.cloud = cloud
         self.dir = directory
         self.daemons: list[Daemon] = []
+        self.under_chart_rbac = False
         self._new_cluster = new_cluster
         self._cleanup = cleanup
         self._pod_cidrs = (f"10.{128 + number // 256}.{number % 256}.0/24" for number in itertools.count())
@@ -142,6 +142,8 @@ class World:
             api_server=api_server,
         )
         daemon.write_cloud_conf(conf if isinstance(conf, str) else (project or self.project).cloud_conf(conf))
+        if self.under_chart_rbac:
+            daemon.before_start = lambda: daemon.cluster.authorise(rbac.GO if go_binary else _chart_permissions(daemon))
         self.daemons.append(daemon)
         self._cleanup.callback(daemon.kill)
         if start:
@@ -167,7 +169,9 @@ class World:
 
         return waiting.until(what, attempt, timeout, pause=0.7 if self.cloud.is_real else 0.2)
 
-    def until_equal(self, what: str, read: Callable[[], T], expected: T, timeout: float = waiting.PATIENCE) -> None:
+    def until_equal(
+        self, what: str, read: Callable[[], object], expected: object, timeout: float = waiting.PATIENCE
+    ) -> None:
         __tracebackhide__ = True
 
         def equal() -> bool:
@@ -238,6 +242,11 @@ class World:
     def _writes(self) -> list[Sequence[object]]:
         """One growing list for each daemon's cloud writes, and one for each cluster."""
         return [*(daemon.cloud_writes() for daemon in self.daemons), *(one.writes() for one in self._clusters())]
+
+
+def _chart_permissions(daemon: Daemon) -> list[Json]:
+    text = daemon.cloud_conf.read_text(errors="ignore") if daemon.cloud_conf.is_file() else ""
+    return chart.permissions_for(daemon.flags, text)
 
 
 def _added(before: Sequence[Sequence[object]], after: Sequence[Sequence[object]]) -> str:

@@ -1,0 +1,19 @@
+# docker buildx build --platform linux/amd64,linux/arm64 --tag REPOSITORY:TAG --push .
+
+# For a pod that starts the controller through a shell, name a base that has one.
+ARG BASE=scratch
+
+FROM docker.io/library/rust:1.95-bookworm AS builder
+WORKDIR /src
+COPY Cargo.toml Cargo.lock Makefile ./
+COPY src src
+RUN make image-files IMAGE_FILES=/out
+
+FROM ${BASE}
+COPY --from=builder /out/root/ /
+# The Go controller's pods start it from /bin, and OpenShift's from /usr/bin. Links to a third
+# place work whether or not the base makes those two one directory.
+COPY --from=builder /out/link/ /bin/
+COPY --from=builder /out/link/ /usr/bin/
+USER 1001
+ENTRYPOINT ["/bin/openstack-cloud-controller-manager"]

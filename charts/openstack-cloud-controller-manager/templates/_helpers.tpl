@@ -1,0 +1,72 @@
+{{/* Names and selectors equal those of the Go controller's chart, so that either can replace the other in place. */}}
+
+{{- define "occm.name" -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "occm.chart" -}}
+{{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "occm.podSelector" -}}
+{{ dict "app" (include "occm.name" .) "component" "controllermanager" "release" .Release.Name | toYaml }}
+{{- end }}
+
+{{/* Takes (list $ name namespace extraLabels). Cluster-wide objects have an empty namespace. */}}
+{{- define "occm.metadata" -}}
+{{- $root := index . 0 -}}
+{{- $labels := dict
+  "app.kubernetes.io/name" (include "occm.name" $root)
+  "app.kubernetes.io/instance" $root.Release.Name
+  "app.kubernetes.io/version" $root.Chart.AppVersion
+  "app.kubernetes.io/managed-by" $root.Release.Service
+  "helm.sh/chart" (include "occm.chart" $root) -}}
+metadata:
+  name: {{ index . 1 | quote }}
+  {{- with index . 2 }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- mergeOverwrite $labels (index . 3 | default dict) | toYaml | nindent 4 }}
+  {{- with $root.Values.commonAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{- define "occm.image" -}}
+{{- with .Values.image -}}
+{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ include "occm.text" (.tag | default $.Chart.AppVersion) }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* Helm reads every number as a float, and would print a million as 1e+06. */}}
+{{- define "occm.text" -}}
+{{ if and (kindIs "float64" .) (eq (floor .) .) }}{{ int64 . }}{{ else }}{{ . }}{{ end }}
+{{- end }}
+
+{{- define "occm.extraArgs" -}}
+{{ with .Values.controllerExtraArgs }}{{ tpl . $ | trim }}{{ end }}
+{{- end }}
+
+{{/* The extra arguments on one line, without YAML's quotes and comments, for finding a flag in them. */}}
+{{- define "occm.extraFlags" -}}
+{{ include "occm.extraArgs" . | fromYamlArray | join " " | replace "_" "-" }}
+{{- end }}
+
+{{/* Not empty while the kubelet can reach the health paths on 127.0.0.1:10258 without logging in. */}}
+{{- define "occm.canProbe" -}}
+{{- $usual := "--bind-address[= ](0\\.0\\.0\\.0|127\\.0\\.0\\.1)( |$)|--secure-port[= ]10258( |$)" -}}
+{{- $flags := regexReplaceAll $usual (include "occm.extraFlags" .) "" -}}
+{{ if not (regexMatch "--(bind-address|secure-port|authorization-always-allow-paths)" $flags) }}yes{{ end }}
+{{- end }}
+
+{{/* The host is given because the pod has no address until it has initialised its own Node. */}}
+{{- define "occm.probe" -}}
+httpGet:
+  scheme: HTTPS
+  host: 127.0.0.1
+  port: 10258
+  path: {{ . }}
+periodSeconds: 10
+timeoutSeconds: 5
+failureThreshold: 6
+{{- end }}

@@ -1,0 +1,33 @@
+{{/* Takes (list $ kind name namespace roleKind roleName), and binds that role to the controller's account. */}}
+{{- define "occm.binding" -}}
+{{- $root := index . 0 -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ index . 1 }}
+{{ include "occm.metadata" (list $root (index . 2) (index . 3) nil) }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ index . 4 }}
+  name: {{ index . 5 | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ quote $root.Values.serviceAccountName }}
+    namespace: {{ quote $root.Release.Namespace }}
+{{- end }}
+
+{{/*
+Takes (list $ name longName). Not empty if that controller runs. As in --controllers, which an
+extra argument continues, the first mention decides, and `*` stands for those not mentioned.
+*/}}
+{{- define "occm.runs" -}}
+{{- $root := index . 0 -}}
+{{- $names := rest . -}}
+{{- $entries := $root.Values.enabledControllers | default list -}}
+{{- range regexFindAll "--controllers[= ]\\S+" (include "occm.extraFlags" $root) -1 }}
+  {{- $entries = concat $entries (substr (len "--controllers=") -1 . | splitList ",") }}
+{{- end }}
+{{- $runs := has "*" $entries }}
+{{- range reverse $entries }}
+  {{- if has (trimPrefix "-" .) $names }}{{ $runs = not (hasPrefix "-" .) }}{{ end }}
+{{- end }}
+{{- if $runs }}yes{{ end }}
+{{- end }}

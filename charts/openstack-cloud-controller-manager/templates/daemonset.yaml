@@ -1,0 +1,124 @@
+{{- $selector := include "occm.podSelector" . | fromYaml }}
+{{- $monitored := (.Values.serviceMonitor).enabled }}
+{{- $role := "node-role.kubernetes.io/control-plane" }}
+{{- $nodeLabels := dict }}
+{{- $anyControlPlane := false }}
+{{- range $label, $value := .Values.nodeSelector }}
+  {{- if kindIs "invalid" $value }}
+  {{- else if and (eq $label $role) (eq $value "") }}{{ $anyControlPlane = true }}
+  {{- else }}{{ $_ := set $nodeLabels $label $value }}
+  {{- end }}
+{{- end -}}
+apiVersion: apps/v1
+kind: DaemonSet
+{{ include "occm.metadata" (list . (include "occm.name" .) .Release.Namespace nil) }}
+spec:
+  selector:
+    matchLabels: {{- toYaml $selector | nindent 6 }}
+  updateStrategy:
+    type: RollingUpdate
+  template:
+    metadata:
+      {{- $origin := dict "chart" (include "occm.chart" .) "heritage" .Release.Service }}
+      labels: {{- mergeOverwrite $origin (.Values.podLabels | default dict) $selector | toYaml | nindent 8 }}
+      {{- $checksum := dict "checksum/config" (print (include "occm.cloudConf" .) .Values.caBundle | sha256sum) }}
+      annotations: {{- mergeOverwrite $checksum (.Values.commonAnnotations | default dict) (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
+    spec:
+      serviceAccountName: {{ quote .Values.serviceAccountName }}
+      hostNetwork: true
+      {{- with $nodeLabels }}
+      nodeSelector: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- if $anyControlPlane }}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              {{- range list "control-plane" "controlplane" "master" }}
+              - matchExpressions:
+                  - key: node-role.kubernetes.io/{{ . }}
+                    operator: Exists
+              {{- end }}
+      {{- end }}
+      {{- range $field, $value := dict
+        "dnsPolicy" .Values.dnsPolicy
+        "hostAliases" .Values.hostAliases
+        "imagePullSecrets" .Values.imagePullSecrets
+        "initContainers" .Values.extraInitContainers
+        "priorityClassName" .Values.priorityClassName
+        "securityContext" .Values.podSecurityContext
+        "tolerations" .Values.tolerations }}
+      {{- if $value }}
+      {{- dict $field $value | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: openstack-cloud-controller-manager
+          image: {{ include "occm.image" . | quote }}
+          {{- with .Values.image.pullPolicy }}
+          imagePullPolicy: {{ . }}
+          {{- end }}
+          args:
+            - /bin/openstack-cloud-controller-manager
+            - --v={{ .Values.logVerbosityLevel }}
+            - --cloud-config=$(CLOUD_CONFIG)
+            - --cluster-name=$(CLUSTER_NAME)
+            - --cloud-provider=openstack
+            - --use-service-account-credentials=false
+            - {{ print "--controllers=" (join "," .Values.enabledControllers) | quote }}
+            - --bind-address={{ if $monitored }}0.0.0.0{{ else }}127.0.0.1{{ end }}
+            {{- with .Values.clusterCIDR }}
+            - {{ print "--cluster-cidr=" . | quote }}
+            {{- end }}
+            {{- with include "occm.extraArgs" . }}
+            {{- nindent 12 . }}
+            {{- end }}
+          env:
+            - name: CLOUD_CONFIG
+              value: /etc/config/{{ .Values.secret.key | default "cloud.conf" }}
+            - name: CLUSTER_NAME
+              value: {{ include "occm.text" .Values.cluster.name | quote }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- if $monitored }}
+          ports:
+            - name: http
+              containerPort: 10258
+              hostPort: 10258
+              protocol: TCP
+          {{- end }}
+          {{- range $field, $path := dict "livenessProbe" "/livez" "readinessProbe" "/readyz" }}
+          {{- if get $.Values $field }}
+          {{ $field }}: {{- get $.Values $field | toYaml | nindent 12 }}
+          {{- else if include "occm.canProbe" $ }}
+          {{ $field }}: {{- include "occm.probe" $path | nindent 12 }}
+          {{- end }}
+          {{- end }}
+          {{- /* Not a default in values.yaml, where Helm would merge it with a user's lower limit. */}}
+          resources: {{- .Values.resources | default (dict "requests" (dict "cpu" "10m" "memory" "32Mi")) | toYaml | nindent 12 }}
+          {{- with .Values.securityContext }}
+          securityContext: {{- toYaml . | nindent 12 }}
+          {{- end }}
+          {{- if or .Values.secret.enabled .Values.extraVolumeMounts }}
+          volumeMounts:
+            {{- if .Values.secret.enabled }}
+            - name: cloud-config-volume
+              mountPath: /etc/config
+              readOnly: true
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- end }}
+      {{- if or .Values.secret.enabled .Values.extraVolumes }}
+      volumes:
+        {{- if .Values.secret.enabled }}
+        - name: cloud-config-volume
+          secret:
+            secretName: {{ .Values.secret.name | default "cloud-config" | quote }}
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- end }}

@@ -1,0 +1,103 @@
+{{- $nodes := include "occm.runs" (list . "cloud-node" "cloud-node-controller") }}
+{{- $lifecycle := include "occm.runs" (list . "cloud-node-lifecycle" "cloud-node-lifecycle-controller") }}
+{{- $routes := include "occm.runs" (list . "route" "node-route-controller") }}
+{{- $services := include "occm.runs" (list . "service" "service-lb-controller") }}
+{{- $flags := include "occm.extraFlags" . }}
+{{- $otherLease := regexMatch "--(leader-elect-resource-name|load-balancer-class-only)" $flags }}
+{{- $role := .Values.clusterRoleName -}}
+apiVersion: v1
+kind: ServiceAccount
+{{ include "occm.metadata" (list . .Values.serviceAccountName .Release.Namespace nil) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "occm.metadata" (list . $role "" nil) }}
+rules:
+  - apiGroups: [""]
+    resources: [nodes, services]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  {{- if or $nodes $lifecycle $routes }}
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, patch{{ if $lifecycle }}, delete{{ end }}]
+  {{- end }}
+  {{- if or $nodes $routes }}
+  - apiGroups: [""]
+    resources: [nodes/status]
+    verbs: [patch]
+  {{- end }}
+  {{- if $services }}
+  - apiGroups: [""]
+    resources: [services, services/status]
+    verbs: [patch]
+  {{- if (.Values.rbac).podMembers }}
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch]
+  {{- end }}
+  {{- end }}
+  {{- if $otherLease }}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+  {{- end }}
+  {{- with (.Values.rbac).extraRules }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+---
+{{ include "occm.binding" (list . "ClusterRoleBinding" $role "" "ClusterRole" $role) }}
+---
+{{- /* The Lease and the controllers' accounts are in kube-system wherever the chart is installed. */}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "occm.metadata" (list . $role "kube-system" nil) }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [extension-apiserver-authentication]
+    verbs: [get]
+  {{- if not $otherLease }}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [cloud-controller-manager]
+    verbs: [get, update]
+  {{- end }}
+  {{- if regexMatch "--use-service-account-credentials( |$|=[1tT])" $flags }}
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [serviceaccounts/token]
+    resourceNames: [cloud-controller-manager, node-controller, route-controller, service-controller]
+    verbs: [create]
+  {{- end }}
+---
+{{ include "occm.binding" (list . "RoleBinding" $role "kube-system" "Role" $role) }}
+
+{{- $secretName := ((.Values.rbac).credentialsSecret).name | default (include "occm.cloudConfName" (list . "secret-name")) }}
+{{- if $secretName }}
+{{- $namespace := ((.Values.rbac).credentialsSecret).namespace | default (include "occm.cloudConfName" (list . "secret-namespace")) | default .Release.Namespace }}
+{{- $reader := print $role ":credentials" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "occm.metadata" (list . $reader $namespace nil) }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ quote $secretName }}]
+    verbs: [get, list, watch]
+---
+{{ include "occm.binding" (list . "RoleBinding" $reader $namespace "Role" $reader) }}
+{{- end }}
+
+{{- if (.Values.serviceMonitor).enabled }}
+---
+{{ include "occm.binding" (list . "ClusterRoleBinding" (printf "system:%s:auth-delegate" (include "occm.name" .)) "" "ClusterRole" "system:auth-delegator") }}
+{{- end }}

@@ -1,0 +1,11 @@
+{{- if and .Values.secret.enabled .Values.secret.create }}
+apiVersion: v1
+kind: Secret
+{{ include "occm.metadata" (list . (.Values.secret.name | default "cloud-config") .Release.Namespace nil) }}
+type: Opaque
+data:
+  {{ .Values.secret.key | default "cloud.conf" | quote }}: {{ include "occm.cloudConf" . | b64enc }}
+  {{- with .Values.caBundle }}
+  ca.crt: {{ b64enc . }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,130 @@
+# Every value of the Go controller's chart means the same here.
+
+image:
+  # No image is published. Build one from the Dockerfile, push it, and name it here.
+  repository: localhost/openstack-cloud-controller-manager
+  # Empty means the chart's appVersion.
+  tag: ""
+  # `sha256:...`. Wins over the tag.
+  digest: ""
+  pullPolicy: ""
+imagePullSecrets: []
+
+cluster:
+  # Part of every load balancer's name. When replacing the Go controller, keep its value.
+  name: kubernetes
+# The pod network, such as `10.244.0.0/16,fd00:10:244::/56`. Routes need it.
+clusterCIDR: ""
+
+# --- cloud.conf ---
+
+secret:
+  # Mounts the Secret at /etc/config.
+  enabled: true
+  # With false, the Secret is yours and the next four values are not used.
+  create: true
+  name: cloud-config
+  # The key in the Secret that holds cloud.conf.
+  key: cloud.conf
+
+# Sections of cloud.conf. A list repeats its key.
+cloudConfig:
+  global: {}
+  #  auth-url: https://keystone.example:5000/v3
+  #  region: RegionOne
+  networking: {}
+  #  internal-network-name: [cluster, storage]
+  loadBalancer: {}
+  # One [LoadBalancerClass "NAME"] section for each entry.
+  loadBalancerClasses: {}
+  #  office: {floating-subnet-id: ID}
+  blockStorage: {}
+  metadata: {}
+  route: {}
+# The whole of cloud.conf, as text. Wins over cloudConfig.
+cloudConfigContents: ""
+# Added to [Global], whichever of the two above is used.
+applicationCredential:
+  id: ""
+  secret: ""
+# PEM certificates that OpenStack's endpoints are verified against, in place of the image's roots.
+caBundle: ""
+
+# --- What runs, and with which permissions ---
+
+enabledControllers:
+  - cloud-node
+  - cloud-node-lifecycle
+  - route
+  - service
+logVerbosityLevel: 2
+# A string of YAML list lines, expanded as a template and placed after the chart's own arguments.
+controllerExtraArgs: ""
+# controllerExtraArgs: |-
+#   - --cloud-resync-period=2m
+
+# Permissions follow enabledControllers, controllerExtraArgs, serviceMonitor and these.
+rbac:
+  # Lets Services have pods as their members: list and watch on EndpointSlices.
+  podMembers: false
+  # The Secret that cloud.conf names with secret-name and secret-namespace. Needed only
+  # when the chart cannot see that for itself, as with secret.create=false.
+  credentialsSecret:
+    name: ""
+    namespace: ""
+  # Further rules for the ClusterRole.
+  extraRules: []
+clusterRoleName: system:cloud-controller-manager
+serviceAccountName: cloud-controller-manager
+
+# --- Where it runs ---
+
+# This one entry, with an empty value, stands for any distribution's control plane: a Node with the
+# role control-plane, controlplane or master, whatever the label's value. Set it to null to drop it.
+# Other entries must match exactly.
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""
+# Until this pod runs, no Node is initialised, so no taint may keep it away.
+tolerations:
+  - operator: Exists
+priorityClassName: system-node-critical
+# The node's resolver: cluster DNS cannot start before the Nodes are initialised.
+dnsPolicy: Default
+hostAliases: []
+
+# --- The pod ---
+
+# Empty means requests of 10m CPU and 32Mi of memory, and no limits.
+resources: {}
+# Empty means /livez and /readyz on 127.0.0.1:10258. Those two are left out when
+# controllerExtraArgs moves the endpoint or closes these paths.
+livenessProbe: {}
+readinessProbe: {}
+podSecurityContext:
+  runAsUser: 1001
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+extraEnv: []
+extraInitContainers: []
+extraVolumes: []
+extraVolumeMounts: []
+podAnnotations: {}
+podLabels: {}
+commonAnnotations: {}
+nameOverride: ""
+
+# --- Monitoring, through the Prometheus Operator ---
+
+serviceMonitor:
+  # Also opens port 10258 on all of the Node's addresses. /metrics needs a token that may get it.
+  enabled: false
+  additionalLabels: {}
+# Alert rules. They need serviceMonitor.enabled.
+prometheusRule:
+  enabled: false
+  additionalLabels: {}

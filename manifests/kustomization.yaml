@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - rbac.yaml
+  - daemonset.yaml
+# No image is published. Build one from the Dockerfile, push it, and name it here.
+images:
+  - name: localhost/openstack-cloud-controller-manager
+    newName: localhost/openstack-cloud-controller-manager

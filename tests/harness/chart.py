@@ -1,0 +1,55 @@
+"""Renders the Helm chart."""
+
+import json
+import subprocess
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from lab.cache import programs
+
+from .rest import Json
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+NAME = "openstack-cloud-controller-manager"
+CHART = REPOSITORY / "charts" / NAME
+
+
+class HelmError(Exception):
+    pass
+
+
+def render(values: Json | None = None, *, namespace: str = "kube-system") -> list[Json]:
+    """The objects of a release named `occm`."""
+    return [one for one in yaml.safe_load_all(_template(json.dumps(values or {}), namespace)) if one]
+
+
+def one(objects: list[Json], kind: str) -> Json:
+    (found,) = (candidate for candidate in objects if candidate["kind"] == kind)
+    return found
+
+
+def permissions(values: Json | None = None) -> list[Json]:
+    return [candidate for candidate in render(values) if "Role" in candidate["kind"]]
+
+
+def permissions_for(flags: Sequence[str], cloud_conf: str) -> list[Json]:
+    """What the chart grants when it is given these flags and this cloud.conf."""
+    values: Json = {}
+    # Most scenarios share one rendering, as only these settings bear on permissions.
+    if any(word in flag for flag in flags for word in ("resource-name", "class-only", "service-account")):
+        values["controllerExtraArgs"] = yaml.safe_dump(list(flags))
+    if "secret-name" in cloud_conf:
+        values["cloudConfigContents"] = cloud_conf
+    return permissions(values)
+
+
+@cache
+def _template(values: str, namespace: str) -> str:
+    command = [str(programs() / "helm"), "template", "occm", str(CHART), "--namespace", namespace, "--values", "-"]
+    result = subprocess.run(command, input=values, capture_output=True, text=True)
+    if result.returncode != 0:
+        raise HelmError(result.stderr)
+    return result.stdout

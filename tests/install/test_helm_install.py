@@ -1,0 +1,99 @@
+"""The commands of docs/install.md, on a real kubelet and the real OpenStack."""
+
+import socket
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+
+import pytest
+
+from harness import World
+from harness.chart import CHART, NAME
+from harness.cluster import UNINITIALIZED
+from harness.kubelet import Kubelet
+from harness.world import CLUSTER_CIDR, daemon_binary
+
+NODE = "master-0.novalocal"
+KEYSTONE = "keystone.lab.example"
+
+
+@pytest.fixture
+def resolver() -> Iterator[None]:
+    """The name server in the Node's resolv.conf. It knows Keystone's name alone, as 127.0.0.1."""
+    known = b"".join(bytes([len(label)]) + label.encode() for label in KEYSTONE.split(".")) + b"\0"
+
+    def serve() -> None:
+        with suppress(OSError):
+            while True:
+                query, client = server.recvfrom(512)
+                question = query[12 : query.index(b"\0", 12) + 5]
+                found = question == known + b"\0\1\0\1"
+                flags = b"\x81\x80" if question.startswith(known) else b"\x81\x83"
+                answer = b"\xc0\x0c\0\1\0\1\0\0\0\x3c\0\4\x7f\0\0\1" if found else b""
+                server.sendto(query[:2] + flags + bytes([0, 1, 0, found, 0, 0, 0, 0]) + question + answer, client)
+
+    with socket.socket(type=socket.SOCK_DGRAM) as server:
+        server.bind(("127.0.0.1", 53))
+        threading.Thread(target=serve, daemon=True).start()
+        yield
+
+
+def test_the_pod_initialises_its_own_node_and_outlives_its_credential(world: World, kubelet: Kubelet, resolver: None):
+    cluster, project, run = world.cluster, world.project, world.cluster.plane.run
+    server = project.boot("master-0")
+    # As on a real server, so that `kubectl logs` can reach the kubelet.
+    subprocess.run(["ip", "address", "replace", f"{server.ipv4}/32", "dev", "lab0"], check=True)
+    kubelet.start(NODE, "--register-with-taints=CriticalAddonsOnly=true:NoExecute")
+    kubelet.build_controller_image(f"localhost/{NAME}:0.1.0", daemon_binary())
+    world.until("the Node registers", lambda: UNINITIALIZED in cluster.taints(NODE))
+    run("kubectl", "label", "node", NODE, "node-role.kubernetes.io/control-plane=true")
+    assert not [address for kind, address in cluster.addresses(NODE) if kind != "Hostname"]
+
+    def store(credential):
+        login = project.login_section(credential) | {"auth-url": world.cloud.auth_url.replace("127.0.0.1", KEYSTONE)}
+        file = world.dir / "cloud.conf"
+        file.write_text(project.cloud_conf({"Global": login}))
+        create = ("create", "secret", "generic", "cloud-config", f"--from-file=cloud.conf={file}")
+        secret = run("kubectl", "-n", "kube-system", *create, "--dry-run=client", "-o", "yaml")
+        run("kubectl", "apply", "--server-side", "-f", "-", stdin=secret)
+
+    store(project.credential)
+    values = ("--set=secret.create=false", f"--set-literal=clusterCIDR={CLUSTER_CIDR}")
+    notes = run("helm", "install", "occm", CHART, "--namespace=kube-system", *values)
+    assert "rollout status" in notes
+    run("kubectl", "-n", "kube-system", "rollout", "status", f"daemonset/{NAME}", "--timeout=120s")
+
+    world.until("the Node is initialised", lambda: cluster.initialised(NODE))
+    assert cluster.node(NODE)["spec"]["providerID"] == server.provider_id
+    assert ("InternalIP", server.ipv4) in cluster.addresses(NODE)
+    holder = cluster.lease()["holderIdentity"]
+    assert holder.startswith(f"{NODE}_")
+    assert NODE in run("kubectl", "-n", "kube-system", "logs", f"--selector=app={NAME}", "--tail=-1")
+
+    def logins():
+        return sum(one.is_login and one.status == 201 and NAME in one.user_agent for one in world.cloud.requests())
+
+    secret = {key: project.credential[key] for key in ("id", "secret")}
+    identity = {"methods": ["application_credential"], "application_credential": secret}
+    reply = project.keystone.request("POST", "/auth/tokens", json={"auth": {"identity": identity}})
+    old_token = reply.headers["X-Subject-Token"]
+    project.nova.call("GET", "/flavors", headers={"X-Auth-Token": old_token})
+
+    before = logins()
+    store(project.new_credential())
+    world.until("the pod logs in with the new credential", lambda: logins() > before)
+    project.revoke(project.credential)
+
+    # Tokens of the old credential are revoked with it, but a service trusts one that it has checked for 10 s.
+    def nova_refuses_the_old_token():
+        return project.nova.request("GET", "/flavors", headers={"X-Auth-Token": old_token}).status_code == 401
+
+    world.until("Nova refuses tokens of the old credential", nova_refuses_the_old_token)
+    project.boot("worker-0")
+    cluster.add_node("worker-0")
+    world.until("a new Node is initialised", lambda: cluster.initialised("worker-0"))
+    assert cluster.lease()["holderIdentity"] == holder
+    (pod,) = kubelet.pods().values()
+    assert [(one["ready"], one["restartCount"]) for one in pod["status"]["containerStatuses"]] == [(True, 0)]
+    assert [call for call in cluster.calls() if call.status == 403 and "cloud-controller" in call.user] == []
