@@ -90,7 +90,9 @@ fn logical_line<'a>(mut line: &'a str, following: &mut impl Iterator<Item = &'a 
 }
 
 fn raw_ini(line: &str) -> Option<Ini> {
-    Ini::load_from_str_opt(line, ParseOption { enabled_quote: false, enabled_escape: false, ..Default::default() }).ok()
+    let raw = ParseOption { enabled_quote: false, enabled_escape: false, ..Default::default() };
+    // It wants a header to be followed by a line end.
+    Ini::load_from_str_opt(&format!("{line}\n"), raw).ok()
 }
 
 fn header(line: &str) -> Result<Item, &'static str> {
