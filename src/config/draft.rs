@@ -96,7 +96,10 @@ impl Draft {
                 let config = CloudConfig { access, load_balancer, networking, route };
                 Ok(Loaded { config, warnings: self.problems.warnings })
             }
-            _ => Err(self.problems),
+            _ => {
+                self.problems.errors.sort_by_key(Problem::position);
+                Err(self.problems)
+            }
         }
     }
 

@@ -23,3 +23,6 @@ pub use files::{Environment, SecretData};
 pub use problems::{Problem, Problems};
 pub use sections::{LoadBalancerConfig, NetworkingConfig, Placement, RouteConfig};
 pub use values::parse_duration;
+
+#[cfg(test)]
+mod tests;

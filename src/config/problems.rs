@@ -39,8 +39,8 @@ impl Problem {
         self.place.key.as_deref() == Some(key)
     }
 
-    pub(super) fn position(&self) -> (String, Option<u64>) {
-        (self.place.file.clone(), self.place.line)
+    pub(super) fn position(&self) -> (String, u64) {
+        (self.place.file.clone(), self.place.line.unwrap_or(u64::MAX))
     }
 }
 

@@ -27,3 +27,6 @@ pub use cloud::{ClientOptions, Cloud};
 pub use error::Error;
 pub use keystone::{Identity, Named};
 pub use retry::backoff;
+
+#[cfg(test)]
+mod tests;

@@ -17,7 +17,7 @@ use crate::config::{Access, CloudConfig};
 use crate::openstack::{Cloud, Service, backoff};
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(2);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(12);
 /// How often the Nodes are looked at while no project is known to hold their servers.
 const CHOICE_PERIOD: Duration = Duration::from_secs(5);
 
