@@ -13,6 +13,7 @@ IMAGE_FILES ?= target/image
 CA_ROOTS ?= /etc/ssl/certs/ca-certificates.crt
 
 .PHONY: test-install manifests static image-files
+.PHONY: test-faults test-histories bench
 .PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts build build-tests lab
 
 help: ## List the targets
@@ -56,6 +57,19 @@ image-files: $(if $(IMAGE_BINARY),,static)
 	install -D -m 644 $(CA_ROOTS) $(IMAGE_FILES)/root/etc/ssl/certs/ca-certificates.crt
 	install -d $(IMAGE_FILES)/link
 	ln -sf /usr/local/bin/$(NAME) $(IMAGE_FILES)/link/$(NAME)
+
+test-faults: build-tests ## The long fault scenarios: a crash at each write in turn, long outages
+	$(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal -m exhaustive tests/faults
+
+SEEDS ?= 1-100
+test-histories: build-tests ## Random histories; SEEDS=17 repeats one
+	OCCM_SEEDS=$(SEEDS) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal tests/faults/test_histories.py
+
+WORKLOADS ?= simulated real
+bench: ## Measure, beside the Go controller with GO=PATH, and update docs/benchmark.md
+	cargo build --locked --release
+	OCCM_BINARY=$(or $(CARGO_TARGET_DIR),target)/release/openstack-cloud-controller-manager \
+	    $(PYTHON) -m bench $(WORKLOADS) --record $(if $(GO),--go $(GO)) $(BENCH_FLAGS)
 
 lint: lint-rust lint-scripts ## Formatters, linters and the type checker
 

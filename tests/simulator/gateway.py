@@ -48,6 +48,8 @@ class Gateway:
             "applied": False,
             "answered": None,
         }
+        if message.body and service in ("nova", "neutron", "octavia"):
+            call["_body"] = message.body
         if state.behaviour.latency:
             await asyncio.sleep(state.behaviour.latency)
         state.requests.append(call)
@@ -72,8 +74,6 @@ def _serve(request: Request, message: Message, call: Json) -> Reply:
         request.body = json.loads(message.body) if message.body else None
     except ValueError:
         return Refusal(400, "Malformed request body").reply(request.service)
-    if message.body and request.service in ("nova", "neutron", "octavia"):
-        call["_body"] = message.body
     try:
         reply = _ROUTES[request.service].dispatch(message.method, request)
     except Refusal as refusal:

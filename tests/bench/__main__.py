@@ -1,0 +1,111 @@
+"""Runs workloads on this controller, and on the Go controller if given one, and prints a table for each."""
+
+import argparse
+import os
+import re
+import signal
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from harness import Cluster, World, control_plane, rbac
+from harness.cloud import Cloud, RealCloud, simulated
+from harness.world import REPOSITORY, daemon_binary
+from lab.openstack import lifecycle
+from lab.openstack.layout import Lab
+
+from . import chart, report
+from .ground import Ground
+from .phases import Figures, Run
+from .workloads import GO_DEFAULTS, GO_TUNED, OURS, TUNING, WORKLOADS, Workload
+
+_CONTENDERS = {"ours": OURS, "go-tuned": GO_TUNED, "go-defaults": GO_DEFAULTS}
+_SIZES = ("nodes", "services", "other_servers", "pool_size", "probes")
+_SECONDS = ("create_delay", "update_delay", "idle", "patience")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("workloads", nargs="+", choices=WORKLOADS)
+    parser.add_argument("--go", type=Path, help="the Go controller's binary")
+    parser.add_argument("--contenders", nargs="+", choices=_CONTENDERS, help="default: all that there is a binary for")
+    parser.add_argument("--record", action="store_true", help="write the table and the chart into docs/")
+    for name in _SIZES + _SECONDS:
+        kind, unit = (int, "N") if name in _SIZES else (float, "SECONDS")
+        parser.add_argument("--" + name.replace("_", "-"), type=kind, metavar=unit, help="instead of the workload's")
+    arguments = parser.parse_args()
+    arguments.contenders = arguments.contenders or (list(_CONTENDERS) if arguments.go else ["ours"])
+    if arguments.contenders != ["ours"] and not (arguments.go and arguments.go.is_file()):
+        parser.error("--go must name the Go controller's binary")
+    return arguments
+
+
+def open_cloud(work: Workload, directory: Path, cleanup: ExitStack) -> Cloud:
+    if not work.real:
+        return cleanup.enter_context(simulated(directory / "simulator.log"))
+    if running := os.environ.get("OCCM_LAB_DIR"):
+        return RealCloud(Lab.load(Path(running)))
+    (directory / "openstack").mkdir()
+    return RealCloud(cleanup.enter_context(lifecycle.running(directory / "openstack")))
+
+
+def measure(work: Workload, contenders: list[str], go: Path | None, directory: Path) -> dict[str, Figures]:
+    results: dict[str, Figures] = {}
+    with ExitStack() as cleanup:
+        # Each contender gets a new control plane, which ends with its turn.
+        turn = cleanup.enter_context(ExitStack())
+
+        def new_cluster() -> Cluster:
+            plane = turn.enter_context(control_plane.running(Path(tempfile.mkdtemp(prefix="kube-", dir=directory))))
+            return Cluster(plane, rbac.GO)
+
+        print(f"{work.name}: booting {work.nodes + work.other_servers:,} servers; logs in {directory}", file=sys.stderr)
+        world = World(open_cloud(work, directory, cleanup), new_cluster, directory, cleanup)
+        ground = Ground(world, work)
+        limits = ground.limits()
+        for name in contenders:
+            if results:
+                ground.clear()
+            print(f"{work.name}: {name}", file=sys.stderr)
+            with turn:
+                binary = go.resolve() if go and name != OURS else None
+                results[name] = Run(ground, new_cluster(), binary, TUNING if name == GO_TUNED else ()).measure()
+    return results | {report.LIMIT: {phase: {"seconds": seconds} for phase, seconds in limits.items()}}
+
+
+def conditions(work: Workload, load: float) -> str:
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    build = "a release" if "release" in daemon_binary().parts else "an unoptimised"
+    others = f" and {work.other_servers:,} other servers" if work.other_servers else ""
+    latency = f", {work.latency * 1000:g} ms a call" if work.latency else ""
+    cores = f"{len(os.sched_getaffinity(0))} cores ({processor[1] if processor else os.uname().machine})"
+    return (
+        f"{work.nodes:,} Nodes, {work.services:,} Services{others}; {work.create_delay:g} s to create a load balancer, "
+        f"{work.update_delay:g} s to change one{latency}.\nOne run of {build} build on {time.strftime('%Y-%m-%d')}: "
+        f"{cores}, {memory:.0f} GiB, load average {load:.1f} at the start."
+    )
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    # As an exception, so that a terminated run still ends what it started.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    overrides = {name: value for name in _SIZES + _SECONDS if (value := getattr(arguments, name)) is not None}
+    for name in arguments.workloads:
+        work = replace(WORKLOADS[name], **overrides)
+        setting = conditions(work, os.getloadavg()[0])
+        contenders = [_CONTENDERS[contender] for contender in arguments.contenders]
+        results = measure(work, contenders, arguments.go, Path(tempfile.mkdtemp(prefix="bench-")))
+        text = f"{setting}\n\n{report.table(work, results)}"
+        print(f"\n{text}\n", flush=True)
+        if arguments.record:
+            picture = f"benchmark-{name}.svg"
+            (REPOSITORY / "docs" / picture).write_text(chart.svg(work, results))
+            report.splice(REPOSITORY / "docs/benchmark.md", name, f"{text}\n\n![The main figures as bars]({picture})")
+
+
+main()

@@ -1,0 +1,74 @@
+"""Ways to see progress and cost that put little load on what is being measured."""
+
+import json
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import requests
+
+from harness import Cluster, Daemon, Json
+from harness.cluster import UNINITIALIZED
+
+
+class Milestones:
+    """Watches one kind of object, and notes when each first passes each test."""
+
+    def __init__(self, cluster: Cluster, resource: str, **tests: Callable[[Json], object]) -> None:
+        self.reached: dict[str, dict[str, float]] = {name: {} for name in tests}
+        self._cluster, self._path, self._tests = cluster, f"/api/v1/{resource}", tests
+        self._stopped = False
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def close(self) -> None:
+        self._stopped = True
+
+    def _follow(self) -> None:
+        # A new watch begins with the present objects, so one that ended early misses nothing.
+        while not self._stopped:
+            with suppress(requests.RequestException), self._watch() as reply:
+                for line in reply.iter_lines(chunk_size=None):
+                    if self._stopped:
+                        return
+                    self._note(json.loads(line))
+
+    def _watch(self) -> requests.Response:
+        return self._cluster.api.session.get(self._cluster.api.url + self._path, params={"watch": "1"}, stream=True)
+
+    def _note(self, event: Json) -> None:
+        for name, test in self._tests.items():
+            if event["type"] in ("ADDED", "MODIFIED") and test(event["object"]):
+                self.reached[name].setdefault(event["object"]["metadata"]["name"], time.time())
+
+
+def is_initialised(node: Json) -> bool:
+    return all(taint["key"] != UNINITIALIZED for taint in node["spec"].get("taints", []))
+
+
+def is_routed(node: Json) -> bool:
+    return is_initialised(node) and Cluster.condition(node, "NetworkUnavailable").get("status") == "False"
+
+
+def has_address(service: Json) -> bool:
+    return bool(service["status"]["loadBalancer"].get("ingress"))
+
+
+def cpu_seconds(daemon: Daemon) -> float:
+    fields = Path(f"/proc/{daemon.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_mebibytes(daemon: Daemon) -> float:
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def queued(daemon: Daemon) -> float:
+    """How many times the daemon has queued anything for planning."""
+    lines = daemon.https().request("GET", "/metrics").text.splitlines()
+    if not (counts := [float(line.rpartition(" ")[2]) for line in lines if line.startswith("workqueue_adds_total")]):
+        raise RuntimeError("the daemon shows no workqueue_adds_total")
+    return sum(counts)

@@ -1,0 +1,203 @@
+"""One contender's way through the workload."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from harness import Cluster, Json, Request
+from harness.world import LOAD_BALANCER_ID
+
+from . import observers
+from .ground import Ground, in_parallel
+from .observers import Milestones
+from .workloads import PORTS
+
+# Phase, to quantity, to value. Infinite seconds mean that the phase did not finish.
+Figures = dict[str, dict[str, float]]
+
+_EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
+_QUIET_SECONDS = 4
+DRIFT_PATIENCE = 75
+
+
+class Run:
+    def __init__(self, ground: Ground, cluster: Cluster, go_binary: Path | None, flags: tuple[str, ...]) -> None:
+        self.ground, self.cluster, self.world, self.workload = ground, cluster, ground.world, ground.workload
+        self.is_ours = go_binary is None
+        flags = (*flags, "--authorization-always-allow-paths=/metrics") if self.is_ours else flags
+        self.daemon = self.world.daemon(
+            *flags, cluster=cluster, go_binary=go_binary, secure_port=self.is_ours, start=False
+        )
+        self.daemon.flags = [flag for flag in self.daemon.flags if not flag.startswith("--cloud-resync-period")]
+        self.nodes = Milestones(cluster, "nodes", initialised=observers.is_initialised, routed=observers.is_routed)
+        self.services = Milestones(cluster, "services", addressed=observers.has_address)
+        self.figures: Figures = {}
+        self._cpu_before_restart = self._peak_before_restart = 0.0
+
+    def measure(self) -> Figures:
+        """Ends at the first phase that does not finish, since the later ones build on it."""
+        phases: dict[str, Callable[[], dict[str, float]]] = {
+            "nodes": self._register_nodes,
+            "services": self._create_services,
+            "new_node": self._add_node,
+            **({"busy": self._initialise_while_busy} if self.workload.probes else {}),
+            "idle": self._idle,
+            "restart": self._restart,
+            "drift": self._drift,
+            **({"heartbeats": self._heartbeats} if self.is_ours else {}),
+        }
+        self.ground.slow_down()
+        self.daemon.start()
+        self._until("it watches Nodes", lambda: any(call.verb == "watch" for call in self.daemon.kubernetes_calls()))
+        self._await_quiet(time.time())
+        with closing(self.nodes), closing(self.services):
+            for name, phase in phases.items():
+                before = self._costs()
+                try:
+                    result = phase()
+                    if name != "idle":
+                        self._await_quiet(0)
+                except TimeoutError:
+                    result = {"seconds": math.inf}
+                self.figures[name] = {key: value - before[key] for key, value in self._costs().items()} | result
+                progress = ", ".join(f"{key} {value:.4g}" for key, value in self.figures[name].items())
+                print(f"  {name}: {progress}", file=sys.stderr)
+                if result.get("seconds") == math.inf and name != "drift":
+                    break
+        peak = max(self._peak_before_restart, observers.peak_mebibytes(self.daemon))
+        self.figures["total"] = self._costs() | {"memory": peak}
+        self.daemon.kill()
+        return self.figures
+
+    def _costs(self) -> dict[str, float]:
+        calls = self.daemon.requests()
+        return {
+            "calls": len(calls),
+            "cloud_writes": sum(call.is_write for call in calls),
+            "kubernetes_writes": len(self.daemon.kubernetes_writes()),
+            "cpu": self._cpu_before_restart + observers.cpu_seconds(self.daemon),
+        }
+
+    def _until(self, what: str, check: Callable[[], object]) -> None:
+        self.world.until(what, check, self.workload.patience)
+
+    def _await_quiet(self, since: float) -> float:
+        """Waits for a pause in its calls to OpenStack, and returns the time of the last one after `since`."""
+        deadline = time.time() + self.workload.patience
+        while time.time() < deadline:
+            last = max([since, *(call.time for call in self.daemon.requests()[-20:])])
+            if (left := last + _QUIET_SECONDS - time.time()) <= 0 and self.ground.all_active():
+                return last
+            time.sleep(max(left, 1))
+        raise TimeoutError("its calls never pause")
+
+    def _register(self, number: int, name: str, labels: dict[str, str] | None = None) -> None:
+        groups = self.workload.groups
+        group = number % groups if groups and number < self.workload.nodes else 0
+        cidr = f"10.{128 + number // 256}.{number % 256}.0/24"
+        self.cluster.add_node(name, pod_cidrs=[cidr], labels={"group": str(group)} | (labels or {}))
+
+    def _all_reach(self, reached: dict[str, float], count: int, began: float) -> dict[str, float]:
+        self._until(f"{count} objects are done", lambda: len(reached) >= count)
+        return {"seconds": max(reached.values()) - began}
+
+    def _register_nodes(self) -> dict[str, float]:
+        began, count = time.time(), self.workload.nodes
+        in_parallel(lambda number: self._register(number, f"node-{number}"), range(count))
+        return self._all_reach(self.nodes.reached["routed"], count, began)
+
+    def _create_services(self) -> dict[str, float]:
+        def create(number: int) -> None:
+            group = self.workload.group_of_service(number)
+            selector = None if group is None else {"loadbalancer.openstack.org/node-selector": f"group={group}"}
+            self.cluster.add_service(f"app-{number}", PORTS, selector)
+
+        began = time.time()
+        in_parallel(create, range(self.workload.services))
+        return self._all_reach(self.services.reached["addressed"], self.workload.services, began)
+
+    def _await_batches(self, since: float, pools: int) -> None:
+        def is_batch(call: Request) -> bool:
+            return call.time >= since and call.is_write and call.path.endswith("/members") and 200 <= call.status < 300
+
+        self._until(
+            "each pool was written", lambda: len({c.path for c in self.daemon.requests() if is_batch(c)}) >= pools
+        )
+        self._until("every load balancer is ACTIVE", self.ground.all_active)
+
+    def _pools_holding(self, address: str) -> int:
+        octavia = self.ground.project.octavia
+        pools, holding = octavia.list("/pools", fields="id"), list[Json]()
+        in_parallel(lambda pool: holding.extend(octavia.list(f"/pools/{pool['id']}/members", address=address)), pools)
+        return len(holding)
+
+    def _add_node(self) -> dict[str, float]:
+        began, server, pools = time.time(), self.ground.servers[-1], self.workload.services_of_a_new_node * len(PORTS)
+        self._register(self.workload.nodes, server.name)
+        self._await_batches(began, pools)
+        seconds = time.time() - began
+        if self._pools_holding(server.ipv4) != pools:
+            # The batches were sent before the Node had an address, so only looking tells when it is in.
+            self._until("the Node is in every pool", lambda: self._pools_holding(server.ipv4) == pools)
+            self._until("every load balancer is ACTIVE", self.ground.all_active)
+            seconds = time.time() - began
+        return {"seconds": seconds}
+
+    def _initialise_while_busy(self) -> dict[str, float]:
+        """One Node sets the load balancers to work. The timed ones, just booted, come ten a second and join no pool."""
+        project, first = self.ground.project, self.workload.nodes + 1
+        joiner, *probes = project.boot_all([f"late-{number}" for number in range(self.workload.probes + 1)])
+        began, registered = time.time(), dict[str, float]()
+        self._register(first, joiner.name)
+        self._until("a load balancer is busy", lambda: not self.ground.all_active())
+        start = time.time()
+        for number, probe in enumerate(probes):
+            time.sleep(max(0, start + number / 10 - time.time()))
+            registered[probe.name] = time.time()
+            self._register(first + 1 + number, probe.name, {_EXCLUDED: ""})
+        self._until("the Nodes are routed", lambda: registered.keys() <= self.nodes.reached["routed"].keys())
+        self._await_batches(began, self.workload.services_of_a_new_node * len(PORTS))
+        waits = sorted(self.nodes.reached["initialised"][name] - at for name, at in registered.items())
+        return {"seconds": waits[math.ceil(0.99 * len(waits)) - 1]}
+
+    def _idle(self) -> dict[str, float]:
+        time.sleep(self.workload.idle)
+        return {}
+
+    def _restart(self) -> dict[str, float]:
+        self._cpu_before_restart = observers.cpu_seconds(self.daemon)
+        self._peak_before_restart = observers.peak_mebibytes(self.daemon)
+        self.daemon.stop()
+        began = time.time()
+        self.daemon.start()
+        self._until(
+            "it asks Octavia", lambda: any(c.time > began and "lbaas" in c.path for c in self.daemon.requests())
+        )
+        return {"seconds": self._await_quiet(began) - began}
+
+    def _drift(self) -> dict[str, float]:
+        """Right after the restart has read everything, which is the worst moment for a periodic check."""
+        octavia = self.ground.project.octavia
+        balancer_id = self.cluster.service("app-0")["metadata"]["annotations"][LOAD_BALANCER_ID]
+        path = f"/pools/{octavia.list('/pools', loadbalancer_id=balancer_id)[0]['id']}/members"
+        member = octavia.get(path, limit=1)["members"][0]
+        began = time.time()
+        octavia.delete(f"{path}/{member['id']}")
+
+        def repairs() -> list[Request]:
+            return [call for call in self.daemon.cloud_writes() if call.time > began and call.path.endswith(path)]
+
+        return {"seconds": self.world.until("the member is put back", repairs, DRIFT_PATIENCE)[0].time - began}
+
+    def _heartbeats(self) -> dict[str, float]:
+        """The least of three tries, since a periodic refresh may fall into one."""
+        names, added = [f"node-{number}" for number in range(min(100, self.workload.nodes))], []
+        for _ in range(3):
+            before = observers.queued(self.daemon)
+            in_parallel(lambda name: self.cluster.set_ready(name, True), names)
+            time.sleep(1.5)
+            added.append(observers.queued(self.daemon) - before)
+        return {"plans": min(added)}

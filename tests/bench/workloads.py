@@ -1,0 +1,47 @@
+"""The sizes that are measured, and the controllers that they are measured on."""
+
+from dataclasses import dataclass
+
+# The daemon's default --openstack-api-qps, which the simulator's limits are worked out from.
+RATE_CAP = 20
+OURS, GO_DEFAULTS, GO_TUNED = "This controller", "Go, defaults", "Go, tuned"
+TUNING = ("--concurrent-service-syncs=20", "--concurrent-node-syncs=20", "--kube-api-qps=200", "--kube-api-burst=400")
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    real: bool
+    nodes: int
+    services: int
+    other_servers: int = 0
+    pool_size: int = 0
+    """If set, all but `WIDE_SERVICES` Services select about this many Nodes."""
+    probes: int = 0
+    """Nodes whose initialisation is timed while the load balancers are busy."""
+    create_delay: float = 15
+    update_delay: float = 2
+    latency: float = 0.02
+    idle: float = 300
+    patience: float = 3600
+
+    @property
+    def groups(self) -> int:
+        return max(1, self.nodes // self.pool_size) if self.pool_size else 0
+
+    def group_of_service(self, number: int) -> int | None:
+        return number % self.groups if self.groups and number >= WIDE_SERVICES else None
+
+    @property
+    def services_of_a_new_node(self) -> int:
+        """A new Node joins group 0."""
+        return sum(not self.group_of_service(number) for number in range(self.services))
+
+
+WIDE_SERVICES = 10
+PORTS = (80, 443)
+WORKLOADS = {
+    "real": Workload("real", True, nodes=40, services=15, latency=0),
+    "simulated": Workload("simulated", False, nodes=500, services=100, probes=100),
+    "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
+}
