@@ -13,7 +13,7 @@ from pathlib import Path
 
 from harness import Cluster, World, control_plane, rbac
 from harness.cloud import Cloud, RealCloud, simulated
-from harness.world import REPOSITORY, daemon_binary
+from harness.world import daemon_binary
 from lab.openstack import lifecycle
 from lab.openstack.layout import Lab
 
@@ -22,6 +22,7 @@ from .ground import Ground
 from .phases import Figures, Run
 from .workloads import GO_DEFAULTS, GO_TUNED, OURS, TUNING, WORKLOADS, Workload
 
+_DOCS = Path(__file__).resolve().parents[2] / "docs"
 _CONTENDERS = {"ours": OURS, "go-tuned": GO_TUNED, "go-defaults": GO_DEFAULTS}
 _SIZES = ("nodes", "services", "other_servers", "pool_size", "probes")
 _SECONDS = ("create_delay", "update_delay", "idle", "patience")
@@ -104,8 +105,8 @@ def main() -> None:
         print(f"\n{text}\n", flush=True)
         if arguments.record:
             picture = f"benchmark-{name}.svg"
-            (REPOSITORY / "docs" / picture).write_text(chart.svg(work, results))
-            report.splice(REPOSITORY / "docs/benchmark.md", name, f"{text}\n\n![The main figures as bars]({picture})")
+            (_DOCS / picture).write_text(chart.svg(work, results))
+            report.splice(_DOCS / "benchmark.md", name, f"{text}\n\n![The main figures as bars]({picture})")
 
 
 main()

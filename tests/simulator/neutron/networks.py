@@ -1,6 +1,7 @@
 """Networks, subnets and the handing out of addresses."""
 
 from ipaddress import ip_address
+from itertools import chain
 
 from ..server import Reply
 from ..state import Json, State
@@ -37,9 +38,9 @@ def _free_address(state: State, subnet: Json) -> str | None:
     for first, last in subnet["_pools"]:
         size = int(last) - int(first) + 1
         # Neutron too picks at random from a window at the start, so no test can count on an order.
-        start = state.random.randrange(min(size, 1000 + 2 * len(taken)))
-        for step in range(size):
-            if (address := str(first + (start + step) % size)) not in taken:
+        draws = (state.random.randrange(min(size, 1000 + 2 * len(taken))) for _ in range(50))
+        for offset in chain(draws, range(size)):
+            if (address := str(first + offset)) not in taken:
                 return address
     return None
 
