@@ -8,7 +8,7 @@ use kube::Client;
 use tokio::sync::{OnceCell, watch};
 
 use crate::inventory::compute::Compute;
-use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::node::{NodeInfo, Scope};
 use crate::kubernetes::watch::Mirror;
 use crate::kubernetes::{identity, queue};
 use crate::openstack::{Cloud, Error};
@@ -29,6 +29,7 @@ pub struct Context {
     pub settings: ContextSettings,
     pub nodes: Mirror<NodeInfo>,
     pub compute: Compute,
+    pub began: Instant,
     /// Counts the attempts to refresh `compute`.
     refreshes: watch::Sender<u64>,
     cluster_id: OnceCell<String>,
@@ -39,6 +40,7 @@ impl Context {
     pub fn new(cloud: Cloud, client: Client, settings: ContextSettings) -> Arc<Self> {
         Arc::new(Self {
             compute: Compute::new(cloud.clone()),
+            began: Instant::now(),
             cluster_id: OnceCell::new_with(settings.cluster_id.clone()),
             cloud,
             client,
@@ -72,16 +74,32 @@ impl Context {
 
     /// A failed read is an error, never "not supported".
     pub async fn has_network_extension(&self, alias: &str) -> Result<bool, Error> {
-        Ok(self.network_extensions.get_or_try_init(|| self.cloud.network_extensions()).await?.contains(alias))
+        Ok(self.network_extensions().await?.contains(alias))
     }
 
-    /// False while the credentials see none of the servers behind this cluster's Nodes. Then "not found" may only
-    /// mean "not in this project", and justifies nothing.
+    pub async fn network_extensions(&self) -> Result<&BTreeSet<String>, Error> {
+        self.network_extensions.get_or_try_init(|| self.cloud.network_extensions()).await
+    }
+
+    /// Where the credentials look for servers now.
+    pub async fn scope(&self) -> Result<Scope, Error> {
+        Ok(Scope { project: self.cloud.project_id().await?, region: self.cloud.region() })
+    }
+
+    /// False while the credentials see none of the servers behind this cluster's Nodes, and no Node records that it
+    /// was matched in their project. Then "not found" may only mean "not in this project", and justifies nothing.
     pub async fn is_right_project(&self) -> Result<bool, Error> {
         self.compute.servers.load(self.cloud.servers(&[])).await?;
-        let (region, nodes) = (self.cloud.region(), self.nodes.all());
-        let mut servers = nodes.iter().filter_map(|node| node.server_id(&region)).peekable();
-        Ok(servers.peek().is_none() || servers.any(|id| self.compute.servers.get(id).is_some()))
+        let (scope, nodes) = (self.scope().await?, self.nodes.all());
+        let stored = scope.to_string();
+        // The list may be from before the credentials rotated.
+        let is_here = |id: &str| self.compute.servers.get(id).is_some_and(|server| server.is_in(&scope.project));
+        let mut known = nodes.iter().filter_map(|node| Some((node, node.server_id(&scope.region)?))).peekable();
+        if known.peek().is_none() {
+            // Under another region's name, regional providerIDs all look foreign.
+            return Ok(nodes.iter().filter_map(|node| node.stored_scope()).all(|scope| scope == stored));
+        }
+        Ok(known.any(|(node, id)| node.stored_scope() == Some(&stored) || is_here(id)))
     }
 
     async fn refresh_compute(&self) {

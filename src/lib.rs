@@ -7,6 +7,8 @@ pub mod context;
 pub mod endpoint;
 pub mod inventory;
 pub mod kubernetes;
+pub mod nodes;
 pub mod openstack;
+pub mod routes;
 pub mod telemetry;
 pub mod write_gate;

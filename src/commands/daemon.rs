@@ -17,6 +17,7 @@ use crate::kubernetes::lease::{Election, Watchdog};
 use crate::openstack::Cloud;
 use crate::telemetry::{logs, metrics, readiness};
 use crate::write_gate::WriteGate;
+use crate::{nodes, routes};
 
 /// Why the process ends with status 1.
 type Fatal = Box<dyn std::error::Error + Send + Sync>;
@@ -65,7 +66,8 @@ async fn run(flags: DaemonFlags) -> Result<(), Fatal> {
         let options = CloudOptions { client, gate: gate.clone(), kubernetes, wait: true };
         let Opened { config, cloud, rotation, .. } = source.open(options).await?;
         services.spawn(rotation.follow());
-        let daemon = Daemon { flags, config, cloud, connection, own_client, gate: gate.clone() };
+        let routes = route_settings(&flags, &config)?;
+        let daemon = Daemon { flags, config, routes, cloud, connection, own_client, gate: gate.clone() };
         tokio::select! {
             outcome = daemon.lead_whenever_possible(election.as_mut()) => outcome,
             fatal = first_to_end(&mut services) => Err(fatal),
@@ -81,6 +83,17 @@ async fn run(flags: DaemonFlags) -> Result<(), Fatal> {
         election.release().await;
     }
     outcome.inspect(|()| tracing::info!("stopped"))
+}
+
+fn route_settings(flags: &DaemonFlags, config: &CloudConfig) -> Result<Option<routes::Settings>, Fatal> {
+    if !flags.runs(Controller::Route) {
+        return Ok(None);
+    }
+    let Some(settings) = routes::Settings::new(&config.route, flags.cluster.cluster_cidr.as_deref())? else {
+        tracing::info!("pod routes are not managed, as cloud.conf has no [Route] router-id");
+        return Ok(None);
+    };
+    Ok(Some(routes::Settings { period: flags.controllers.route_reconciliation_period, ..settings }))
 }
 
 /// The Lease decides whether we may write, so it is outside the gate, and no backlog of other calls may delay it.
@@ -102,6 +115,8 @@ async fn first_to_end(tasks: &mut JoinSet<()>) -> Fatal {
 struct Daemon {
     flags: DaemonFlags,
     config: CloudConfig,
+    /// `None` if routes are not managed.
+    routes: Option<routes::Settings>,
     cloud: Cloud,
     connection: Connection,
     /// With the pod's own identity.
@@ -138,15 +153,27 @@ impl Daemon {
     /// Starts the reconcilers on a fresh view of the world. They stop when the set is dropped.
     fn start_term(&self) -> Result<JoinSet<()>, Fatal> {
         let flags = &self.flags;
-        let settings = flags.cluster.context_settings(flags.controllers.cloud_resync_period);
+        // Addresses are brought up to date by each refresh.
+        let period = flags.controllers.cloud_resync_period.min(flags.controllers.node_status_update_frequency);
+        let settings = flags.cluster.context_settings(period);
         let context = Context::new(self.cloud.clone(), self.own_client.clone(), settings);
         let mut tasks = JoinSet::new();
         tasks.spawn(context.clone().run());
 
-        // Each reconciler goes here, as:
-        //     if flags.runs(Controller::Route) {
-        //         tasks.spawn(routes::run(context.clone(), self.client_for(Controller::Route)?, settings));
-        //     }
+        if flags.runs(Controller::Node) || flags.runs(Controller::NodeLifecycle) {
+            let settings = nodes::Settings {
+                initialise: flags.runs(Controller::Node),
+                lifecycle: flags.runs(Controller::NodeLifecycle),
+                monitor_period: flags.controllers.node_monitor_period,
+                initialisation_workers: flags.controllers.concurrent_node_syncs,
+                update_workers: flags.controllers.concurrent_node_status_updates(),
+                ..nodes::Settings::new(self.config.networking.clone())
+            };
+            tasks.spawn(nodes::run(context.clone(), self.client_for(Controller::Node)?, settings));
+        }
+        if let Some(settings) = self.routes.clone() {
+            tasks.spawn(routes::run(context.clone(), self.client_for(Controller::Route)?, settings));
+        }
 
         for controller in Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)) {
             metrics::controller_running(controller.alias(), true);

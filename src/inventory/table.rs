@@ -88,7 +88,11 @@ impl<T: Row> Table<T> {
     }
 
     /// Makes the table at least as fresh as `since`. Concurrent callers share one list.
-    pub async fn refresh(&self, since: Instant, list: impl Future<Output = Result<Vec<T>, Error>>) -> Result<(), Error> {
+    pub async fn refresh(
+        &self,
+        since: Instant,
+        list: impl Future<Output = Result<Vec<T>, Error>>,
+    ) -> Result<(), Error> {
         self.list_unless(since, false, list).await
     }
 

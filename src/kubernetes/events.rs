@@ -79,8 +79,10 @@ impl Events {
             count: Some(1),
             ..Event::default()
         };
-        let sent = Api::<Event>::namespaced(self.client.clone(), namespace).create(&PostParams::default(), &event).await;
-        sent.inspect_err(|error| tracing::debug!("{object}: Event {reason} was not stored: {}", describe(error))).is_ok()
+        let sent =
+            Api::<Event>::namespaced(self.client.clone(), namespace).create(&PostParams::default(), &event).await;
+        sent.inspect_err(|error| tracing::debug!("{object}: Event {reason} was not stored: {}", describe(error)))
+            .is_ok()
     }
 
     fn standing(&self) -> MutexGuard<'_, HashMap<String, HashMap<&'static str, String>>> {

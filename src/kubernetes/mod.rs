@@ -6,6 +6,7 @@ pub mod identity;
 pub mod lease;
 pub mod node;
 pub mod object;
+pub mod provider_id;
 pub mod queue;
 pub mod service;
 pub mod watch;

@@ -1,14 +1,51 @@
 //! What the reconcilers keep of a Node.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::{Node, NodeAddress, Taint};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use serde_json::{Value, json};
 
 use super::object::ObjectId;
+use super::provider_id::{self, Refusal};
 use super::watch::Mirrored;
+
+pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+pub const SHUTDOWN: &str = "node.cloudprovider.kubernetes.io/shutdown";
+pub const PROVIDED_IP: &str = "alpha.kubernetes.io/provided-node-ip";
+pub const NETWORK_UNAVAILABLE: &str = "NetworkUnavailable";
+
+/// Our own annotations and condition. They are on Nodes in the field, so they cannot be renamed.
+pub const STORED_SERVER: &str = "node.openstack.org/server-id";
+pub const STORED_SCOPE: &str = "node.openstack.org/project";
+pub const PROBLEM: &str = "OpenStackProblem";
+
+/// Where servers are looked for. Regions share project ids, so the project alone does not say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    pub region: String,
+    pub project: String,
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.region.as_str() {
+            "" => f.write_str(&self.project),
+            region => write!(f, "{region}/{}", self.project),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Condition {
+    pub status: String,
+    pub reason: String,
+    pub message: String,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeInfo {
@@ -24,8 +61,9 @@ pub struct NodeInfo {
     pub pod_cidrs: Vec<IpNet>,
     pub addresses: Vec<NodeAddress>,
     pub ready: bool,
-    /// Status and reason of the `NetworkUnavailable` condition.
-    pub network_unavailable: Option<(String, String)>,
+    pub network_unavailable: Option<Condition>,
+    /// The [`PROBLEM`] condition.
+    pub problem: Option<Condition>,
 }
 
 impl NodeInfo {
@@ -38,12 +76,44 @@ impl NodeInfo {
         self.addresses.iter().filter(move |entry| entry.type_ == kind).filter_map(|entry| entry.address.parse().ok())
     }
 
+    pub fn is_uninitialised(&self) -> bool {
+        self.has_taint(UNINITIALIZED)
+    }
+
     /// The id of the server that this Node is known to be, if it is one of `region`.
     pub fn server_id(&self, region: &str) -> Option<&str> {
-        let path = self.provider_id.strip_prefix("openstack://").unwrap_or(&self.provider_id);
-        let (its_region, id) = path.split_once('/')?;
-        (!id.is_empty() && !id.contains('/') && (its_region.is_empty() || its_region == region)).then_some(id)
+        match self.provider_id.as_str() {
+            "" => self.stored_server(),
+            text => provider_id::parse(text, region).ok(),
+        }
     }
+
+    /// Another provider's or region's Node.
+    pub fn is_foreign(&self, region: &str) -> bool {
+        matches!(provider_id::parse(&self.provider_id, region), Err(Refusal::OtherProvider | Refusal::OtherRegion))
+    }
+
+    pub fn stored_server(&self) -> Option<&str> {
+        self.annotations.get(STORED_SERVER).map(String::as_str).filter(|id| !id.is_empty())
+    }
+
+    /// The [`Scope`], as text, in which the Node's server was last seen.
+    pub fn stored_scope(&self) -> Option<&str> {
+        self.annotations.get(STORED_SCOPE).map(String::as_str).filter(|scope| !scope.is_empty())
+    }
+}
+
+/// A strategic merge patch that sets or removes one condition and leaves the others alone.
+pub fn condition_patch(kind: &str, condition: Option<&Condition>) -> Value {
+    let now = Time(Timestamp::now());
+    let entry = match condition {
+        Some(Condition { status, reason, message }) => json!({
+            "type": kind, "status": status, "reason": reason, "message": message,
+            "lastHeartbeatTime": now, "lastTransitionTime": now,
+        }),
+        None => json!({"type": kind, "$patch": "delete"}),
+    };
+    json!({"status": {"conditions": [entry]}})
 }
 
 impl Mirrored for NodeInfo {
@@ -52,10 +122,14 @@ impl Mirrored for NodeInfo {
     fn trim(node: Node) -> Option<Self> {
         let (spec, status) = (node.spec.unwrap_or_default(), node.status.unwrap_or_default());
         let conditions = status.conditions.unwrap_or_default();
-        let condition = |kind: &str| conditions.iter().find(|condition| condition.type_ == kind);
+        let condition = |kind: &str| {
+            let found = conditions.iter().find(|condition| condition.type_ == kind)?.clone();
+            let (reason, message) = (found.reason.unwrap_or_default(), found.message.unwrap_or_default());
+            Some(Condition { status: found.status, reason, message })
+        };
         let id = ObjectId::new("Node", &node.metadata);
         let mut annotations = node.metadata.annotations.unwrap_or_default();
-        annotations.retain(|key, _| key == "alpha.kubernetes.io/provided-node-ip" || key.contains(".openstack.org/"));
+        annotations.retain(|key, _| key == PROVIDED_IP || key.contains(".openstack.org/"));
         Some(Self {
             id,
             created: node.metadata.creation_timestamp.map(|time| time.0).unwrap_or_default(),
@@ -68,8 +142,8 @@ impl Mirrored for NodeInfo {
             pod_cidrs: spec.pod_cidrs.iter().flatten().filter_map(|cidr| cidr.parse().ok()).collect(),
             addresses: status.addresses.unwrap_or_default(),
             ready: condition("Ready").is_some_and(|ready| ready.status == "True"),
-            network_unavailable: condition("NetworkUnavailable")
-                .map(|found| (found.status.clone(), found.reason.clone().unwrap_or_default())),
+            network_unavailable: condition(NETWORK_UNAVAILABLE),
+            problem: condition(PROBLEM),
         })
     }
 

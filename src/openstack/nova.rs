@@ -1,31 +1,106 @@
-//! Nova on the wire.
+//! Nova on the wire, at microversion 2.1 unless a call says otherwise.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::wire::{nullable, select};
 use super::{Call, Cloud, Error, Service};
 
+/// A project can hold many thousands that are no Node's, so it is kept small.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[serde(from = "WireServer")]
 pub struct Server {
     pub id: String,
-    #[serde(deserialize_with = "nullable")]
     pub name: String,
-    #[serde(deserialize_with = "nullable")]
     pub status: String,
-    /// By network name.
-    #[serde(deserialize_with = "nullable")]
-    pub addresses: BTreeMap<String, Vec<ServerAddress>>,
+    pub project_id: Box<str>,
+    pub flavor_id: Box<str>,
+    pub zone: Box<str>,
+    /// The metadata key `hostname`.
+    pub hostname: Option<Box<str>>,
+    /// `accessIPv4`, then `accessIPv6`.
+    pub access_ips: Box<[IpAddr]>,
+    /// By network name, then in Nova's order.
+    pub addresses: Box<[ServerAddress]>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ServerAddress {
-    pub addr: String,
-    #[serde(rename = "OS-EXT-IPS:type")]
-    pub kind: String,
+    pub network: Arc<str>,
+    pub ip: IpAddr,
+    pub floating: bool,
+}
+
+impl Server {
+    pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
+        self.addresses.iter().map(|address| address.ip).chain(self.access_ips.iter().copied())
+    }
+
+    /// An administrator's direct read also finds the servers of other projects.
+    pub fn is_in(&self, project_id: &str) -> bool {
+        self.project_id.is_empty() || *self.project_id == *project_id
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.status == "SHUTOFF"
+    }
+
+    /// Such a server is in no plain list. A soft-deleted one can still be read, and restored.
+    pub fn is_deleted(&self) -> bool {
+        matches!(self.status.as_str(), "DELETED" | "SOFT_DELETED")
+    }
+}
+
+/// Fields whose shape varies between clouds are read as plain JSON, so that one odd server fails no list.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WireServer {
+    id: String,
+    #[serde(deserialize_with = "nullable")]
+    name: String,
+    #[serde(deserialize_with = "nullable")]
+    status: String,
+    tenant_id: Value,
+    flavor: Value,
+    #[serde(rename = "OS-EXT-AZ:availability_zone")]
+    zone: Value,
+    metadata: Value,
+    #[serde(rename = "accessIPv4")]
+    access_ipv4: Value,
+    #[serde(rename = "accessIPv6")]
+    access_ipv6: Value,
+    addresses: Value,
+}
+
+impl From<WireServer> for Server {
+    fn from(wire: WireServer) -> Self {
+        let text = |value: &Value| Box::<str>::from(value.as_str().unwrap_or_default());
+        let ip = |value: &Value| value.as_str()?.parse::<IpAddr>().ok();
+        let networks: BTreeMap<&String, &Value> = wire.addresses.as_object().into_iter().flatten().collect();
+        let mut addresses = Vec::new();
+        for (network, entries) in networks {
+            let network = Arc::<str>::from(network.as_str());
+            addresses.extend(entries.as_array().into_iter().flatten().filter_map(|entry| {
+                let floating = entry["OS-EXT-IPS:type"] == "floating";
+                Some(ServerAddress { network: network.clone(), ip: ip(&entry["addr"])?, floating })
+            }));
+        }
+        Self {
+            project_id: text(&wire.tenant_id),
+            flavor_id: text(&wire.flavor["id"]),
+            zone: text(&wire.zone),
+            hostname: Some(text(&wire.metadata["hostname"])).filter(|name| !name.is_empty()),
+            access_ips: [&wire.access_ipv4, &wire.access_ipv6].into_iter().filter_map(ip).collect(),
+            addresses: addresses.into(),
+            id: wire.id,
+            name: wire.name,
+            status: wire.status,
+        }
+    }
 }
 
 impl Cloud {
@@ -35,6 +110,43 @@ impl Cloud {
     }
 
     pub async fn server(&self, id: &str) -> Result<Option<Server>, Error> {
-        self.find(Call::get(Service::Compute, "server_get", &["servers", id]), "server").await
+        let call = Call::get(Service::Compute, "server_get", &["servers", id]);
+        match self.find::<Server>(call.clone(), "server").await? {
+            Some(server) if !server.id.eq_ignore_ascii_case(id) => {
+                Err(Error::unreadable(call, format!("the reply is about server {:?}", server.id)))
+            }
+            found => Ok(found),
+        }
+    }
+
+    pub async fn flavor_name(&self, id: &str) -> Result<String, Error> {
+        let flavor: Value = self.read(Call::get(Service::Compute, "flavor_get", &["flavors", id]), "flavor").await?;
+        Ok(flavor["name"].as_str().unwrap_or_default().to_owned())
+    }
+
+    /// From microversion 2.47 a server holds a copy of its flavor, even of one that is private or deleted.
+    pub async fn original_flavor_name(&self, server_id: &str) -> Result<String, Error> {
+        let call = Call::get(Service::Compute, "server_get", &["servers", server_id]);
+        let server: Value = self.read(call.clone().header("x-openstack-nova-api-version", "2.47"), "server").await?;
+        let name = server["flavor"]["original_name"].as_str().map(str::to_owned);
+        name.ok_or_else(|| Error::unreadable(call, "the reply does not name the flavor"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_server_with_odd_fields_is_read_without_them() {
+        let server: Server = serde_json::from_value(json!({
+            "id": "s1", "name": null, "flavor": "", "metadata": [], "accessIPv4": "", "accessIPv6": "2001:db8::9",
+            "addresses": {"b": [{"addr": "10.0.0.5"}, {"addr": "none"}], "a": null, "B": [{"addr": "10.1.0.5"}]},
+        }))
+        .unwrap();
+        assert_eq!(server.ips().map(|ip| ip.to_string()).collect::<Vec<_>>(), ["10.1.0.5", "10.0.0.5", "2001:db8::9"]);
+        assert_eq!((&*server.flavor_id, server.hostname), ("", None));
     }
 }

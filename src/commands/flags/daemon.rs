@@ -49,7 +49,7 @@ pub struct ControllerFlags {
     #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "5m")]
     pub node_status_update_frequency: Duration,
     /// Longest pause between passes over the routes
-    #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "10s")]
+    #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "50s")]
     pub route_reconciliation_period: Duration,
     /// Services handled at once
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "32")]

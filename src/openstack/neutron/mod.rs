@@ -3,6 +3,7 @@
 mod floating_ips;
 mod networks;
 mod ports;
+mod routers;
 mod security_groups;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 pub use floating_ips::FloatingIp;
 pub use networks::{Network, Subnet};
 pub use ports::{AddressPair, FixedIp, Port};
+pub use routers::{Route, Router};
 pub use security_groups::{Rule, SecurityGroup, StoredRule};
 use serde::Deserialize;
 use serde_json::json;

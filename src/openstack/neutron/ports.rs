@@ -2,14 +2,15 @@
 
 use std::net::IpAddr;
 
-use serde::{Deserialize, Serialize};
+use ipnet::IpNet;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::openstack::wire::{nullable, select};
 use crate::openstack::{Call, Cloud, Error, Service};
 
 const FIELDS: &str = "id network_id device_id device_owner status fixed_ips allowed_address_pairs security_groups \
-    port_security_enabled tags revision_number";
+    port_security_enabled tags revision_number trunk_details";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -33,6 +34,15 @@ pub struct Port {
     #[serde(deserialize_with = "nullable")]
     pub tags: Vec<String>,
     pub revision_number: Option<u64>,
+    /// The ports of the trunk whose parent this is.
+    #[serde(rename = "trunk_details", deserialize_with = "subport_ids")]
+    pub subports: Vec<String>,
+}
+
+fn subport_ids<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let trunk = Value::deserialize(input)?;
+    let subports = trunk["sub_ports"].as_array().into_iter().flatten();
+    Ok(subports.filter_map(|subport| subport["port_id"].as_str()).map(str::to_owned).collect())
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -49,7 +59,26 @@ pub struct AddressPair {
     pub mac_address: Option<String>,
 }
 
+impl AddressPair {
+    pub fn cidr(&self) -> Option<IpNet> {
+        self.ip_address.parse().ok().or_else(|| self.ip_address.parse::<IpAddr>().ok().map(IpNet::from))
+    }
+}
+
 impl Port {
+    pub fn has_pair(&self, cidr: IpNet) -> bool {
+        self.allowed_address_pairs.iter().any(|pair| pair.cidr() == Some(cidr))
+    }
+
+    /// Decoding leaves room for four of everything, which adds up over a project's ports.
+    pub fn shrunk(mut self) -> Self {
+        self.fixed_ips.shrink_to_fit();
+        self.allowed_address_pairs.shrink_to_fit();
+        self.security_groups.shrink_to_fit();
+        self.tags.shrink_to_fit();
+        self
+    }
+
     pub fn is_of_a_server(&self) -> bool {
         self.device_owner.starts_with("compute:") || self.device_owner.starts_with("baremetal:")
     }
@@ -75,6 +104,10 @@ impl Cloud {
             call = call.header("if-match", &format!("revision_number={revision}"));
         }
         self.read(call, "port").await
+    }
+
+    pub async fn add_port_tag(&self, id: &str, tag: &str) -> Result<(), Error> {
+        self.send(Call::put(Service::Network, "port_tag_add", &["ports", id, "tags", tag])).await
     }
 
     pub async fn remove_port_tag(&self, id: &str, tag: &str) -> Result<(), Error> {

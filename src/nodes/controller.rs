@@ -1,0 +1,354 @@
+//! Runs the plans: when each Node is looked at, how fresh the look must be, and the writes.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use k8s_openapi::api::core::v1::Node;
+use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
+use kube::{Api, Client};
+
+use super::matching::Identity;
+use super::observe::{Freshness, Observer};
+use super::plan::{CONFIRMATION, Finding, Plan, plan};
+use super::step::{Step, addresses_patch};
+use super::{Settings, monitor, problem};
+use crate::context::Context;
+use crate::kubernetes::events::Events;
+use crate::kubernetes::node::{NodeInfo, PROBLEM, SHUTDOWN, condition_patch};
+use crate::kubernetes::object::{describe, status_code};
+use crate::kubernetes::queue::{Outcome, Queue, backoff};
+use crate::kubernetes::watch::Changed;
+use crate::openstack::Error;
+use crate::telemetry::metrics;
+
+/// A plan has three writes at most; the rest is room for conflicts.
+const MOST_WRITES: usize = 8;
+/// A Node that cannot be initialised gets this many early looks, in case its server was not quite ready.
+const EARLY_LOOKS: u32 = 4;
+const FAILED: &str = "SyncFailed";
+
+/// Never returns. Dropping the future stops all work.
+pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
+    let controller = Controller {
+        api: Api::all(client.clone()),
+        events: Events::new(client.clone(), "cloud-node-controller"),
+        lifecycle_events: Events::new(client, "cloud-node-lifecycle-controller"),
+        observer: Observer::new(context.clone()),
+        joining: Queue::new("Nodes"),
+        joined: Queue::new("node_updates"),
+        memory: Mutex::default(),
+        context,
+        settings,
+    };
+    let (this, settings) = (&controller, &controller.settings);
+    let monitor = async {
+        if settings.lifecycle {
+            monitor::run(&this.context, settings.monitor_period, |node| this.enqueue(node)).await;
+        }
+    };
+    tokio::join!(
+        this.follow(),
+        monitor,
+        this.joining.run(settings.initialisation_workers, |name| this.pass(name, true)),
+        this.joined.run(settings.update_workers, |name| this.pass(name, false)),
+    );
+}
+
+struct Controller {
+    context: Arc<Context>,
+    settings: Settings,
+    api: Api<Node>,
+    events: Events,
+    lifecycle_events: Events,
+    observer: Observer,
+    /// Uninitialised Nodes have workers of their own, so that no mass deletion or refresh holds them up.
+    joining: Queue,
+    joined: Queue,
+    memory: Mutex<Memory>,
+}
+
+/// By Node name. Losing it costs a few reads.
+#[derive(Default)]
+struct Memory {
+    /// Uninitialised Nodes that are owed a look at the cloud as it has been since this instant.
+    owed: HashMap<String, Instant>,
+    /// How many early looks each has had, and when the next is due.
+    looks: HashMap<String, (u32, Instant)>,
+    /// Nodes whose addresses were set since the last refresh. A kubelet that is not run with
+    /// `--cloud-provider=external` sets them back, and must not be answered each time.
+    addressed: HashSet<String>,
+    unmatched: HashSet<String>,
+}
+
+impl Controller {
+    async fn follow(&self) {
+        let (context, nodes) = (&self.context, &self.context.nodes);
+        let mut refreshes = context.refreshes();
+        nodes.complete().await;
+        let mut changes = nodes.subscribe();
+        for node in nodes.all() {
+            self.note(Changed { old: None, new: Some(node) }, context.began);
+        }
+        loop {
+            tokio::select! {
+                Some(change) = changes.recv() => self.note(change, Instant::now()),
+                Ok(()) = refreshes.changed() => {
+                    self.observer.refreshed();
+                    self.memory().addressed.clear();
+                    nodes.all().iter().for_each(|node| self.enqueue(node));
+                }
+                else => return,
+            }
+        }
+    }
+
+    fn note(&self, Changed { old, new }: Changed<NodeInfo>, at: Instant) {
+        let region = self.context.cloud.region();
+        if let Some(old) = old.as_ref().filter(|old| new.as_ref().is_none_or(|new| new.id.uid != old.id.uid)) {
+            self.forget(old);
+        }
+        if let Some(new) = &new {
+            self.observer.roster(|roster| roster.add(new, new.server_id(&region)));
+            // Our own status writes are no reason to ask the cloud again.
+            let is_new = old.as_ref().is_none_or(|old| {
+                !old.is_uninitialised() || !is_same_machine(old, new) || old.annotations != new.annotations
+            });
+            if !self.is_joining(new) {
+                self.memory().owed.remove(&new.id.name);
+            } else if is_new {
+                self.memory().owed.insert(new.id.name.clone(), at);
+            }
+            self.enqueue(new);
+        }
+        for server_id in old.iter().chain(&new).filter_map(|node| node.server_id(&region)) {
+            let twins = self.observer.roster(|roster| roster.nodes_of(server_id));
+            twins.iter().filter_map(|name| self.context.nodes.get(name)).for_each(|twin| self.enqueue(&twin));
+        }
+    }
+
+    fn forget(&self, node: &NodeInfo) {
+        let name = &node.id.name;
+        self.observer.roster(|roster| roster.remove(name));
+        self.observer.forget(name);
+        self.events.forget(&node.id);
+        self.lifecycle_events.forget(&node.id);
+        self.count_unmatched(name, false);
+        let mut memory = self.memory();
+        memory.owed.remove(name);
+        memory.looks.remove(name);
+        memory.addressed.remove(name);
+    }
+
+    fn is_joining(&self, node: &NodeInfo) -> bool {
+        self.settings.initialise && node.is_uninitialised()
+    }
+
+    fn enqueue(&self, node: &NodeInfo) {
+        if self.is_joining(node) { &self.joining } else { &self.joined }.add(&node.id.name);
+    }
+
+    async fn pass(&self, name: String, joining: bool) -> Outcome {
+        let Some(node) = self.context.nodes.get(&name) else { return Outcome::Done };
+        if self.is_joining(&node) != joining {
+            self.enqueue(&node);
+            return Outcome::Done;
+        }
+        if node.is_foreign(&self.context.cloud.region()) {
+            self.memory().owed.remove(&name);
+            return Outcome::Done;
+        }
+        let found = self.look(&node).await;
+        if let Ok(finding) = &found {
+            self.count_unmatched(&name, matches!(finding.identity, Identity::Unmatched(_)));
+        }
+        let applied = self.apply(node.clone(), found.as_ref().ok()).await;
+        let failure = match (applied, found) {
+            (Ok(plan), Ok(_)) => {
+                self.events.resolved(&node.id, FAILED);
+                return self.next_look(&name, joining, &plan);
+            }
+            (Err(failure), _) => failure,
+            // Before the first list, every Node fails alike and the inventory has already said why.
+            (Ok(_), Err(_)) if !joining && self.context.compute.servers.listed().is_none() => return Outcome::Done,
+            (Ok(_), Err(error)) => format!("cannot read the Node's server, will retry: {error}"),
+        };
+        self.events.warn_once(&node.id, FAILED, &failure).await;
+        Outcome::Failed
+    }
+
+    /// The inventory can show that nothing needs doing. Whatever is hard to undo is planned again on fresh reads.
+    async fn look(&self, node: &NodeInfo) -> Result<Finding, Error> {
+        let (name, now) = (&node.id.name, Instant::now());
+        let (owed, backlog) = {
+            let memory = self.memory();
+            (memory.owed.get(name).copied(), memory.owed.len())
+        };
+        if let Some(since) = owed {
+            let freshness = match self.context.compute.is_cheaper_to_list(backlog) {
+                true => Freshness::Listed(since),
+                false => Freshness::Direct(since),
+            };
+            let finding = self.observer.observe(node, freshness).await?;
+            let mut memory = self.memory();
+            if memory.owed.get(name) == Some(&since) {
+                memory.owed.remove(name);
+            }
+            return Ok(finding);
+        }
+        let cached = self.observer.observe(node, Freshness::Cached).await?;
+        let draft = plan(node, Some(&cached), &self.settings);
+        let may_delete =
+            draft.awaits_confirmation && self.observer.absent_for(name).is_some_and(|time| time >= CONFIRMATION);
+        let may_set_addresses = self.is_joining(node) || !self.memory().addressed.contains(name);
+        let by_name = matches!(cached.identity, Identity::Server { evidence, .. } if evidence.is_a_name());
+        let is_lasting = |step: &Step| match step {
+            Step::Edit(edit) => self.is_joining(node) && edit.initialises.is_some(),
+            _ => may_set_addresses && step.removes_an_address(node),
+        };
+        let stops = |step: &Step| matches!(step, Step::Edit(edit) if edit.taints.is_some() && !node.ready);
+        let recently = now.checked_sub(self.settings.monitor_period).unwrap_or(now);
+        if may_delete || draft.steps.iter().any(is_lasting) {
+            self.observer.observe(node, Freshness::Direct(now)).await
+        } else if (by_name && !draft.steps.is_empty()) || (draft.steps.iter().any(stops) && !node.has_taint(SHUTDOWN)) {
+            self.context.compute.catch_up(recently).await?;
+            self.observer.observe(node, Freshness::Cached).await
+        } else {
+            Ok(cached)
+        }
+    }
+
+    fn next_look(&self, name: &str, joining: bool, plan: &Plan) -> Outcome {
+        if plan.awaits_confirmation {
+            let waited = self.observer.absent_for(name).unwrap_or_default();
+            return Outcome::Again(CONFIRMATION.saturating_sub(waited).max(Duration::from_millis(100)));
+        }
+        let still_joining = joining && self.context.nodes.get(name).is_some_and(|node| self.is_joining(&node));
+        let mut memory = self.memory();
+        if !still_joining {
+            memory.looks.remove(name);
+            return Outcome::Done;
+        }
+        let now = Instant::now();
+        let (looks, due) = memory.looks.entry(name.to_owned()).or_insert((0, now + backoff(1)));
+        if *looks >= EARLY_LOOKS {
+            return Outcome::Done;
+        }
+        if *due > now {
+            return Outcome::Again(*due - now);
+        }
+        *looks += 1;
+        *due = now + backoff(*looks + 1);
+        memory.owed.insert(name.to_owned(), now);
+        Outcome::Again(Duration::ZERO)
+    }
+
+    /// Plans again after each write, on the Node as the API server then has it. Returns the last plan.
+    async fn apply(&self, mut node: Arc<NodeInfo>, finding: Option<&Finding>) -> Result<Plan, String> {
+        let name = node.id.name.clone();
+        for _ in 0..MOST_WRITES {
+            let plan = plan(&node, finding, &self.settings);
+            let is_held_back = !self.is_joining(&node) && self.memory().addressed.contains(&name);
+            let due = |step: &&Step| !(is_held_back && matches!(step, Step::Addresses(_)));
+            let Some(step) = plan.steps.iter().find(due) else { return Ok(plan) };
+            let is_last = matches!(step, Step::Edit(_) | Step::Delete { .. });
+            match self.write(&node, step, &plan).await {
+                Ok(()) if is_last => return Ok(plan),
+                Ok(()) => {}
+                Err(error) if status_code(&error) == Some(404) => return Ok(Plan::default()),
+                Err(error) if status_code(&error) == Some(409) => {
+                    let current = self.api.get_opt(&name).await;
+                    match current.map_err(|error| format!("cannot read the Node: {}", describe(&error)))? {
+                        Some(current) if current.metadata.uid.as_ref() == Some(&node.id.uid) => {
+                            self.context.nodes.record(current);
+                        }
+                        _ => return Ok(Plan::default()),
+                    }
+                }
+                Err(error) => {
+                    let what = step.changes(&node).into_iter().next().map(|change| change.summary);
+                    let failure = format!("cannot {}: {}", what.unwrap_or_default(), describe(&error));
+                    if matches!(step, Step::Delete { .. }) {
+                        self.lifecycle_events.warn_once(&node.id, "DeletingNodeFailed", &failure).await;
+                    }
+                    return Err(failure);
+                }
+            }
+            // The finding holds only while the Node says the same of itself. Any change has queued another pass.
+            match self.context.nodes.get(&name) {
+                Some(current) if is_same_machine(&current, &node) => node = current,
+                _ => return Ok(Plan::default()),
+            }
+        }
+        Err("cannot update the Node, as something else keeps changing it".to_owned())
+    }
+
+    async fn write(&self, node: &NodeInfo, step: &Step, plan: &Plan) -> Result<(), kube::Error> {
+        let (id, params) = (&node.id, PatchParams::default());
+        let status = |patch| Patch::Strategic(id.pin(patch));
+        let reply = match step {
+            Step::Addresses(addresses) => {
+                let reply = self.api.patch_status(&id.name, &params, &status(addresses_patch(addresses))).await?;
+                if !self.is_joining(node) {
+                    self.memory().addressed.insert(id.name.clone());
+                }
+                Some(reply)
+            }
+            Step::Report(condition) => {
+                self.report(node, plan).await;
+                let patch = condition_patch(PROBLEM, condition.as_ref());
+                Some(self.api.patch_status(&id.name, &params, &status(patch)).await?)
+            }
+            Step::Edit(edit) => Some(self.api.patch(&id.name, &params, &Patch::Merge(id.pin(edit.patch(node)))).await?),
+            Step::Delete { server_id } => {
+                let message = format!("Deleting Node {} because server {server_id} no longer exists", id.name);
+                self.lifecycle_events.normal(id, "DeletingNode", &message).await;
+                // The version keeps a Node that has just become Ready, and the UID one that has registered again.
+                let preconditions =
+                    Preconditions { uid: Some(id.uid.clone()), resource_version: Some(id.resource_version.clone()) };
+                self.api.delete(&id.name, &DeleteParams::default().preconditions(preconditions)).await?;
+                self.observer.forget(&id.name);
+                None
+            }
+        };
+        reply.into_iter().for_each(|reply| self.context.nodes.record(reply));
+        step.changes(node).iter().for_each(|change| tracing::info!("{id}: {change}"));
+        if let Step::Edit(edit) = step
+            && let Some((server_id, evidence)) = &edit.initialises
+        {
+            metrics::node_initialised(Timestamp::now().duration_since(node.created).try_into().unwrap_or_default());
+            let message = format!("Node synced successfully: it is server {server_id}, known by {evidence}");
+            self.events.normal(id, "Synced", &message).await;
+        }
+        Ok(())
+    }
+
+    /// One Event for each problem that the Node's condition does not tell of yet.
+    async fn report(&self, node: &NodeInfo, plan: &Plan) {
+        for reason in problem::REASONS {
+            match plan.problems.iter().find(|problem| problem.reason == reason) {
+                Some(new) if node.problem.as_ref().is_some_and(|old| old.message.contains(&new.message)) => {}
+                Some(new) => self.events.warn_once(&node.id, reason, &new.message).await,
+                None => self.events.resolved(&node.id, reason),
+            }
+        }
+    }
+
+    fn count_unmatched(&self, name: &str, unmatched: bool) {
+        let mut memory = self.memory();
+        match unmatched {
+            true => memory.unmatched.insert(name.to_owned()),
+            false => memory.unmatched.remove(name),
+        };
+        metrics::unmatched_nodes(memory.unmatched.len() as u64);
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn is_same_machine(one: &NodeInfo, other: &NodeInfo) -> bool {
+    (&one.id.uid, &one.provider_id, &one.system_uuid) == (&other.id.uid, &other.provider_id, &other.system_uuid)
+}

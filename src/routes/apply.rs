@@ -1,0 +1,209 @@
+//! Carries out a plan in the cloud. A failure holds up the later steps for that pod CIDR, and nothing else.
+
+use std::collections::{HashMap, HashSet};
+
+use futures::{StreamExt, stream};
+use ipnet::IpNet;
+
+use super::history::{Part, is_refusal};
+use super::plan::{Grant, Plan};
+use super::preview;
+use super::site::Site;
+use super::stale::Release;
+use crate::openstack::Error;
+use crate::openstack::neutron::Route;
+
+/// The session's own caps decide how many are really sent at once.
+const PORTS_AT_ONCE: usize = 8;
+
+/// Returns whether anything failed that should soon be tried again.
+pub async fn apply(site: &mut Site<'_>, plan: &Plan) -> bool {
+    let router = preview::router_name(site.settings);
+    let mut pass = Pass { site, router, stuck: HashSet::new(), pairs_left: HashSet::new(), failed: false };
+    pass.remove_pairs(plan).await;
+    pass.remove_routes(plan).await;
+    pass.remove_tags(plan).await;
+    pass.tag_router(plan).await;
+    pass.grant(plan).await;
+    pass.add_routes(plan).await;
+    pass.failed
+}
+
+struct Pass<'a, 'site> {
+    site: &'a mut Site<'site>,
+    router: String,
+    stuck: HashSet<IpNet>,
+    /// Pairs that could not be removed, whose tags must stay.
+    pairs_left: HashSet<IpNet>,
+    failed: bool,
+}
+
+/// Runs them a few at a time. They come in a `Vec`, as an iterator's closure would keep the caller from being `Send`.
+async fn each<F: Future>(work: Vec<F>) -> Vec<F::Output> {
+    stream::iter(work).buffer_unordered(PORTS_AT_ONCE).collect().await
+}
+
+impl Pass<'_, '_> {
+    fn fail(&mut self, what: &str, error: &Error) {
+        tracing::warn!("{}: cannot {what}, will retry: {error}", self.router);
+        self.failed = true;
+    }
+
+    async fn remove_pairs(&mut self, plan: &Plan) {
+        let site = &*self.site;
+        let due = plan.releases.iter().filter(|release| release.pair);
+        let work = due.map(|one| async move { (one, site.remove_pair(&one.port, one.cidr).await) }).collect();
+        for (Release { port, cidr, .. }, result) in each(work).await {
+            match result {
+                Ok(true) => tracing::info!("{}: {}", self.router, preview::remove_pair(port, *cidr)),
+                Ok(false) => {}
+                Err(error) => {
+                    self.fail(&preview::remove_pair(port, *cidr).summary, &error);
+                    // A port that will not be edited must not keep a dead route alive.
+                    self.stuck.extend((!is_refusal(&error)).then_some(*cidr));
+                    self.pairs_left.insert(*cidr);
+                }
+            }
+        }
+    }
+
+    async fn remove_routes(&mut self, plan: &Plan) {
+        let due = plan.stale.iter().filter(|stale| !self.stuck.contains(&stale.route.destination));
+        let changes: HashMap<Route, _> = due.map(|stale| (stale.route, preview::remove_route(stale))).collect();
+        let mut routes: Vec<Route> = changes.keys().copied().collect();
+        routes.sort();
+        let failures = self.write_routes(&routes, false).await;
+        for (route, change) in routes.iter().filter_map(|route| changes.get_key_value(route)) {
+            match failures.get(route) {
+                None => tracing::info!("{}: {change}", self.router),
+                Some(error) => {
+                    self.fail(&format!("remove route {route}"), error);
+                    self.stuck.insert(route.destination);
+                }
+            }
+        }
+    }
+
+    async fn remove_tags(&mut self, plan: &Plan) {
+        let site = &*self.site;
+        let due =
+            plan.releases.iter().filter(|one| !self.stuck.contains(&one.cidr) && !self.pairs_left.contains(&one.cidr));
+        let due = due.filter_map(|one| Some((&one.port, one.tag.as_ref()?)));
+        let work =
+            due.map(|(port, tag)| async move { (preview::untag_port(port, tag), site.untag_port(port, tag).await) });
+        for (change, result) in each(work.collect()).await {
+            match result {
+                Ok(()) => tracing::info!("{}: {change}", self.router),
+                Err(error) => self.fail(&change.summary, &error),
+            }
+        }
+    }
+
+    async fn tag_router(&mut self, plan: &Plan) {
+        let id = self.site.router.id.clone();
+        for tag in &plan.router_tags {
+            match self.site.cloud.add_router_tag(&id, tag).await {
+                Ok(()) => {
+                    tracing::info!("{}: {}", self.router, preview::tag_router(tag));
+                    self.site.router.tags.push(tag.clone());
+                }
+                Err(error) => return self.do_without_tag(&id, &error),
+            }
+        }
+    }
+
+    /// Routing pods matters more than being able to clean up after them.
+    fn do_without_tag(&mut self, id: &str, error: &Error) {
+        if !is_refusal(error) {
+            return self.fail(&format!("tag {id}"), error);
+        }
+        tracing::warn!("{}: going on without a tag, so a restart may leave routes behind: {error}", self.router);
+        self.site.history.refuse_tag(id);
+    }
+
+    async fn grant(&mut self, plan: &Plan) {
+        let site = &*self.site;
+        let due = plan.grants.iter().filter(|grant| !self.stuck.contains(&grant.route.destination));
+        let work = due.map(|one| async move { (one, grant(site, one).await) }).collect();
+        for (Grant { port, route, .. }, (tagged, paired)) in each(work).await {
+            if let Err(error) = tagged {
+                self.do_without_tag(&port.id, &error);
+            }
+            if let Err((error, load)) = paired {
+                self.failed |= !is_refusal(&error);
+                self.stuck.insert(route.destination);
+                self.site.history.refuse(*route, Part::Pair, load, &error);
+            }
+        }
+    }
+
+    async fn add_routes(&mut self, plan: &Plan) {
+        let due: Vec<_> = plan.additions.iter().filter(|(_, route)| !self.stuck.contains(&route.destination)).collect();
+        let routes: Vec<Route> = due.iter().map(|(_, route)| *route).collect();
+        let failures = self.write_routes(&routes, true).await;
+        let held: HashSet<Route> = self.site.router.routes().collect();
+        for (node, route) in due {
+            if held.contains(route) {
+                tracing::info!("{node}: {}", preview::add_route(*route));
+            } else if let Some(error) = failures.get(route) {
+                self.failed |= !is_refusal(error);
+                self.site.history.refuse(*route, Part::Route, self.site.router.stored_routes.len(), error);
+            }
+        }
+    }
+
+    /// One write for all. Neutron refuses a batch whole, so a refused one is halved until the culprits are alone.
+    async fn write_routes(&mut self, routes: &[Route], add: bool) -> HashMap<Route, Error> {
+        let mut failures = HashMap::new();
+        let mut batches = vec![routes];
+        while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+            let written = if add { self.site.add_routes(batch).await } else { self.site.remove_routes(batch).await };
+            let Err(error) = written else { continue };
+            let total = self.site.router.stored_routes.len() + batch.len();
+            if add && self.site.history.learn_limit(&error).is_some_and(|limit| limit < total) {
+                // The next plan knows the limit, and picks the Nodes that fit.
+                break;
+            }
+            if batch.len() > 1 && matches!(error.status(), Some(400 | 409)) {
+                let (first, second) = batch.split_at(batch.len() / 2);
+                batches.extend([second, first]);
+                continue;
+            }
+            // The write may have been made, and only its reply lost.
+            let reread = !is_refusal(&error) && self.site.read_router().await.is_ok();
+            let held: HashSet<Route> = self.site.router.routes().collect();
+            let undone = batch.iter().filter(|route| !reread || held.contains(route) != add);
+            failures.extend(undone.map(|route| (*route, error.clone())));
+        }
+        failures
+    }
+}
+
+/// The results for the tag and for the pair, the latter with the number of pairs that the port had.
+async fn grant(site: &Site<'_>, grant: &Grant) -> (Result<(), Error>, Result<(), (Error, usize)>) {
+    let Grant { node, port, route, .. } = grant;
+    let mut tagged = Ok(());
+    if let Some(tag) = &grant.tag {
+        tagged =
+            site.tag_port(port, tag).await.inspect(|()| tracing::info!("{node}: {}", preview::tag_port(port, tag)));
+    }
+    if !grant.pair {
+        return (tagged, Ok(()));
+    }
+    let add = async {
+        // The tag has moved the revision on.
+        if grant.tag.is_some() {
+            site.compute.reread(port).await?;
+        }
+        site.add_pair(port, route.destination).await
+    };
+    let paired = match add.await {
+        Ok(false) => return (tagged, Ok(())),
+        Ok(true) => Ok(()),
+        Err(error) => match site.compute.reread(port).await.ok().flatten() {
+            Some(current) if current.has_pair(route.destination) => Ok(()),
+            current => Err((error, current.map_or(0, |current| current.allowed_address_pairs.len()))),
+        },
+    };
+    (tagged, paired.inspect(|()| tracing::info!("{node}: {}", preview::add_pair(port, route.destination))))
+}

@@ -1,0 +1,46 @@
+//! Which port has which address, on the subnets that the router is connected to.
+
+use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
+
+use crate::kubernetes::node::NodeInfo;
+use crate::openstack::neutron::{Port, Router};
+
+pub struct Topology<'a> {
+    pub ports: Vec<&'a Port>,
+    /// A router's subnets cannot overlap, but a deleted port can linger in the inventory beside its address's heir.
+    by_address: HashMap<IpAddr, Vec<&'a Port>>,
+    /// The server whose trunk each subport is in.
+    trunk_servers: HashMap<&'a str, &'a str>,
+    region: &'a str,
+}
+
+impl<'a> Topology<'a> {
+    pub fn new(router: &Router, ports: Vec<&'a Port>, region: &'a str) -> Self {
+        let interfaces = ports.iter().filter(|port| port.device_id == router.id).flat_map(|port| &port.fixed_ips);
+        let connected: HashSet<&str> =
+            interfaces.map(|fixed| fixed.subnet_id.as_str()).chain(router.gateway_subnets()).collect();
+        let (mut by_address, mut trunk_servers) = (HashMap::<IpAddr, Vec<&Port>>::new(), HashMap::new());
+        for port in &ports {
+            let reachable = port.fixed_ips.iter().filter(|fixed| connected.contains(fixed.subnet_id.as_str()));
+            for fixed in reachable {
+                by_address.entry(fixed.ip_address).or_default().push(port);
+            }
+            trunk_servers.extend(port.subports.iter().map(|id| (id.as_str(), port.device_id.as_str())));
+        }
+        Self { ports, by_address, trunk_servers, region }
+    }
+
+    pub fn at(&self, address: IpAddr) -> Option<&'a Port> {
+        self.by_address.get(&address)?.first().copied()
+    }
+
+    /// The port with this address, unless it is known not to be the Node's: addresses are soon used again.
+    pub fn of_node(&self, node: &NodeInfo, address: IpAddr) -> Option<&'a Port> {
+        self.by_address.get(&address)?.iter().copied().find(|port| {
+            let server = self.trunk_servers.get(port.id.as_str()).copied();
+            let server = server.or_else(|| port.is_of_a_server().then_some(port.device_id.as_str()));
+            server.is_some_and(|server| node.server_id(self.region).is_none_or(|id| id.eq_ignore_ascii_case(server)))
+        })
+    }
+}

@@ -1,0 +1,193 @@
+"""Which server a Node is, and the labels and addresses that follow from it."""
+
+import uuid
+
+import pytest
+
+from harness import World
+from harness.cluster import UNINITIALIZED
+
+PROBLEM = "OpenStackProblem"
+
+
+def provider_id(world: World, name: str) -> str:
+    return str(world.cluster.node(name)["spec"].get("providerID", ""))
+
+
+def warning(world: World, name: str, reason: str) -> str:
+    """Waits for the Event and for the condition that records it."""
+
+    def reported() -> str:
+        message = str(world.cluster.events(name, reason)[0]["message"])
+        assert message in world.cluster.condition(world.cluster.node(name), PROBLEM)["message"]
+        return message
+
+    return world.until(f"{name} has a {reason} warning", reported)
+
+
+def assert_restart_is_silent(world: World) -> None:
+    daemon = world.daemons[0]
+    before = len(daemon.cloud_writes()), len(world.cluster.writes())
+    daemon.restart()
+    world.await_refreshes(2)
+    assert (daemon.cloud_writes()[before[0] :], world.cluster.writes()[before[1] :]) == ([], [])
+
+
+@pytest.mark.real
+def test_each_node_finds_its_server_and_a_tie_is_never_guessed(world: World):
+    cluster = world.cluster
+    names = ["worker-1", "worker-10", "worker-2.cloud.example.org", "Shop_Worker_01", "cp-1", "cp-1"]
+    one, _, two, shop, first_cp, second_cp = world.project.boot_all(names)
+    cluster.add_node("worker-1.novalocal", system_uuid=str(uuid.uuid4()), addresses=[("Hostname", "worker-1")])
+    cluster.add_node("worker-2")
+    cluster.add_node("alpha", system_uuid=shop.id.upper())
+    cluster.add_node("cp-1")
+    foreign = cluster.add_node("worker-10", provider_id="aws:///eu-west-1a/i-1", ready=False, pod_cidrs=["10.128.9.0/24"])
+    world.daemon()
+
+    matched = {"worker-1.novalocal": one, "worker-2": two, "alpha": shop}
+    world.until("three Nodes are initialised", lambda: cluster.initialised(*matched))
+    assert {name: provider_id(world, name) for name in matched} == {n: s.provider_id for n, s in matched.items()}
+    addresses = cluster.addresses("worker-1.novalocal")
+    assert sorted(addresses[:2]) == [("InternalIP", one.ipv4), ("InternalIP", one.ipv6)]
+    assert addresses[2:] == [("Hostname", "worker-1")]
+    labels = cluster.node("alpha")["metadata"]["labels"]
+    assert labels["node.kubernetes.io/instance-type"] == labels["beta.kubernetes.io/instance-type"] == "m1.small"
+    assert labels["topology.kubernetes.io/region"] == world.project.region
+    zone = world.project.nova.get(f"/servers/{shop.id}")["server"]["OS-EXT-AZ:availability_zone"]
+    assert labels["topology.kubernetes.io/zone"] == labels["failure-domain.beta.kubernetes.io/zone"] == zone
+    written = [call.resource for call in cluster.writes() if call.name == "alpha"]
+    assert written == ["nodes/status", "nodes"], "the addresses come before the taint goes"
+
+    tie = warning(world, "cp-1", "ServerNotIdentified")
+    assert first_cp.id in tie and second_cp.id in tie
+    assert_restart_is_silent(world)
+    assert cluster.taints("cp-1") == {UNINITIALIZED}
+    assert len(cluster.events("cp-1")) == 1
+
+    cluster.patch_node("cp-1", {"metadata": {"annotations": {"alpha.kubernetes.io/provided-node-ip": second_cp.ipv4}}})
+    world.until_equal("the address breaks the tie", lambda: provider_id(world, "cp-1"), second_cp.provider_id)
+    assert not cluster.condition(cluster.node("cp-1"), PROBLEM)
+    world.assert_settled()
+    assert cluster.node("worker-10") == foreign
+
+
+@pytest.mark.real
+def test_a_renamed_kubelet_is_found_at_once_and_both_its_nodes_are_kept_and_routed(world: World):
+    cluster, project = world.cluster, world.project
+    daemon = world.daemon("--cloud-resync-period=1h", "--node-status-update-frequency=1h")
+    world.until("the inventory is read", daemon.refreshes)
+    (old,) = world.join("worker-0")
+    world.until("a server that the inventory never saw is found", lambda: cluster.initialised("worker-0"))
+    cluster.set_ready("worker-0", False)
+    cluster.add_node("worker-0.novalocal", pod_cidrs=["10.128.7.0/24"])
+
+    for name, other in [("worker-0", "worker-0.novalocal"), ("worker-0.novalocal", "worker-0")]:
+        message = warning(world, name, "DuplicateNode")
+        assert f"is also Node {other}," in message and "--hostname-override=worker-0 " in message
+    assert cluster.initialised("worker-0.novalocal")
+    both = {old.pod_cidr, "10.128.7.0/24"}
+    world.until_equal("both pod CIDRs are routed", project.routes, {(cidr, old.server.ipv4) for cidr in both})
+    assert daemon.refreshes() == 1
+
+    cluster.delete_node("worker-0")
+    world.until_equal("the old route goes", project.routes, {("10.128.7.0/24", old.server.ipv4)})
+    assert project.address_pairs(old.server) == {"10.128.7.0/24"}
+    world.until("the warning goes", lambda: not cluster.condition(cluster.node("worker-0.novalocal"), PROBLEM))
+    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.restart()
+    world.assert_settled()
+
+
+@pytest.mark.real
+def test_addresses_follow_the_networks_the_trunk_and_a_later_floating_ip(world: World):
+    cluster, project = world.cluster, world.project
+    front = project.network
+    edge, hidden, vlan = (
+        project.add_network(name, f"10.{octet}.0.0/24", routed=False)
+        for name, octet in [("edge", 91), ("hidden", 92), ("vlan", 93)]
+    )
+    parent, subport = (project.neutron.create("/ports", "port", network_id=one.id) for one in (front, vlan))
+    member = {"port_id": subport["id"], "segmentation_type": "vlan", "segmentation_id": 7}
+    project.neutron.create("/trunks", "trunk", port_id=parent["id"], sub_ports=[member])
+    flavor = world.admin.nova.create("/flavors", "flavor", name=f"gone-{project.name}", ram=64, vcpus=1, disk=1)
+    networks = [{"port": parent["id"]}, edge, hidden]
+    extras = {"flavorRef": flavor["id"], "accessIPv4": "198.51.100.9", "metadata": {"hostname": "from-metadata"}}
+    server = project.boot("worker", networks=networks, **extras)
+    world.admin.nova.delete(f"/flavors/{flavor['id']}")
+    cluster.add_node("worker")
+    networking = {
+        "ipv6-support-disabled": True,
+        "public-network-name": "edge",
+        "internal-network-name": ["cluster", "vlan"],
+        "address-sort-order": "10.0.0.0/19, 10.93.0.0/24",
+    }
+    world.daemon(conf={"Networking": networking})
+
+    world.until("the Node is initialised", lambda: cluster.initialised("worker"))
+    ips = {
+        port["network_id"]: next(ip["ip_address"] for ip in port["fixed_ips"] if "." in ip["ip_address"])
+        for port in [*project.neutron.list("/ports", device_id=server.id), subport]
+    }
+    expected = [
+        ("InternalIP", ips[front.id]),
+        ("InternalIP", ips[vlan.id]),
+        ("ExternalIP", "198.51.100.9"),
+        ("Hostname", "from-metadata"),
+        ("ExternalIP", ips[edge.id]),
+    ]
+    assert cluster.addresses("worker") == expected
+    assert cluster.node("worker")["metadata"]["labels"]["node.kubernetes.io/instance-type"] == flavor["name"]
+
+    floating = project.add_floating_ip(port_id=parent["id"])
+    later = ("ExternalIP", floating["floating_ip_address"])
+    world.until_equal("the floating IP appears last", lambda: cluster.addresses("worker"), [*expected, later])
+    project.neutron.delete(f"/floatingips/{floating['id']}")
+    world.until_equal("the floating IP goes", lambda: cluster.addresses("worker"), expected)
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_a_failing_neutron_removes_no_address_and_initialises_no_node_without_one(world: World):
+    cluster = world.cluster
+    world.join("early")
+    world.daemon("--controllers=cloud-node", env={"OS_CCM_REGIONAL": "true"})
+    world.until("the first Node is initialised", lambda: cluster.initialised("early"))
+    before = cluster.addresses("early")
+
+    late = world.project.boot("late")
+    world.simulator.post("/faults", {"service": "neutron", "action": "error", "times": None})
+    cluster.add_node("late", node_ip="10.0.31.1")
+    failure = world.until("the failure is reported", lambda: cluster.events("late", "SyncFailed"))[0]["message"]
+    assert "503" in failure and "request id" in failure
+    world.await_refreshes()
+    assert cluster.addresses("early") == before
+
+    world.simulator.delete("/faults")
+    assert late.ipv4 in warning(world, "late", "ServerNotIdentified")
+    cluster.patch_node("late", {"spec": {"providerID": late.provider_id}})
+    assert "10.0.31.1" in warning(world, "late", "InvalidNodeIP")
+    assert not cluster.initialised("late")
+    cluster.patch_node("late", {"metadata": {"annotations": {"alpha.kubernetes.io/provided-node-ip": late.ipv4}}})
+    world.until("the corrected Node is initialised", lambda: cluster.initialised("late"))
+    assert cluster.addresses("late") == [("InternalIP", late.ipv4)]
+    assert provider_id(world, "early").startswith(f"openstack://{world.project.region}/")
+    assert world.project.routes() == set()
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_an_idle_cluster_costs_three_reads_a_period_and_heartbeats_cost_none(world: World):
+    workers = world.join(*(f"worker-{number}" for number in range(12)))
+    daemon = world.daemon()
+    world.until("all are routed", lambda: len(world.project.routes()) == len(workers))
+    world.assert_settled()
+
+    before, logged = len(daemon.requests()), daemon.log
+    for worker in workers:
+        world.cluster.set_ready(worker.name, True)
+    world.await_refreshes(2)
+    calls = [call for call in daemon.requests()[before:] if call.service == "nova" or "/ports" in call.path or "/routers" in call.path]
+    assert len(calls) <= 3 * sum(call.begins_refresh for call in calls) + 2, calls
+    assert daemon.log == logged
+    world.assert_settled()

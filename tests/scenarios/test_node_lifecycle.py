@@ -1,0 +1,109 @@
+"""The shutdown taint, and when a Node is deleted and when it is not."""
+
+import pytest
+
+from harness import World
+from harness.cluster import SHUTDOWN
+
+STORED_SERVER = "node.openstack.org/server-id"
+# Only the poll of the Nodes that are not Ready may find anything.
+NO_REFRESH = ("--cloud-resync-period=1h", "--node-status-update-frequency=1h", "--node-monitor-period=1s")
+
+
+def outlast_a_deletion(world: World) -> None:
+    """Four refreshes take longer than the two reads that a deletion needs."""
+    world.await_refreshes(4)
+
+
+@pytest.mark.real
+def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world: World):
+    cluster, project = world.cluster, world.project
+    stopped, doomed, still_ready = world.join("stopped", "doomed", "still-ready")
+    metal = project.boot("metal-3")
+    cluster.add_node("metal-3", uninitialized=False)
+    cluster.add_node("never-matched", uninitialized=False, ready=False)
+    daemon = world.daemon(*NO_REFRESH)
+    world.until("the Nodes are routed", lambda: len(project.routes()) == 3)
+    world.until("the match is stored", lambda: cluster.node("metal-3")["metadata"]["annotations"][STORED_SERVER])
+    assert "providerID" not in cluster.node("metal-3")["spec"]
+    uid = cluster.node("doomed")["metadata"]["uid"]
+
+    daemon.stop()
+    project.delete(metal)
+    daemon.start()
+    for name in ("stopped", "doomed", "metal-3"):
+        cluster.set_ready(name, False)
+    project.stop(stopped.server)
+    world.until_equal("the shutdown taint comes", lambda: cluster.taints("stopped"), {SHUTDOWN}, timeout=15)
+    project.delete(doomed.server, still_ready.server)
+    kept = {"stopped", "still-ready", "never-matched"}
+    world.until_equal("two Nodes are deleted", lambda: set(cluster.nodes()), kept, timeout=45)
+
+    reads = [call.time for call in daemon.requests() if call.path.endswith(doomed.server.id) and call.status == 404]
+    assert len(reads) >= 2 and reads[-1] - reads[0] > 3
+    deletions = {call.name: call.body for call in cluster.writes() if call.verb == "delete"}
+    assert deletions["doomed"]["preconditions"]["uid"] == uid
+    assert cluster.events("doomed", "DeletingNode")[0]["source"]["component"] == "cloud-node-lifecycle-controller"
+    assert cluster.events("never-matched", "ServerNotIdentified")
+    world.until("the route goes", lambda: (doomed.pod_cidr, doomed.server.ipv4) not in project.routes())
+
+    cluster.set_ready("stopped", True)
+    world.until_equal("the shutdown taint goes", lambda: cluster.taints("stopped"), set())
+    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.restart()
+    world.assert_settled()
+    assert set(cluster.nodes()) == kept
+
+
+@pytest.mark.real
+def test_credentials_for_another_project_delete_nothing_even_after_a_restart(world: World):
+    cluster, project = world.cluster, world.project
+    (seen,) = world.join("seen")
+    daemon = world.daemon()
+    world.until("the first Node is routed", project.routes)
+    daemon.stop()
+    unseen = project.boot("unseen")
+    cluster.add_node("unseen", uninitialized=False, provider_id=unseen.provider_id, ready=False)
+    cluster.set_ready("seen", False)
+
+    daemon.write_cloud_conf(project.cloud_conf({"Global": world.new_project().login_section()}))
+    daemon.start()
+    for name in ("seen", "unseen"):
+        world.until(f"{name} is warned about", lambda name=name: cluster.events(name, "WrongProject"))
+    daemon.restart()
+    outlast_a_deletion(world)
+    assert set(cluster.nodes()) == {"seen", "unseen"}
+    assert project.routes() == {(seen.pod_cidr, seen.server.ipv4)}
+    assert len(cluster.events(reason="WrongProject")) == 2
+    assert "will not be deleted" in daemon.log
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_a_lying_nova_deletes_nothing_and_a_true_mass_deletion_completes(world: World):
+    cluster = world.cluster
+    workers = world.join(*(f"pool-{number}" for number in range(10)), ready=False)
+    daemon = world.daemon("--node-monitor-period=1s")
+    world.until("all are routed", lambda: len(world.project.routes()) == len(workers))
+    before = len(daemon.requests())
+    world.await_refreshes()
+    polls = [call for call in daemon.requests()[before:] if call.service == "nova"]
+    assert all(call.path.endswith("/servers/detail") for call in polls), "they are polled together"
+
+    fault = {"service": "nova", "user_agent": daemon.user_agent, "times": None}
+    world.simulator.post("/faults", fault | {"path": "detail", "action": "reply", "status": 200, "body": {"servers": []}})
+    world.simulator.post("/faults", fault | {"path": workers[0].server.id, "action": "html", "status": 404})
+    world.simulator.post("/faults", fault | {"path": workers[1].server.id, "action": "error", "status": 503})
+    world.simulator.post("/faults", fault | {"path": workers[2].server.id, "action": "error", "status": 404, "times": 1})
+    outlast_a_deletion(world)
+    assert len(cluster.nodes()) == len(world.project.routes()) == len(workers)
+    assert all(fault["fired"] for fault in world.simulator.get("/faults"))
+
+    # With every server gone, only what the Nodes record shows that this is the right project.
+    daemon.stop()
+    world.simulator.delete("/faults")
+    world.project.delete(*(worker.server for worker in workers))
+    daemon.start()
+    world.until_equal("all Nodes are deleted", cluster.nodes, {})
+    world.until_equal("all routes go", world.project.routes, set())
+    world.assert_settled()

@@ -1,0 +1,157 @@
+"""Pod routes and address pairs."""
+
+import pytest
+
+from harness import Daemon, Json, Server, World
+
+
+def condition(world: World, name: str) -> Json:
+    return world.cluster.condition(world.cluster.node(name), "NetworkUnavailable")
+
+
+def await_reasons(world: World, expected: dict[str, str]) -> None:
+    def reasons() -> dict[str, str]:
+        return {name: condition(world, name)["reason"] for name in expected}
+
+    world.until_equal("the conditions are set", reasons, expected)
+
+
+def edit_routes(world: World, verb: str, routes: set[tuple[str, str]]) -> None:
+    body = {"router": {"routes": [{"destination": destination, "nexthop": hop} for destination, hop in routes]}}
+    world.project.neutron.put(f"/routers/{world.project.router_id}/{verb}_extraroutes", body)
+
+
+def set_pairs(world: World, server: Server, *cidrs: str) -> None:
+    pairs = [{"ip_address": cidr} for cidr in cidrs]
+    world.project.neutron.put(f"/ports/{world.project.port(server)['id']}", {"port": {"allowed_address_pairs": pairs}})
+
+
+def route_writes(daemon: Daemon) -> list[int]:
+    return [call.status for call in daemon.cloud_writes() if "/routers/" in call.path and "/tags" not in call.path]
+
+
+@pytest.mark.real
+def test_a_burst_is_one_write_drift_is_repaired_and_only_our_own_routes_go(world: World):
+    cluster, project = world.cluster, world.project
+    stays, leaves, dies, stranger = project.boot_all(["stays", "leaves", "dies", "stranger"])
+    others = {("192.168.50.0/24", "10.0.0.250"), ("10.0.0.0/8", "10.0.0.251"), ("10.128.9.0/24", stranger.ipv4)}
+    edit_routes(world, "add", others | {("10.128.8.0/24", "10.0.31.13")})
+    set_pairs(world, stays, "192.0.2.7")
+    cluster.add_node("stays", pod_cidrs=["10.128.1.0/24", "fd00:10:244:1::/64"])
+    cluster.add_node("leaves", pod_cidrs=["10.128.2.0/24"])
+    cluster.add_node("dies", pod_cidrs=["10.128.3.0/24"])
+    daemon = world.daemon("--controllers=cloud-node")
+    world.until("the Nodes are initialised", lambda: cluster.initialised("stays", "leaves", "dies"))
+    daemon.flags.append("--controllers=*")
+    daemon.restart()
+
+    await_reasons(world, dict.fromkeys(["stays", "leaves", "dies"], "RouteCreated"))
+    lasting = {("10.128.1.0/24", stays.ipv4), ("fd00:10:244:1::/64", stays.ipv6)}
+    passing = {("10.128.2.0/24", leaves.ipv4), ("10.128.3.0/24", dies.ipv4)}
+    assert project.routes() == others | lasting | passing
+    assert route_writes(daemon) == [200, 200], "one removal of the dead route, and one addition"
+    assert project.address_pairs(stays) == {"192.0.2.7", "10.128.1.0/24", "fd00:10:244:1::/64"}
+    assert condition(world, "stays")["status"] == "False"
+    assert condition(world, "stays")["message"] == "RouteController created a route"
+
+    edit_routes(world, "remove", lasting)
+    set_pairs(world, leaves)
+    world.until_equal("the routes return", project.routes, others | lasting | passing, timeout=60)
+    world.until_equal("the pair returns", lambda: project.address_pairs(leaves), {"10.128.2.0/24"}, timeout=60)
+    assert daemon.log.count(f"10.128.9.0/24 via {stranger.ipv4} overlaps") == 1
+
+    daemon.kill()
+    cluster.delete_node("leaves")
+    cluster.delete_node("dies")
+    project.delete(dies)
+    daemon.start()
+    world.until_equal("the deleted Nodes' routes go", project.routes, others | lasting)
+    world.until_equal("the tag goes", lambda: project.port(leaves)["tags"], [])
+    assert project.address_pairs(leaves) == set()
+    world.assert_settled()
+
+
+@pytest.mark.real
+def test_at_neutrons_limits_those_that_fit_are_routed_and_the_rest_are_told(world: World):
+    cluster, project = world.cluster, world.project
+    world.admin.neutron.put(f"/quotas/{project.id}", {"quota": {"router_route": 1}})
+    crowded, first, second = world.join("a-crowded", "b-first", "c-second")
+    set_pairs(world, crowded.server, *(f"192.0.2.{number}" for number in range(10)))
+    world.daemon()
+
+    await_reasons(world, {crowded.name: "NoRouteCreated", first.name: "RouteCreated", second.name: "NoRouteCreated"})
+    assert project.routes() == {(first.pod_cidr, first.server.ipv4)}
+    for worker, limit in [(crowded, "maximum 10"), (second, "limit of 1 routes")]:
+        assert condition(world, worker.name)["status"] == "True"
+        assert limit in condition(world, worker.name)["message"]
+        events = world.until("an Event", lambda name=worker.name: cluster.events(name, "FailedToCreateRoute"))
+        assert limit in events[-1]["message"] and events[-1]["source"]["component"] == "route_controller"
+    assert project.address_pairs(second.server) == set()
+    world.assert_settled()
+
+    world.admin.neutron.put(f"/quotas/{project.id}", {"quota": {"router_route": 3}})
+    set_pairs(world, crowded.server)
+    await_reasons(world, {crowded.name: "RouteCreated", second.name: "RouteCreated"})
+    assert len(project.routes()) == 3
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_a_refused_batch_is_split_and_a_lost_reply_is_no_failure(world: World):
+    project = world.project
+    workers = world.join("w0", "w1", "w2", "w3")
+    unrouted = project.boot("unrouted", networks=[project.add_network("island", "10.77.0.0/24", routed=False)])
+    world.cluster.add_node("unrouted", pod_cidrs=["10.128.77.0/24"])
+    daemon = world.daemon("--controllers=cloud-node")
+    world.until("the Nodes are initialised", lambda: world.cluster.initialised(*world.cluster.nodes()))
+    # The whole batch, its first half and then the first Node alone are refused.
+    refusal = {"action": "error", "status": 400, "kind": "InvalidRoutes", "message": "no such hop", "times": 3}
+    world.simulator.post("/faults", {"path": "add_extraroutes"} | refusal)
+    world.simulator.post("/faults", {"path": "add_extraroutes", "action": "drop", "applied": True})
+    world.simulator.post("/faults", {"path": "/ports/[^/]+$", "method": "PUT", "action": "drop", "applied": True})
+    daemon.flags.append("--controllers=*")
+    daemon.restart()
+
+    await_reasons(world, {"w0": "NoRouteCreated", "unrouted": "NoRouteCreated"} | dict.fromkeys(["w1", "w2", "w3"], "RouteCreated"))
+    assert "no such hop" in condition(world, "w0")["message"]
+    assert unrouted.ipv4 in condition(world, "unrouted")["message"]
+    await_reasons(world, {"w0": "RouteCreated"})
+    assert project.routes() == {(worker.pod_cidr, worker.server.ipv4) for worker in workers}
+    warned = {event["involvedObject"]["name"] for event in world.cluster.events(reason="FailedToCreateRoute")}
+    assert warned == {"w0", "unrouted"}
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_an_older_neutron_gets_whole_lists_with_revision_checks_and_no_tags(world: World):
+    project = world.project
+    stays, leaves = world.join("stays", "leaves")
+    others = {("192.168.50.0/24", "10.0.0.250")}
+    edit_routes(world, "add", others)
+    world.simulator.put("/behaviour", {"missing_extensions": ["extraroute-atomic", "standard-attr-tag"]})
+    for path in ("/routers/", "/ports/"):
+        world.simulator.post("/faults", {"path": path, "method": "PUT", "action": "error", "status": 412})
+    world.simulator.post("/faults", {"path": "/extensions", "action": "error", "times": 4})
+    daemon = world.daemon()
+
+    await_reasons(world, {"stays": "RouteCreated", "leaves": "RouteCreated"})
+    assert route_writes(daemon)[:2] == [412, 200]
+    world.cluster.delete_node("leaves")
+    world.until_equal("the route goes", project.routes, others | {(stays.pod_cidr, stays.server.ipv4)})
+    assert (project.address_pairs(stays.server), project.address_pairs(leaves.server)) == ({stays.pod_cidr}, set())
+    assert not [call for call in daemon.cloud_writes() if "/tags" in call.path]
+    assert not world.cluster.events(reason="FailedToCreateRoute")
+    world.assert_settled()
+
+
+def test_a_bad_cluster_cidr_stops_the_start_only_when_routes_would_run(world: World):
+    for flag, complaint in [("--cluster-cidr=", "is missing"), ("--cluster-cidr=10.0.0.0/8,11.0.0.0/8", "11.0.0.0/8")]:
+        daemon = world.daemon(flag)
+        assert daemon.wait() == 1
+        assert "--cluster-cidr" in daemon.log and complaint in daemon.log
+
+    world.join("worker")
+    world.daemon("--cluster-cidr=nonsense", "--configure-cloud-routes=false")
+    world.until("the Node is initialised", lambda: world.cluster.initialised("worker"))
+    world.assert_settled()
+    assert world.project.routes() == set()
