@@ -1,10 +1,11 @@
 //! The handle that the rest of the program calls OpenStack through.
 
 use std::collections::HashSet;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::limiter::Limiter;
@@ -39,7 +40,7 @@ impl Default for ClientOptions {
 /// Clones share the token and the caps. The first call logs in.
 #[derive(Clone)]
 pub struct Cloud {
-    session: Arc<RwLock<Arc<Session>>>,
+    session: watch::Sender<Arc<Session>>,
     shared: Arc<Shared>,
 }
 
@@ -64,18 +65,17 @@ impl Cloud {
 
     fn with_shared(access: Access, shared: Arc<Shared>) -> Result<Self, Error> {
         let session = Session::new(access, &shared.user_agents)?;
-        Ok(Self { session: Arc::new(RwLock::new(Arc::new(session))), shared })
+        Ok(Self { session: watch::Sender::new(Arc::new(session)), shared })
     }
 
     /// Every clone uses the candidate's credentials from now on. Calls under way finish with the old ones.
     pub fn adopt(&self, candidate: &Self) {
-        let session = candidate.session();
-        *self.session.write().unwrap_or_else(PoisonError::into_inner) = session;
+        self.session.send_replace(candidate.session());
     }
 
     /// Logs in if there is no token or it is getting old.
     pub async fn identity(&self) -> Result<Arc<Identity>, Error> {
-        Ok(self.session().token(self.limiter(Service::Identity)).await?.identity.clone())
+        Ok(self.logged_in().await?.1.identity.clone())
     }
 
     /// Why the latest login failed, if it did. An older token may still be in use.
@@ -101,7 +101,7 @@ impl Cloud {
 
     /// Sends a call of any method and decodes `reply[key]`.
     pub async fn read<T: DeserializeOwned>(&self, call: Call, key: &str) -> Result<T, Error> {
-        let reply = self.perform(&self.session(), &call).await?;
+        let reply = self.perform(&self.logged_in().await?.0, &call).await?;
         Ok(Page::decode(&reply.body, key).map_err(|why| reply.unreadable(&call, why))?.content)
     }
 
@@ -114,12 +114,12 @@ impl Cloud {
     }
 
     pub async fn send(&self, call: Call) -> Result<(), Error> {
-        self.perform(&self.session(), &call).await.map(drop)
+        self.perform(&self.logged_in().await?.0, &call).await.map(drop)
     }
 
     /// Every page, or an error.
     pub async fn list<T: DeserializeOwned>(&self, call: Call, key: &str) -> Result<Vec<T>, Error> {
-        let session = self.session();
+        let (session, _) = self.logged_in().await?;
         let (mut items, mut markers) = (Vec::new(), HashSet::new());
         let mut page_call = call.clone();
         while markers.len() < MOST_PAGES {
@@ -148,6 +148,19 @@ impl Cloud {
         let call = Call::version_document(service);
         let versions = reply::versions(&self.read(call.clone(), "versions").await?);
         if versions.is_empty() { Err(Error::unreadable(call, "the reply lists no version")) } else { Ok(versions) }
+    }
+
+    /// A login that hangs is abandoned as soon as other credentials are adopted.
+    async fn logged_in(&self) -> Result<(Arc<Session>, Arc<Token>), Error> {
+        let mut sessions = self.session.subscribe();
+        loop {
+            let session = sessions.borrow_and_update().clone();
+            let token = tokio::select! {
+                token = session.token(self.limiter(Service::Identity)) => token?,
+                _ = sessions.changed() => continue,
+            };
+            return Ok((session, token));
+        }
     }
 
     async fn perform(&self, session: &Session, call: &Call) -> Result<Reply, Error> {
@@ -205,7 +218,7 @@ impl Cloud {
     }
 
     fn session(&self) -> Arc<Session> {
-        self.session.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.session.borrow().clone()
     }
 
     fn limiter(&self, service: Service) -> &Limiter {
