@@ -1,6 +1,6 @@
 //! The program's entry point: the daemon and the operator's commands.
 
-mod cloud_source;
+pub mod cloud_source;
 mod daemon;
 mod flags;
 

@@ -110,6 +110,7 @@ fn merged_entry(
     let (holder, chosen) = match (name, &clouds.names()[..], secure.as_ref().map(|it| (it, it.names()))) {
         (Some(name), ..) | (None, &[name], _) => (&clouds, name),
         (None, _, Some((secure, names))) if names.len() == 1 => (secure, names[0]),
+        (None, [], _) => return Err(clouds.place.problem(listing(&[]))),
         (None, names, _) => return Err(clouds.place.problem(format!("{}; set cloud in cloud.conf", listing(names)))),
     };
     let missing = || holder.place.problem(format!("no entry {chosen:?}; {}", listing(&holder.names())));

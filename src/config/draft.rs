@@ -83,10 +83,8 @@ impl Draft {
         if let Some(secret) = secret {
             if let Some(text) = secret.text("clouds.conf") {
                 self.take_in(&text);
-            } else if !secret.keys.contains_key("clouds.yaml") {
-                let keys = secret.keys.keys().cloned().collect::<Vec<_>>().join(", ");
-                let message = format!("it needs the key clouds.conf or clouds.yaml, and has [{keys}]");
-                self.problems.error(&Place::file(format!("Secret {}", secret.name)), message);
+            } else if let Some(lack) = secret.lack() {
+                self.problems.error(&Place::file(format!("Secret {}", secret.name)), lack);
                 return Err(self.problems);
             }
         }
@@ -254,6 +252,10 @@ fn doubt(key: &str, text: &str, comment: Comment, place: &Place, problems: &mut 
         const QUOTED: &str = "the quotes are part of the value, since only straight double quotes are removed";
         problems.warn(place, QUOTED);
         return Some(place.problem(QUOTED));
+    }
+    if let Some(message) = files::hidden_characters(text) {
+        problems.warn(place, message);
+        return Some(place.problem(message));
     }
     (comment == Comment::AfterSpace && is_secret).then(|| place.problem(CUT))
 }

@@ -41,6 +41,13 @@ pub struct SecretData {
 }
 
 impl SecretData {
+    /// Says so if it has none of the keys that may hold credentials.
+    pub fn lack(&self) -> Option<String> {
+        let keys: Vec<_> = self.keys.keys().map(String::as_str).collect();
+        let has_one = keys.contains(&"clouds.conf") || keys.contains(&"clouds.yaml");
+        (!has_one).then(|| format!("it needs the key clouds.conf or clouds.yaml, and has [{}]", keys.join(", ")))
+    }
+
     pub(super) fn text(&self, key: &str) -> Option<Text> {
         let place = Place::file(format!("Secret {}, key {key}", self.name));
         self.keys.get(key).map(|bytes| Text { place, content: decode(bytes) })
@@ -84,6 +91,16 @@ pub(super) fn check_encoding(value: &str) -> Result<(), String> {
         return Err("the value holds bytes that are not text; save the file as UTF-8".into());
     }
     Ok(())
+}
+
+/// What a paste from a web page or a Mac can add unseen. It may be meant, so the value stays as it is.
+pub(super) fn hidden_characters(value: &str) -> Option<&'static str> {
+    value.chars().find_map(|character| match character {
+        '\u{A0}' | '\u{202F}' => Some("the value holds a no-break space; retype it if a plain one is meant"),
+        '\u{AD}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}' => Some("the value holds an invisible character; retype it"),
+        '\u{300}'..='\u{36F}' => Some("the value holds an accent stored apart from its letter, and may not match"),
+        _ => None,
+    })
 }
 
 /// cloud.conf and its directory. A Secret made with `--from-file` mounts it under the name it had on a workstation.

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::time::{Instant, sleep};
 
 use crate::config::{Access, Credential, Login};
-use crate::openstack::{Cloud, Error, Identity};
+use crate::openstack::{Cloud, Error, Identity, Named};
 use crate::telemetry::{metrics, readiness};
 
 const READINESS_PART: &str = "openstack";
@@ -16,8 +16,8 @@ const FAILURE_REMINDER: Duration = Duration::from_secs(300);
 const EXPIRY_REMINDER: Duration = Duration::from_secs(6 * 3600);
 const EXPIRY_NOTICE: SignedDuration = SignedDuration::from_hours(14 * 24);
 
-/// Never ends. It is started anew for new credentials.
-pub(super) async fn watch(cloud: &Cloud, access: &Access) {
+/// Never ends. It is started anew for new credentials, and `project` remembers where the last ones led.
+pub(super) async fn watch(cloud: &Cloud, access: &Access, project: &mut Option<Named>) {
     let mut announced: Option<Login> = None;
     let mut failing: Option<(String, Instant)> = None;
     let mut expiry_due = Instant::now();
@@ -30,6 +30,10 @@ pub(super) async fn watch(cloud: &Cloud, access: &Access) {
                 let is_new = announced.replace(identity.login.clone()).as_ref() != Some(&identity.login);
                 if failing.take().is_some() || is_new {
                     announce(access, &identity);
+                }
+                if let Some(old) = project.replace(identity.project.clone()).filter(|old| old.id != identity.project.id)
+                {
+                    tracing::warn!("the login has moved from project {old} to project {}", identity.project);
                 }
                 if is_new || expiry_due <= Instant::now() {
                     expiry_due = Instant::now() + EXPIRY_REMINDER;

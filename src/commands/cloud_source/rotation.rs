@@ -46,10 +46,10 @@ impl Follower {
             }
         };
         let reporting = async {
-            let mut in_use = in_use.subscribe();
+            let (mut in_use, mut project) = (in_use.subscribe(), None);
             loop {
                 let access = in_use.borrow_and_update().clone();
-                tokio::select! { () = health::watch(&cloud, &access) => {}, _ = in_use.changed() => {} }
+                tokio::select! { () = health::watch(&cloud, &access, &mut project) => {}, _ = in_use.changed() => {} }
             }
         };
         tokio::join!(reread(source, secret, &started_with, &wanted), switching, reporting);

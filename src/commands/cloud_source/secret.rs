@@ -21,7 +21,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(4);
 #[derive(Clone, PartialEq)]
 pub(super) enum SecretState {
     Present(SecretData),
-    /// It does not exist, or is not ours to read.
+    /// It does not exist, holds no credentials, or is not ours to read.
     Unavailable(String),
     /// The API server has never answered.
     Unknown(String),
@@ -109,5 +109,6 @@ fn is_forbidden(error: &kube::Error) -> bool {
 fn state_of(secret: Option<Secret>, reference: &SecretReference) -> SecretState {
     let Some(secret) = secret else { return SecretState::Unavailable("it does not exist".into()) };
     let keys = secret.data.into_iter().flatten().map(|(key, bytes)| (key, bytes.0)).collect();
-    SecretState::Present(SecretData { name: reference.to_string(), keys })
+    let data = SecretData { name: reference.to_string(), keys };
+    data.lack().map_or(SecretState::Present(data), SecretState::Unavailable)
 }

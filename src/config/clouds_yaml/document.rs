@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::{DuplicateKeyPolicy, Spanned};
 
-use crate::config::files::{Text, check_encoding};
+use crate::config::files::{Text, check_encoding, hidden_characters};
 use crate::config::global::{Global, Setting};
 use crate::config::problems::{Place, Problem, Problems};
 use crate::config::values::parse_flag;
@@ -94,7 +94,9 @@ impl Document {
             if let Err(message) = check_encoding(&scalar.value) {
                 problems.error(&place, message);
             }
-            global.set(key, Setting { value: scalar.value.as_str().into(), place, doubt: None });
+            let doubt = hidden_characters(&scalar.value).map(|message| place.problem(message));
+            problems.warnings.extend(doubt.clone());
+            global.set(key, Setting { value: scalar.value.as_str().into(), place, doubt });
         }
         if let Some(verify) = entry.verify.as_ref().filter(|verify| parse_flag(&verify.value) == Some(false)) {
             let message = "ignored, so certificates are verified; set cacert, or tls-insecure=true in cloud.conf";
@@ -158,17 +160,33 @@ fn parse(text: &Text) -> Result<Root, Problem> {
     };
     // Bytes that YAML forbids even in a comment are judged like any other that is not text: only in a value.
     let content = text.content.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}");
+    let content: String = content.split_inclusive('\n').map(with_plain_spaces).collect();
     match serde_saphyr::from_multiple_with_options::<Root>(&content, options) {
         Ok(documents) => Ok(documents.into_iter().next().unwrap_or_default()),
         // The library's message may quote the text, which may be a password.
         Err(error) => {
-            let line = error.location().map(|location| location.line());
-            let written = line.and_then(|line| content.lines().nth(usize::try_from(line).ok()?.checked_sub(1)?));
-            let advice = match written {
-                Some(written) if written.trim_start_matches(' ').starts_with('\t') => "indent with spaces, not tabs",
-                _ => "check the indentation, and put a value with punctuation in quotes",
+            let place = Place { line: error.location().map(|location| location.line()), ..text.place.clone() };
+            let advice = if text.content.lines().any(|line| line.trim_start_matches(' ').starts_with('\t')) {
+                "indent every line with spaces, since it is not clear how wide its tabs are"
+            } else {
+                "remove stray text, check the indentation, and put a value with punctuation in quotes"
             };
-            Err(Place { line, ..text.place.clone() }.problem(format!("not valid YAML for a clouds.yaml; {advice}")))
+            Err(place.problem(format!("not valid YAML for a clouds.yaml; {advice}")))
         }
+    }
+}
+
+/// Editors indent with tabs and web pages with no-break spaces. YAML allows neither, there or after a key.
+fn with_plain_spaces(line: &str) -> String {
+    const NO_BREAK: char = '\u{A0}';
+    const TAB_STOP: usize = 8;
+    let rest = line.trim_start_matches([' ', '\t', NO_BREAK]);
+    let widen = |width, character| if character == '\t' { (width / TAB_STOP + 1) * TAB_STOP } else { width + 1 };
+    let indentation = " ".repeat(line[..line.len() - rest.len()].chars().fold(0, widen));
+    match rest.split_once(':') {
+        Some((key, value)) if !key.contains([' ', '"', '\'']) && value.starts_with(NO_BREAK) => {
+            format!("{indentation}{key}: {}", value.trim_start_matches(NO_BREAK))
+        }
+        _ => indentation + rest,
     }
 }

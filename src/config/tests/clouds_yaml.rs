@@ -40,6 +40,9 @@ fn horizons_file_reads_the_same_however_it_was_saved() {
         ("document markers", format!("---\n{FROM_HORIZON}...\n").into()),
         ("no quotes", FROM_HORIZON.replace('"', "").into()),
         ("wider indentation", FROM_HORIZON.replace("  ", "    ").into()),
+        ("indented with tabs", FROM_HORIZON.replace("  ", "\t").into()),
+        ("indented with tabs and spaces", FROM_HORIZON.replace("    ", "\t").into()),
+        ("pasted from a web page", FROM_HORIZON.replace(' ', "\u{A0}").into()),
         ("a tab after the colon", FROM_HORIZON.replace(": ", ":\t").into()),
         ("a repeated key", FROM_HORIZON.replace("    region_name", "    region_name: old\n    region_name").into()),
         ("settings of other programs", format!("cache:\n  expiration: {{server: 5}}\n{FROM_HORIZON}").into()),
@@ -77,6 +80,12 @@ fn a_syntax_error_gives_the_line_and_never_the_text() {
         let said = with_clouds(yaml, USE_CLOUDS).unwrap_err().to_string();
         assert!(said.contains("clouds.yaml:4: ") && !said.contains("hunter2"), "{line}: {said}");
     }
+}
+
+#[test]
+fn a_lone_tab_among_spaces_is_named_as_the_cause() {
+    let problems = with_clouds(FROM_HORIZON.replace("      auth_url", "\tauth_url"), USE_CLOUDS).unwrap_err();
+    assert_problems(&problems.errors, &["indent every line with spaces"]);
 }
 
 #[test]
@@ -151,4 +160,15 @@ fn fields_that_have_no_effect_are_warned_about_and_verification_stays_on() {
     let loaded = with_clouds(yaml, USE_CLOUDS).unwrap();
     assert_problems(&loaded.warnings, &["clouds.yaml:5: verify: ignored", "clouds.yaml:4: auth.trust_id: ignored"]);
     assert!(!loaded.config.access.tls.insecure);
+}
+
+#[test]
+fn a_character_that_cannot_be_seen_is_kept_and_pointed_out_in_either_file() {
+    for (region, warning) in [("a\u{A0}b", "no-break space"), ("a\u{200B}", "invisible"), ("Re\u{301}gion", "accent")] {
+        let yaml = with_clouds(FROM_HORIZON.replace("RegionOne", region), USE_CLOUDS);
+        for loaded in [yaml.unwrap(), minimal_and(&format!("region={region}")).unwrap()] {
+            assert_eq!(loaded.config.access.region, region);
+            assert_problems(&loaded.warnings, &[warning]);
+        }
+    }
 }
