@@ -1,0 +1,96 @@
+"""Credentials and certificates change under a running daemon."""
+
+import datetime
+import shutil
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pytest
+
+from harness import World
+from harness.front import Authority, Front
+from harness.logins import assert_serves, logged, login_only, login_works
+
+NOTICED_WITHIN = 15
+
+
+def swap_in(cloud_conf: Path, text: str) -> None:
+    """As the kubelet updates a mounted Secret: the file is a link through `..data`, and that link is replaced."""
+    mount = cloud_conf.parent
+    version = Path(mkdtemp(prefix="..", dir=mount))
+    (version / cloud_conf.name).write_text(text)
+    (mount / "..data_tmp").symlink_to(version.name)
+    (mount / "..data_tmp").replace(mount / "..data")
+    if not cloud_conf.is_symlink():
+        cloud_conf.unlink()
+        cloud_conf.symlink_to(f"..data/{cloud_conf.name}")
+
+
+@pytest.mark.real
+def test_new_credentials_take_over_once_they_log_in_and_a_broken_file_changes_nothing(world: World):
+    project = world.project
+    server = project.boot("worker")
+    daemon = world.daemon(start=False)
+    swap_in(daemon.cloud_conf, project.cloud_conf())
+    daemon.start()
+    assert_serves(world, server)
+
+    expiry = datetime.datetime.now(datetime.UTC) + datetime.timedelta(days=3, hours=1)
+    replacement = project.new_credential(expires_at=expiry.strftime("%Y-%m-%dT%H:%M:%S"))
+    good = project.cloud_conf({"Global": project.login_section(replacement), "LoadBalancer": {"internal-lb": True}})
+    swap_in(daemon.cloud_conf, good)
+    logged(world, daemon, "logged in", replacement["id"], timeout=NOTICED_WITHIN)
+    logged(world, daemon, "WARN", "only at a restart: [LoadBalancer] internal-lb")
+    logged(world, daemon, "WARN", replacement["id"], "expires at", "in 3 days")
+    project.revoke(project.credential)
+
+    daemon.cloud_conf.write_text(good[: good.index(replacement["secret"]) + 5])
+    logged(world, daemon, "keeping the last good", "cloud.conf:5", "not closed", timeout=NOTICED_WITHIN)
+    daemon.cloud_conf.write_text(good.replace(replacement["secret"], "wrong"))
+    logged(world, daemon, "keeping the last good", "401", timeout=NOTICED_WITHIN)
+
+    world.cluster.add_service("web", ports=[80])
+    assert world.address("web") == world.load_balancer("web")["floating_ip"]["floating_ip_address"]
+    world.assert_settled()
+    assert daemon.log.count("not closed") == 1
+
+
+@pytest.mark.simulator_only
+def test_a_new_ca_file_and_a_changed_clouds_yaml_restore_a_login_that_has_stopped_working(world: World):
+    project, old, new = world.project, Authority(world.dir / "old"), Authority(world.dir / "new")
+    server = project.boot("worker")
+    ca_file, clouds = Path(shutil.copy(old.certificate, world.dir)), world.dir / "clouds.yaml"
+    credential, replacement = project.credential, project.new_credential()
+    entry = "clouds: {{a: {{auth: {{application_credential_id: {id}, application_credential_secret: {secret}}}}}}}"
+    clouds.write_text(entry.format(**credential))
+
+    with Front(world.cloud.auth_url, old.server_context()) as keystone:
+        keys = {"auth-url": keystone.url, "ca-file": ca_file, "use-clouds": True, "clouds-file": clouds}
+        daemon = world.daemon(conf=login_only(project, keys), secure_port=True)
+        assert_serves(world, server)
+
+        keystone.tls = new.server_context()
+        world.simulator.delete("/tokens", method="application_credential")
+        logged(world, daemon, "ERROR", "set ca-file")
+        assert not login_works(world, daemon)
+        shutil.copy(new.certificate, ca_file)
+        world.until("the login works", lambda: login_works(world, daemon), NOTICED_WITHIN)
+
+        project.revoke(credential)
+        world.until("the login fails", lambda: not login_works(world, daemon))
+        clouds.write_text(entry.format(**replacement))
+        world.until("the login works", lambda: login_works(world, daemon), NOTICED_WITHIN)
+        assert_serves(world, server)
+        world.assert_settled()
+
+
+def test_a_keystone_that_hangs_does_not_delay_a_corrected_auth_url(world: World):
+    server = world.project.boot("worker")
+    relay = world.relay(world.cloud.auth_url)
+    relay.hang()
+    daemon = world.daemon(conf={"Global": {"auth-url": relay.url}}, secure_port=True)
+    world.until("it waits for Keystone", lambda: not login_works(world, daemon))
+    daemon.write_cloud_conf(world.project.cloud_conf())
+    world.until("it reads the servers", daemon.refreshes, NOTICED_WITHIN)
+    assert_serves(world, server)
+    world.assert_settled()
