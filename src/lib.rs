@@ -7,6 +7,7 @@ pub mod context;
 pub mod endpoint;
 pub mod inventory;
 pub mod kubernetes;
+pub mod load_balancers;
 pub mod nodes;
 pub mod openstack;
 pub mod routes;

@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::endpoint::Endpoint;
 use crate::kubernetes::client::{Connection, RateLimit};
 use crate::kubernetes::lease::{Election, Watchdog};
+use crate::load_balancers;
 use crate::openstack::Cloud;
 use crate::telemetry::{logs, metrics, readiness};
 use crate::write_gate::WriteGate;
@@ -173,6 +174,20 @@ impl Daemon {
         }
         if let Some(settings) = self.routes.clone() {
             tasks.spawn(routes::run(context.clone(), self.client_for(Controller::Route)?, settings));
+        }
+        if flags.runs(Controller::Service) && self.config.load_balancer.enabled {
+            let (status, annotations) =
+                (self.client_for(Controller::Service)?, self.client_as(Controller::PROVIDER_ACCOUNT)?);
+            let settings = load_balancers::Settings {
+                config: self.config.load_balancer.clone(),
+                scope: load_balancers::Scope { class_only: flags.cluster.load_balancer_class_only },
+                workers: flags.controllers.concurrent_service_syncs,
+            };
+            tasks.spawn(load_balancers::run(
+                context.clone(),
+                load_balancers::Clients { status, annotations },
+                settings,
+            ));
         }
 
         for controller in Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)) {

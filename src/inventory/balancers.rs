@@ -40,7 +40,7 @@ impl Tree {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Members {
-    pool_id: String,
+    pub pool_id: String,
     /// How the pool looked when these were read. While it looks the same, they are not read again.
     stamp: (u64, Option<Timestamp>),
     pub list: Vec<Member>,
@@ -171,6 +171,11 @@ impl Balancers {
             edit(&mut balancer);
             self.all.put(balancer);
         }
+        self.expect_lock(id, foreseen);
+    }
+
+    /// The same, for a write whose reply is already in the inventory.
+    pub fn expect_lock(&self, id: &str, foreseen: bool) {
         if !foreseen {
             self.trees.remove(id);
         }
@@ -229,7 +234,7 @@ impl Balancers {
         ended.into_iter().flat_map(|(_, lock)| lock.waiters).collect()
     }
 
-    fn is_locked(&self, id: &str) -> bool {
+    pub fn is_locked(&self, id: &str) -> bool {
         self.all.get(id).is_some_and(|balancer| balancer.status.is_locked())
     }
 

@@ -81,9 +81,6 @@ impl<T: Row> Table<T> {
 
     /// Lists only if that has never succeeded.
     pub async fn load(&self, list: impl Future<Output = Result<Vec<T>, Error>>) -> Result<(), Error> {
-        if self.listed().is_some() {
-            return Ok(());
-        }
         self.list_unless(Instant::now(), true, list).await
     }
 
@@ -102,9 +99,13 @@ impl<T: Row> Table<T> {
         any_will_do: bool,
         list: impl Future<Output = Result<Vec<T>, Error>>,
     ) -> Result<(), Error> {
+        let fresh_enough = || self.listed().is_some_and(|began| any_will_do || began >= since);
+        if fresh_enough() {
+            return Ok(());
+        }
         let asked = Instant::now();
         let mut last = self.listing.lock().await;
-        if self.listed().is_some_and(|began| any_will_do || began >= since) {
+        if fresh_enough() {
             return Ok(());
         }
         // Those who queued behind a failure share it, instead of each waiting out a timeout of their own.

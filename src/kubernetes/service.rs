@@ -66,7 +66,7 @@ pub struct SliceInfo {
     pub endpoints: Vec<Endpoint>,
 }
 
-/// A pod that is ready, or that is terminating and still serves.
+/// A pod that is ready, or that is terminating and may still hold connections.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     pub pod: String,
@@ -86,8 +86,7 @@ impl Mirrored for SliceInfo {
             let terminating = conditions.terminating == Some(true);
             let address: IpAddr = endpoint.addresses.first()?.parse().ok()?;
             let pod = endpoint.target_ref.and_then(|target| target.name).unwrap_or_else(|| address.to_string());
-            let usable = if terminating { conditions.serving } else { conditions.ready };
-            (usable != Some(false)).then_some(Endpoint { pod, address, terminating })
+            (terminating || conditions.ready != Some(false)).then_some(Endpoint { pod, address, terminating })
         });
         let id = ObjectId::new("EndpointSlice", &slice.metadata);
         Some(Self { id, service, ports: ports.collect(), endpoints: endpoints.collect() })

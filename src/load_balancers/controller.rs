@@ -1,0 +1,297 @@
+//! Decides when a Service gets a pass: on its own changes, on Nodes' and endpoints', after a lock, and once a period.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use tokio::sync::Notify;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::annotations as keys;
+use super::apply::Clients;
+use super::memory::Memory;
+use super::observed::is_leaving;
+use super::observer::Observer;
+use super::pass::ServicePass;
+use super::subject::Intent;
+use super::turns::Turns;
+use crate::kubernetes::events::Events;
+use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::queue::{Outcome, Queue, backoff};
+use crate::kubernetes::service::ServiceInfo;
+use crate::kubernetes::watch::{Changed, Progress};
+use crate::telemetry::{metrics, readiness};
+
+/// Changes to Nodes or endpoints are merged until there has been none for this long, up to `LONGEST_MERGE`.
+const QUIET: Duration = Duration::from_secs(1);
+const LONGEST_MERGE: Duration = Duration::from_secs(5);
+const METRICS_PERIOD: Duration = Duration::from_secs(2);
+const PART: &str = "load-balancers";
+
+pub(super) struct Controller {
+    pub observer: Observer,
+    pub clients: Clients,
+    pub events: Events,
+    pub provider_events: Events,
+    pub turns: Turns,
+    queue: Queue,
+    slices_wanted: Notify,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    memories: HashMap<String, Memory>,
+    /// The load balancer of each Service, for the metrics.
+    balancers: BTreeMap<String, String>,
+    /// Services that vanished without our having let them go.
+    vanished: HashMap<String, Arc<ServiceInfo>>,
+    /// The UID last let go under each name, until the watch has caught up.
+    released: HashMap<String, String>,
+}
+
+impl Controller {
+    pub fn new(observer: Observer, clients: Clients) -> Self {
+        Self {
+            events: Events::new(clients.status.clone(), "service-controller"),
+            provider_events: Events::new(clients.annotations.clone(), "cloud-provider-openstack"),
+            observer,
+            clients,
+            turns: Turns::default(),
+            queue: Queue::new("service"),
+            slices_wanted: Notify::new(),
+            state: Mutex::default(),
+        }
+    }
+
+    pub async fn run(&self, workers: usize) {
+        let (observer, context) = (&self.observer, &self.observer.context);
+        let service_changes = observer.services.subscribe();
+        let work = async {
+            let mut first_refresh = context.refreshes();
+            // Without the Nodes, every pool would look as if it should be empty.
+            tokio::join!(context.nodes.complete(), observer.services.complete());
+            let _ = tokio::time::timeout(LONGEST_MERGE, first_refresh.wait_for(|count| *count > 0)).await;
+            let node_changes = context.nodes.subscribe();
+            tokio::join!(
+                self.queue.run(workers, |key| self.pass(key)),
+                self.follow_nodes(node_changes),
+                self.refresh_for_ever(),
+            );
+        };
+        tokio::join!(
+            work,
+            observer.services.follow(&context.client),
+            observer.balancers.poll(|key| self.queue.add(key)),
+            self.follow_services(service_changes),
+            self.follow_slices(),
+            self.publish_metrics(),
+        );
+    }
+
+    async fn pass(&self, key: String) -> Outcome {
+        let live = self.observer.services.get(&key).filter(|it| self.observer.scope.intent(it) != Intent::Ignore);
+        let gone = live.is_none();
+        if !gone {
+            // A new Service of the same name takes over what the vanished one left.
+            self.state().vanished.remove(&key);
+        }
+        let Some(service) = live.or_else(|| self.state().vanished.get(&key).cloned()) else {
+            self.forget(&key);
+            return Outcome::Done;
+        };
+        let mut subject = match self.observer.subject(service.clone()).await {
+            Ok(subject) => subject,
+            Err(fault) => {
+                self.events.warn_once(&service.id, super::notice::SYNC_FAILED, &fault.to_string()).await;
+                return Outcome::Failed;
+            }
+        };
+        subject.gone = gone;
+        let remembered = self.state().memories.remove(&key).filter(|memory| memory.uid == service.id.uid);
+        let mut memory = remembered.unwrap_or_else(|| Memory::new(&service.id.uid));
+        let (outcome, released) = {
+            let mut pass = ServicePass::new(self, &mut memory, subject);
+            (pass.run().await, pass.released)
+        };
+        if released {
+            self.events.forget(&service.id);
+            self.forget(&key);
+            let mut state = self.state();
+            // The watch may have seen it go before or after this point.
+            if state.vanished.remove(&key).is_none() && service.deleting {
+                state.released.insert(key, service.id.uid.clone());
+            }
+        } else {
+            let mut state = self.state();
+            match &memory.balancer_id {
+                Some(id) => state.balancers.insert(key.clone(), id.clone()),
+                None => state.balancers.remove(&key),
+            };
+            state.memories.insert(key, memory);
+        }
+        outcome
+    }
+
+    fn forget(&self, key: &str) {
+        let mut state = self.state();
+        state.memories.remove(key);
+        state.balancers.remove(key);
+    }
+
+    async fn follow_services(&self, mut changes: UnboundedReceiver<Changed<ServiceInfo>>) {
+        while let Some(Changed { old, new }) = changes.recv().await {
+            let Some(key) = new.as_ref().or(old.as_ref()).map(|service| service.id.key()) else { continue };
+            let is_ours = |it: &Arc<ServiceInfo>| it.is_load_balancer() && !self.observer.scope.held(it).is_empty();
+            if let Some(old) = old.filter(|old| new.as_ref().is_none_or(|new| new.id.uid != old.id.uid)) {
+                let mut state = self.state();
+                if state.released.remove(&key).is_none_or(|uid| uid != old.id.uid) && is_ours(&old) {
+                    state.vanished.insert(key.clone(), old);
+                }
+            }
+            self.queue.add(&key);
+            // What a sharer may do depends on the others' annotations: their consent, and whether they are internal.
+            let shares = |it: &ServiceInfo| {
+                [&keys::BALANCER_ID, &keys::SHARE_GROUP].map(|key| it.annotations.get(key.key).cloned())
+            };
+            let Some([id, group]) = new.as_deref().map(shares) else { continue };
+            self.add_where(|other| {
+                let [its_id, its_group] = shares(other);
+                (id.is_some() && id == its_id) || (group.is_some() && its_group.is_some() && other.ingress.is_empty())
+            });
+        }
+    }
+
+    async fn follow_nodes(&self, mut changes: UnboundedReceiver<Changed<NodeInfo>>) {
+        let as_member = |node: &Option<Arc<NodeInfo>>| {
+            let node = node.as_ref().filter(|node| !node.addresses.is_empty())?;
+            Some((node.labels.clone(), node.addresses.clone(), node.provider_id.clone(), is_leaving(node)))
+        };
+        loop {
+            merged(&mut changes, |change| (as_member(&change.old) != as_member(&change.new)).then_some(())).await;
+            self.add_where(|_| true);
+        }
+    }
+
+    /// The watch starts with the first Service that needs it, because it needs a permission that others do not.
+    async fn follow_slices(&self) {
+        self.slices_wanted.notified().await;
+        let (observer, mut changes) = (&self.observer, self.observer.slices.subscribe());
+        let wants_pods = |service: &ServiceInfo| service.annotations.contains_key(keys::MEMBER_TYPE.key);
+        let on_change = async {
+            loop {
+                let keys = merged(&mut changes, |change| {
+                    let slice = change.new.as_ref().or(change.old.as_ref())?;
+                    let key = format!("{}/{}", slice.id.namespace, slice.service);
+                    observer.services.get(&key).is_some_and(|service| wants_pods(&service)).then_some(key)
+                });
+                keys.await.iter().for_each(|key| self.queue.add(key));
+            }
+        };
+        let on_permission = async {
+            observer.slices.complete().await;
+            self.add_where(wants_pods);
+        };
+        tokio::join!(observer.slices.follow(&observer.context.client), on_change, on_permission);
+    }
+
+    /// Returns once the endpoints are known, or known to be unreadable.
+    pub async fn watch_slices(&self) {
+        self.slices_wanted.notify_one();
+        let _ = self.observer.slices.progress().wait_for(|progress| *progress != Progress::Starting).await;
+    }
+
+    async fn refresh_for_ever(&self) {
+        let (observer, period) = (&self.observer, self.observer.context.settings.resync_period);
+        let (mut failures, mut last_failure, mut since) = (0, String::new(), observer.started);
+        loop {
+            let in_use = observer.services.all().iter().any(|service| observer.scope.intent(service) != Intent::Ignore);
+            let mut outcome = observer.balancers.version().await.map(drop).map_err(super::Fault::from);
+            if in_use && outcome.is_ok() {
+                outcome = observer.refresh(since).await;
+            }
+            let pause = match outcome.map_err(|fault| fault.to_string()) {
+                Ok(()) => {
+                    (failures, last_failure) = (0, String::new());
+                    readiness::ready(PART);
+                    self.add_where(|_| true);
+                    period.saturating_sub(since.elapsed()).max(period / 2)
+                }
+                Err(why) => {
+                    failures += 1;
+                    if why != last_failure {
+                        tracing::warn!("cannot read the load balancers, will retry: {why}");
+                    }
+                    // A cloud without Octavia is fine for as long as no Service needs it.
+                    if in_use {
+                        readiness::waiting(PART, why.clone())
+                    } else {
+                        readiness::ready(PART)
+                    }
+                    last_failure = why;
+                    backoff(failures).min(period)
+                }
+            };
+            tokio::time::sleep(pause).await;
+            since = Instant::now();
+        }
+    }
+
+    async fn publish_metrics(&self) {
+        loop {
+            let in_use = self.state().balancers.clone();
+            let (mut health, mut distinct) = (Vec::new(), HashMap::new());
+            for (key, balancer) in
+                in_use.iter().filter_map(|(key, id)| Some((key, self.observer.balancers.all.get(id)?)))
+            {
+                let (namespace, name) = key.split_once('/').unwrap_or_default();
+                health.push((namespace.to_owned(), name.to_owned(), balancer.operating_status.clone()));
+                distinct.insert(balancer.id.clone(), balancer);
+            }
+            let mut by_state: BTreeMap<String, u64> = BTreeMap::new();
+            distinct.values().for_each(|balancer| *by_state.entry(balancer.status.as_str().into()).or_default() += 1);
+            let oldest = distinct.values().filter(|it| it.status.is_locked()).filter_map(|it| it.changed_at()).min();
+            let age = oldest.and_then(|since| Timestamp::now().duration_since(since).try_into().ok());
+            metrics::load_balancers(&by_state.into_iter().collect::<Vec<_>>(), age.unwrap_or_default());
+            metrics::service_health(&health);
+            tokio::time::sleep(METRICS_PERIOD).await;
+        }
+    }
+
+    fn add_where(&self, wanted: impl Fn(&ServiceInfo) -> bool) {
+        let handled = |service: &ServiceInfo| self.observer.scope.intent(service) != Intent::Ignore;
+        for service in self.observer.services.all().iter().filter(|service| wanted(service) && handled(service)) {
+            self.queue.add(&service.id.key());
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Waits for a change that `matters`, then for those that follow it closely.
+async fn merged<T, K>(
+    changes: &mut UnboundedReceiver<Changed<T>>,
+    matters: impl Fn(&Changed<T>) -> Option<K>,
+) -> Vec<K> {
+    let mut found = Vec::new();
+    let mut deadlines: Option<(tokio::time::Instant, tokio::time::Instant)> = None;
+    loop {
+        let change = match deadlines {
+            None => changes.recv().await,
+            Some((quiet, latest)) => match tokio::time::timeout_at(quiet.min(latest), changes.recv()).await {
+                Ok(change) => change,
+                Err(_) => return found,
+            },
+        };
+        // The sender lives as long as the mirror, which outlives this task.
+        let Some(change) = change else { return std::future::pending().await };
+        if let Some(key) = matters(&change) {
+            found.push(key);
+            let now = tokio::time::Instant::now();
+            deadlines = Some((now + QUIET, deadlines.map_or(now + LONGEST_MERGE, |(_, latest)| latest)));
+        }
+    }
+}

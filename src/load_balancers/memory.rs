@@ -1,0 +1,116 @@
+//! What is remembered of a Service between passes: backoff, and which Events are due. Losing it loses no state.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use super::Fault;
+use super::observed::Observed;
+use super::plan::step::{Action, Cause, Step};
+use super::wanted::Wanted;
+use crate::kubernetes::queue::backoff;
+
+/// A step that succeeds this often without settling anything is slowed down like one that fails.
+const REPEATS_WITHOUT_PAUSE: u32 = 3;
+/// Octavia may still be working on a create whose answer was lost, and would not list it yet.
+const PAUSE_AFTER_LOST_CREATE: Duration = Duration::from_secs(5);
+const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(Default)]
+pub struct Memory {
+    pub uid: String,
+    pub balancer_id: Option<String>,
+    pub repairs: HashMap<String, u32>,
+    pub create_was_refused: bool,
+    pub episode: Option<(Episode, Instant)>,
+    pub last_reminder: Option<Instant>,
+    attempts: HashMap<u64, Attempt>,
+    settled_on: Option<Inputs>,
+}
+
+/// Why the cloud is being written to, from the first write until nothing is left to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Episode {
+    Ensure,
+    Members,
+    Drift,
+    Delete,
+}
+
+/// Digests of the Service and of its backends.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Inputs(u64, u64);
+
+pub struct Attempt {
+    count: u32,
+    pub not_before: Instant,
+    pub failure: Option<String>,
+}
+
+fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Inputs {
+    pub fn of(wanted: &Wanted, seen: &Observed) -> Self {
+        let hosts: Vec<_> =
+            seen.hosts.iter().map(|host| (&host.node.id.name, host.leaving, host.addresses())).collect();
+        let slices = seen.slices.iter().flatten().flatten().map(|slice| &slice.id.resource_version);
+        let service = Wanted { balancer_id: None, ..wanted.clone() };
+        Self(digest(format!("{service:?}")), digest((hosts, slices.collect::<Vec<_>>())))
+    }
+}
+
+impl Memory {
+    pub fn new(uid: &str) -> Self {
+        Self { uid: uid.to_owned(), ..Self::default() }
+    }
+
+    /// The last attempt at this very step, while it is too early for another.
+    pub fn resting(&self, step: &Step) -> Option<&Attempt> {
+        self.attempts.get(&digest(&step.change)).filter(|attempt| Instant::now() < attempt.not_before)
+    }
+
+    pub fn record(&mut self, step: &Step, failure: Option<&Fault>) {
+        let key = digest(&step.change);
+        let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
+        let creates = matches!(step.action, Some(Action::CreateBalancer { .. }));
+        let pause = match (failure.map(Fault::status), &step.cause) {
+            // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
+            (Some(Some(501)), _) if creates => NEVER,
+            (Some(Some(400..=499)), _) if creates => {
+                self.create_was_refused = true;
+                backoff(count)
+            }
+            (Some(_), _) if creates => backoff(count).max(PAUSE_AFTER_LOST_CREATE),
+            (Some(_), _) | (None, Cause::Repair(_)) => backoff(count),
+            (None, _) if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),
+            (None, _) => Duration::ZERO,
+        };
+        if let Cause::Repair(id) = &step.cause {
+            *self.repairs.entry(id.clone()).or_default() += 1;
+        }
+        let failure = failure.map(|fault| format!("cannot {}: {fault}", step.change.summary));
+        self.attempts.insert(key, Attempt { count, not_before: Instant::now() + pause, failure });
+    }
+
+    /// If neither the Service nor its backends have changed since it settled, somebody else changed the cloud.
+    pub fn episode_for(&self, inputs: Inputs) -> Episode {
+        match self.settled_on {
+            Some(settled) if settled == inputs => Episode::Drift,
+            Some(settled) if settled.0 == inputs.0 => Episode::Members,
+            _ => Episode::Ensure,
+        }
+    }
+
+    /// Forgets the attempts at steps that are no longer planned.
+    pub fn settle(&mut self, inputs: Inputs, left: &[Step]) -> Option<(Episode, Instant)> {
+        self.attempts.retain(|key, _| left.iter().any(|step| digest(&step.change) == *key));
+        self.repairs.clear();
+        self.create_was_refused = false;
+        self.settled_on = Some(inputs);
+        self.episode.take()
+    }
+}

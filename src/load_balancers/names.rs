@@ -1,0 +1,159 @@
+//! The names and descriptions that the Go controller gives its resources.
+//!
+//! Taking over from it, and giving back to it, both depend on these exact forms.
+
+use crate::kubernetes::object::ObjectId;
+
+pub const PREFIX: &str = "kube_service_";
+const LIMIT: usize = 255;
+const FLOATING_IP_PHRASE: &str = "Floating IP for Kubernetes external service";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Names {
+    /// The load balancer's name, and the tag that marks the Service as a user of it.
+    pub service: String,
+    pub legacy: String,
+    pub security_group: String,
+    /// `namespace/name`.
+    key: String,
+    cluster: String,
+}
+
+impl Names {
+    pub fn new(cluster: &str, service: &ObjectId) -> Self {
+        let ObjectId { namespace, name, uid, .. } = service;
+        Self {
+            service: Qualified { cluster, namespace, name }.text(),
+            legacy: format!("a{}", uid.replace('-', "")).chars().take(32).collect(),
+            security_group: cut(format!("lb-sg-{uid}-{namespace}-{name}")),
+            key: service.key(),
+            cluster: cluster.to_owned(),
+        }
+    }
+
+    /// `kind` is `listener`, `pool` or `monitor`; `index` is the port's position.
+    pub fn part(&self, kind: &str, index: usize) -> String {
+        cut(format!("{kind}_{index}_{}", self.service))
+    }
+
+    /// Whether `name` is one that [`Self::part`] gives, for any position.
+    pub fn is_part(&self, kind: &str, name: &str) -> bool {
+        let index = name.split('_').nth(1).and_then(|index| index.parse().ok());
+        index.is_some_and(|index| name == self.part(kind, index))
+    }
+
+    pub fn description(&self) -> String {
+        cut(format!("Kubernetes external service {} from cluster {}", self.key, self.cluster))
+    }
+
+    pub fn floating_ip_description(&self) -> String {
+        cut(format!("{FLOATING_IP_PHRASE} {} from cluster {}", self.key, self.cluster))
+    }
+
+    pub fn security_group_description(&self) -> String {
+        cut(format!("{}in cluster {}", self.security_group_phrase(), self.cluster))
+    }
+
+    pub fn security_group_phrase(&self) -> String {
+        format!("Security Group for {} Service LoadBalancer ", self.key)
+    }
+}
+
+/// A `kube_service_<cluster>_<namespace>_<name>` taken apart. Only the cluster's name can hold an underscore.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Qualified<'a> {
+    pub cluster: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Qualified<'a> {
+    /// `None` also for a name that may have been cut, as its fields cannot be trusted.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut fields = text.strip_prefix(PREFIX).filter(|_| text.len() < LIMIT)?.rsplitn(3, '_');
+        Some(Self { name: fields.next()?, namespace: fields.next()?, cluster: fields.next()? })
+    }
+
+    pub fn text(&self) -> String {
+        cut(format!("{PREFIX}{}_{}_{}", self.cluster, self.namespace, self.name))
+    }
+
+    pub fn key(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+
+    pub fn is(&self, service: &ObjectId) -> bool {
+        self.namespace == service.namespace && self.name == service.name
+    }
+}
+
+/// A name or tag with the cluster `from` replaced by `to`; any other text as it is.
+pub fn renamed(text: &str, from: &str, to: &str) -> String {
+    let parts = text.find(PREFIX).and_then(|at| text.split_at_checked(at));
+    match parts.and_then(|(head, tail)| Some((head, Qualified::parse(tail)?))) {
+        Some((head, old)) if old.cluster == from => cut(format!("{head}{}", Qualified { cluster: to, ..old }.text())),
+        _ => text.to_owned(),
+    }
+}
+
+/// Whether a controller, not a person, named this load balancer.
+pub fn is_generated(name: &str) -> bool {
+    let legacy = name.len() == 32 && name.starts_with('a') && name.chars().all(|c| c.is_ascii_hexdigit());
+    legacy || name.starts_with(PREFIX)
+}
+
+/// The `namespace/name` of the Service that a floating IP's description names.
+pub fn described_service(description: &str) -> Option<&str> {
+    description.strip_prefix(FLOATING_IP_PHRASE)?.split_whitespace().next()
+}
+
+pub fn cut(mut text: String) -> String {
+    text.truncate(text.floor_char_boundary(LIMIT));
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(cluster: &str) -> Names {
+        let uid = "d5c9486e-8f3d-4462-85a9-bf765b674e04".into();
+        Names::new(cluster, &ObjectId { namespace: "default".into(), name: "web".into(), uid, ..ObjectId::default() })
+    }
+
+    #[test]
+    fn names_are_the_go_controllers() {
+        let names = names("kubernetes");
+        assert_eq!(names.service, "kube_service_kubernetes_default_web");
+        assert_eq!(names.legacy, "ad5c9486e8f3d446285a9bf765b674e0");
+        assert_eq!(names.part("pool", 1), "pool_1_kube_service_kubernetes_default_web");
+        assert_eq!(names.security_group, "lb-sg-d5c9486e-8f3d-4462-85a9-bf765b674e04-default-web");
+        assert_eq!(names.description(), "Kubernetes external service default/web from cluster kubernetes");
+        assert_eq!(
+            names.security_group_description(),
+            "Security Group for default/web Service LoadBalancer in cluster kubernetes"
+        );
+        assert_eq!(described_service(&names.floating_ip_description()), Some("default/web"));
+    }
+
+    #[test]
+    fn long_names_are_cut_between_characters_and_still_recognised() {
+        let names = names(&"é".repeat(200));
+        assert_eq!(names.service.len(), 255);
+        assert_eq!(names.part("pool", 12).len(), 255);
+        assert!(names.is_part("pool", &names.part("pool", 12)));
+        assert_eq!(Qualified::parse(&names.service), None);
+    }
+
+    #[test]
+    fn lb_142_a_rename_changes_the_cluster_field_only() {
+        for (text, from, to, expected) in [
+            ("pool_0_kube_service_kube_shop_kube", "kube", "new", "pool_0_kube_service_new_shop_kube"),
+            ("kube_service_my_old_shop_web", "my_old", "x", "kube_service_x_shop_web"),
+            ("kube_service_a_b_shop_web", "a", "a_b", "kube_service_a_b_shop_web"),
+            ("team=old", "old", "new", "team=old"),
+        ] {
+            assert_eq!(renamed(text, from, to), expected);
+        }
+    }
+}

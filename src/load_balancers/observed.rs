@@ -1,0 +1,216 @@
+//! Everything that a plan is made from, apart from the Service itself.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::capabilities::Capabilities;
+use super::names::{self, Names};
+use super::ownership::{self as tag, Holder};
+use super::subject::Subject;
+use super::wanted::{Family, PortKey, Selector, Wanted};
+use crate::inventory::balancers::{Members, Tree};
+use crate::inventory::compute::ServerPorts;
+use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::service::SliceInfo;
+use crate::openstack::neutron::{FloatingIp, Network, Port, SecurityGroup, Subnet};
+use crate::openstack::octavia::{Listener, LoadBalancer, Member, Pool};
+
+const EXCLUSION_LABEL: &str = "node.kubernetes.io/exclude-from-external-load-balancers";
+const AUTOSCALER_TAINT: &str = "ToBeDeletedByClusterAutoscaler";
+
+#[derive(Clone, Debug, Default)]
+pub struct Observed {
+    pub now: Timestamp,
+    pub octavia_version: (u32, u32),
+    pub neutron_has_tags: bool,
+    /// False while "not found" may only mean that the credentials are for another project.
+    pub right_project: bool,
+    /// The shortlisted load balancers that are ours to use, in the shortlist's order.
+    pub found: Vec<Found>,
+    /// The shortlisted ones that are not, each with the reason.
+    pub foreign: Vec<(Arc<LoadBalancer>, String)>,
+    /// Set when the recorded id names nothing.
+    pub vanished: Option<Vanished>,
+    pub hosts: Vec<Host>,
+    /// For pods as members: the Service's slices, or why they cannot be read.
+    pub slices: Option<Result<Vec<Arc<SliceInfo>>, String>>,
+    pub subnets: Vec<Arc<Subnet>>,
+    /// Read only when a floating IP is needed and no network is named.
+    pub external_networks: Vec<Network>,
+    pub floating_ips: Vec<Arc<FloatingIp>>,
+    pub security_groups: Vec<Arc<SecurityGroup>>,
+    /// The servers' ports that carry the Service's security group.
+    pub group_holders: Vec<Port>,
+    /// By reference, with the reason.
+    pub unreadable_certificates: BTreeMap<String, String>,
+    /// Octavia has refused to create the load balancer in one call. Each such refusal leaks a VIP port, so the
+    /// next attempt builds it part by part.
+    pub create_was_refused: bool,
+    /// How often each part in `ERROR` has been updated in vain, by id.
+    pub repairs: HashMap<String, u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Vanished {
+    /// An older Service that shared it, and whose part it is to replace it.
+    pub elder: Option<String>,
+    /// Its published VIP, if no port has taken that address since.
+    pub free_vip: Option<IpAddr>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub balancer: Arc<LoadBalancer>,
+    pub owned: bool,
+    /// `None` while it is locked.
+    pub tree: Option<Arc<Tree>>,
+    /// Of the Service's own pools, by pool id.
+    pub members: HashMap<String, Arc<Members>>,
+    pub peers: Vec<Peer>,
+}
+
+/// Another user of the same load balancer.
+#[derive(Clone, Debug, Default)]
+pub struct Peer {
+    /// Its `kube_service_…` tag.
+    pub tag: String,
+    /// `None` if it is no Service of this cluster.
+    pub service: Option<PeerService>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PeerService {
+    pub uid: String,
+    pub namespace: String,
+    pub internal: bool,
+    pub external: bool,
+    pub protected: bool,
+    pub share_with: Vec<String>,
+}
+
+/// A Node that the Service's selector chooses.
+#[derive(Clone, Debug, Default)]
+pub struct Host {
+    pub node: Arc<NodeInfo>,
+    pub leaving: bool,
+    pub server_gone: bool,
+    /// Filled in only where a plan needs them.
+    pub ports: Option<Arc<ServerPorts>>,
+}
+
+impl Observed {
+    pub fn capabilities(&self, provider: &str) -> Capabilities {
+        Capabilities { version: self.octavia_version, ovn: provider == "ovn" }
+    }
+
+    pub fn subnet(&self, id: &str) -> Option<&Subnet> {
+        self.subnets.iter().map(Arc::as_ref).find(|subnet| subnet.id == id)
+    }
+
+    pub fn floating_ip_on(&self, balancer: &LoadBalancer) -> Option<&FloatingIp> {
+        let on_vip = |ip: &&FloatingIp| {
+            ip.port_id.as_ref().is_some_and(|port| !port.is_empty() && *port == balancer.vip_port_id)
+        };
+        self.floating_ips.iter().map(Arc::as_ref).find(on_vip)
+    }
+}
+
+impl Found {
+    pub fn created_by_us(&self) -> bool {
+        tag::CREATED_FOR.first(&tag::tags_of(&self.balancer)).is_some()
+    }
+
+    /// The Service's names, now and before a rename of the cluster that is not yet finished.
+    pub fn names(&self, subject: &Subject) -> Vec<Names> {
+        let former = subject.former_names(&self.balancer).filter(|_| self.owned);
+        std::iter::once(subject.names.clone()).chain(former).collect()
+    }
+
+    /// The Service already has a place on it.
+    pub fn is_joined(&self, subject: &Subject, wanted: &Wanted) -> bool {
+        tag::SERVICE.has(&tag::tags_of(&self.balancer), subject.uid())
+            || self.names(subject).iter().any(|names| self.balancer.tags.contains(&names.service))
+            || (self.owned && subject.is_founder(&self.balancer) && self.peers.is_empty())
+            || !self.own_listeners(subject, wanted).is_empty()
+    }
+
+    pub fn own_listeners(&self, subject: &Subject, wanted: &Wanted) -> Vec<&Listener> {
+        let (names, founder) = (self.names(subject), self.owned && subject.is_founder(&self.balancer));
+        let is_own = |listener: &&Listener| {
+            let (name, tags) = (&listener.settings.name, &listener.settings.tags);
+            if matches!(subject.holder(tags), Holder::Another(_)) {
+                return false;
+            }
+            if tag::SERVICE.has(tags, subject.uid()) || names.iter().any(|names| tags.contains(&names.service)) {
+                return true;
+            }
+            // Older releases left listeners untagged, and some unnamed. One that a person named is theirs.
+            let of_ours = (name.is_empty() && !self.created_by_us())
+                || (tags.is_empty() && name.starts_with("listener_"))
+                || (tags.is_empty() && wanted.ports.iter().any(|port| port.key == PortKey::of(listener)));
+            !tags.iter().any(|tag| tag.starts_with(names::PREFIX))
+                && (names.iter().any(|names| names.is_part("listener", name)) || (founder && of_ours))
+        };
+        self.tree.iter().flat_map(|tree| &tree.listeners).filter(is_own).collect()
+    }
+
+    /// The Service's pools that no listener uses: being built, or left over.
+    pub fn spare_pools(&self, subject: &Subject) -> Vec<&Pool> {
+        let names = self.names(subject);
+        let is_spare = |pool: &&Pool| {
+            pool.listeners.is_empty()
+                && !matches!(subject.holder(&pool.settings.tags), Holder::Another(_))
+                && names.iter().any(|names| names.is_part("pool", &pool.settings.name))
+        };
+        self.tree.iter().flat_map(|tree| &tree.pools).filter(is_spare).collect()
+    }
+
+    pub fn pool_of(&self, listener: &Listener) -> Option<&Pool> {
+        self.tree.as_ref()?.pool_of(listener)
+    }
+
+    pub fn own_pools(&self, subject: &Subject, wanted: &Wanted) -> Vec<&Pool> {
+        let serving = self.own_listeners(subject, wanted).into_iter().filter_map(|listener| self.pool_of(listener));
+        serving.chain(self.spare_pools(subject)).collect()
+    }
+
+    pub fn members_of(&self, pool: &Pool) -> &[Member] {
+        self.members.get(&pool.id).map_or(&[], |members| &members.list)
+    }
+}
+
+impl Host {
+    /// One host for each server, even where a renamed kubelet has left it with two Nodes.
+    pub fn select(nodes: &[Arc<NodeInfo>], selector: &Selector, region: &str) -> Vec<Self> {
+        let mut chosen: Vec<&Arc<NodeInfo>> = nodes.iter().filter(|node| selector.matches(&node.labels)).collect();
+        chosen.sort_by_cached_key(|node| (is_leaving(node), node.addresses.is_empty(), node.created));
+        let mut servers = HashSet::new();
+        chosen.retain(|node| node.server_id(region).is_none_or(|server| servers.insert(server)));
+        chosen
+            .into_iter()
+            .map(|node| Self { node: node.clone(), leaving: is_leaving(node), ..Self::default() })
+            .collect()
+    }
+
+    pub fn address(&self, family: Family) -> Option<IpAddr> {
+        self.node.ips("InternalIP").chain(self.node.ips("ExternalIP")).find(|ip| Family::of(*ip) == family)
+    }
+
+    pub fn addresses(&self) -> [Option<IpAddr>; 2] {
+        [Family::V4, Family::V6].map(|family| self.address(family))
+    }
+
+    /// The port that holds its address, and the subnet of that address.
+    pub fn port(&self, family: Family) -> Option<(&Port, &str)> {
+        let address = self.address(family)?;
+        self.ports.as_ref()?.ports.iter().find_map(|port| Some((port, port.subnet_of(address)?)))
+    }
+}
+
+pub fn is_leaving(node: &NodeInfo) -> bool {
+    let says_no = |value: &String| matches!(value.as_str(), "0" | "f" | "F" | "false" | "False" | "FALSE");
+    node.deleting || node.has_taint(AUTOSCALER_TAINT) || node.labels.get(EXCLUSION_LABEL).is_some_and(|it| !says_no(it))
+}

@@ -1,0 +1,105 @@
+//! The tags that say whose a cloud resource is. They are a stored format: see `docs/ownership.md`.
+//!
+//! None starts with `kube_service_`, which the Go controller would count as a user, and the ones that go on Neutron
+//! resources stay within the 60 characters that older releases allow.
+
+use crate::openstack::octavia::LoadBalancer;
+
+/// The cluster that may delete the resource.
+pub const OWNER: Tag = Tag("occm.owner=");
+/// A cluster that has listeners on a load balancer that it does not own.
+pub const USER: Tag = Tag("occm.user=");
+/// The UID of a Service that the resource serves.
+pub const SERVICE: Tag = Tag("occm.service=");
+/// The UID of the Service for which this controller created the load balancer. Adopted ones have none.
+pub const CREATED_FOR: Tag = Tag("occm.created-for=");
+/// `namespace/name` of the share group that the load balancer serves.
+pub const GROUP: Tag = Tag("occm.group=");
+/// The id of the vanished load balancer that this one stands in for, so that its sharers can follow.
+pub const REPLACES: Tag = Tag("occm.replaces=");
+/// An optional setting that an annotation set, and that is therefore reset when the annotation goes.
+pub const SET: Tag = Tag("occm.set=");
+/// `<Unix time>/<former weight>` on a member that is being drained.
+pub const DRAIN: Tag = Tag("occm.drain=");
+/// A floating IP that is never released.
+pub const KEPT: &str = "occm.kept";
+/// A load balancer with deletion protection.
+pub const PROTECTED: &str = "occm.protected";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tag(&'static str);
+
+impl Tag {
+    pub fn with(self, value: &str) -> String {
+        format!("{}{value}", self.0)
+    }
+
+    pub fn value(self, tag: &str) -> Option<&str> {
+        tag.strip_prefix(self.0)
+    }
+
+    pub fn first<S: AsRef<str>>(self, tags: &[S]) -> Option<&str> {
+        tags.iter().find_map(|tag| self.value(tag.as_ref()))
+    }
+
+    pub fn has<S: AsRef<str>>(self, tags: &[S], value: &str) -> bool {
+        tags.iter().any(|tag| self.value(tag.as_ref()) == Some(value))
+    }
+
+    /// Makes `value` the only one of this tag, or removes the tag.
+    pub fn set(self, tags: &mut Vec<String>, value: Option<&str>) {
+        tags.retain(|tag| self.value(tag).is_none_or(|old| Some(old) == value));
+        if let Some(value) = value {
+            toggle(tags, &self.with(value), true);
+        }
+    }
+}
+
+/// Adds or removes one tag, and leaves the order of the others alone.
+pub fn toggle(tags: &mut Vec<String>, tag: &str, present: bool) {
+    if !present {
+        tags.retain(|other| other != tag);
+    } else if !tags.iter().any(|other| other == tag) {
+        tags.push(tag.to_owned());
+    }
+}
+
+/// A load balancer's tags. Where Octavia has none, ours are words of the description.
+pub fn tags_of(balancer: &LoadBalancer) -> Vec<&str> {
+    let in_description = balancer.description.split(' ').filter(|word| word.starts_with("occm."));
+    balancer.tags.iter().map(String::as_str).chain(in_description).collect()
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cluster {
+    pub id: String,
+    pub name: String,
+    /// The id came from `--cluster-id`.
+    pub id_is_given: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holder<'a> {
+    Us,
+    Another(&'a str),
+    Nobody,
+}
+
+impl Cluster {
+    /// Who owns a resource. A derived identity changes if `default/kubernetes` is recreated; then the UID of the
+    /// Service, which no other cluster has, still proves that the resource is ours.
+    pub fn holder<'a, S: AsRef<str>>(&self, tags: &'a [S], service_uid: &str) -> Holder<'a> {
+        match OWNER.first(tags) {
+            None => Holder::Nobody,
+            Some(owner) if owner == self.id => Holder::Us,
+            Some(_) if !self.id_is_given && SERVICE.has(tags, service_uid) => Holder::Us,
+            Some(owner) => Holder::Another(owner),
+        }
+    }
+
+    /// Marks a resource as this cluster's, made for one Service.
+    pub fn stamp(&self, tags: &mut Vec<String>, service_uid: &str) {
+        OWNER.set(tags, Some(&self.id));
+        SERVICE.set(tags, Some(service_uid));
+    }
+}

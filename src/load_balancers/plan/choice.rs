@@ -1,0 +1,200 @@
+//! Which load balancer serves the Service, and whether it may join the one that it asks for.
+
+use std::time::Duration;
+
+use crate::config::LoadBalancerConfig;
+use crate::load_balancers::annotations::{self as keys, Setting};
+use crate::load_balancers::capabilities::Feature;
+use crate::load_balancers::claim;
+use crate::load_balancers::names::Qualified;
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::{Found, Observed};
+use crate::load_balancers::ownership as tag;
+use crate::load_balancers::subject::Subject;
+use crate::load_balancers::wanted::{Family, PortKey, Wanted};
+use crate::openstack::octavia::LoadBalancer;
+
+/// How soon to look for a load balancer that another Service is about to create. Looking costs no call.
+const LOOK_AGAIN: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Choice<'a> {
+    pub target: Option<&'a Found>,
+    /// Others that are tagged for the Service, which it leaves once the target serves.
+    pub others: Vec<&'a Found>,
+    /// The one that it asks to join, while a lock hides whether it may.
+    pub awaited: Option<&'a LoadBalancer>,
+    /// False while the annotation holds a wish that was refused, so that the wish is not lost.
+    pub record_id: bool,
+    pub notices: Vec<Notice>,
+    pub again_after: Option<Duration>,
+}
+
+pub(super) fn choose<'a>(
+    subject: &Subject,
+    config: &LoadBalancerConfig,
+    wanted: &Wanted,
+    seen: &'a Observed,
+) -> Choice<'a> {
+    let mut choice = Choice { record_id: true, ..Choice::default() };
+    let asked = seen.found.iter().find(|found| {
+        claim::is_of_group(subject, wanted, &found.balancer)
+            || claim::is_asked_for_by_id(subject, wanted, &found.balancer)
+    });
+    let mut refusal = unreachable_wish(subject, wanted, seen, asked, &mut choice);
+    match asked {
+        Some(found) if found.is_joined(subject, wanted) => choice.target = Some(found),
+        Some(found) if found.tree.is_none() => choice.awaited = Some(&found.balancer),
+        Some(found) => match admit(subject, config, wanted, seen, found) {
+            Ok(()) => choice.target = Some(found),
+            Err(why) => {
+                let message = format!("cannot join load balancer {}: {why}", found.balancer.id);
+                refusal = Some(Notice::blocker(notice::SHARING_REFUSED, message));
+            }
+        },
+        None => {}
+    }
+    if choice.target.is_none() {
+        // While a wish is open, the Service stays wherever it is.
+        let wishing = refusal.is_some() || choice.awaited.is_some();
+        let mut own = seen.found.iter().filter(|found| {
+            let founder = found.owned && subject.is_founder(&found.balancer);
+            found.is_joined(subject, wanted) && (wishing || founder || wanted.group != Setting::Is(None))
+        });
+        choice.target = own.next();
+        choice.record_id = !wishing;
+        if let (Some(first), Some(second)) = (choice.target, own.next())
+            && tag::OWNER.first(&tag::tags_of(&first.balancer)).is_none()
+        {
+            let (first, second, key) = (&first.balancer.id, &second.balancer.id, keys::BALANCER_ID.key);
+            let message =
+                format!("load balancers {first} and {second} both bear this Service's name; name one in {key}");
+            (choice.target, refusal) = (None, Some(Notice::blocker(notice::NOT_OURS, message)));
+        }
+    }
+    if refusal.is_none() && choice.target.is_some_and(|found| has_outgrown_group(subject, wanted, found)) {
+        choice.target = None;
+    }
+    if choice.target.is_none() {
+        let lookalikes = seen.foreign.iter().filter(|(balancer, _)| balancer.name == subject.names.service);
+        choice.notices.extend(lookalikes.filter(|_| refusal.is_none()).map(|(balancer, why)| {
+            let message = format!("load balancer {} has this Service's name, but is left alone: {why}", balancer.id);
+            Notice::advice(notice::NOT_OURS, message)
+        }));
+    }
+    choice.notices.extend(refusal);
+    let target_id = choice.target.map(|found| &found.balancer.id);
+    let is_other = |found: &&Found| {
+        Some(&found.balancer.id) != target_id && tag::SERVICE.has(&tag::tags_of(&found.balancer), subject.uid())
+    };
+    choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id).collect();
+    choice
+}
+
+/// The Service asks for a load balancer that is foreign, or that somebody else has yet to create.
+fn unreachable_wish(
+    subject: &Subject,
+    wanted: &Wanted,
+    seen: &Observed,
+    asked: Option<&Found>,
+    choice: &mut Choice,
+) -> Option<Notice> {
+    let has_group = asked.is_some_and(|found| claim::is_of_group(subject, wanted, &found.balancer));
+    if let Some(Some(group)) = wanted.group.known().filter(|_| !has_group)
+        && group.namespace != subject.service.id.namespace
+    {
+        choice.again_after = Some(LOOK_AGAIN);
+        let message = format!("waiting for a Service in {} to start the share group {}", group.namespace, group.name);
+        return Some(Notice::blocker(notice::SHARING_REFUSED, message));
+    }
+    if asked.is_some() {
+        return None;
+    }
+    if let Some((balancer, why)) = seen.foreign.iter().find(|(balancer, _)| subject.records(balancer)) {
+        let message = format!("load balancer {} is left alone: {why}", balancer.id);
+        return Some(Notice::blocker(notice::NOT_OURS, message));
+    }
+    let elder = seen.vanished.as_ref()?.elder.as_ref()?;
+    choice.again_after = Some(LOOK_AGAIN);
+    Some(Notice::blocker(
+        notice::SHARING_REFUSED,
+        format!("the shared load balancer is gone; waiting for {elder} to replace it"),
+    ))
+}
+
+/// The Service names a new group, and the load balancer must stay with the Services of the old one.
+fn has_outgrown_group(subject: &Subject, wanted: &Wanted, found: &Found) -> bool {
+    matches!(wanted.group, Setting::Is(Some(_)))
+        && !claim::is_of_group(subject, wanted, &found.balancer)
+        && tag::GROUP.first(&found.balancer.tags).is_some()
+        && !found.peers.is_empty()
+}
+
+fn admit(
+    subject: &Subject,
+    config: &LoadBalancerConfig,
+    wanted: &Wanted,
+    seen: &Observed,
+    found: &Found,
+) -> Result<(), String> {
+    let balancer = found.balancer.as_ref();
+    if let Some(why) = seen.capabilities(&balancer.provider).lacks(Feature::Tags) {
+        return Err(format!("sharing uses tags: {why}"));
+    }
+    // Whoever was on the load balancer that this one replaces was admitted then.
+    let returning = claim::is_replacement(subject, wanted, balancer) && subject.is_published();
+    if !returning && !subject.is_founder(balancer) {
+        consent(subject, found)?;
+        if found.peers.len() >= config.max_shared as usize {
+            return Err(format!(
+                "it has {} Services already; max-shared-lb is {}",
+                found.peers.len(),
+                config.max_shared
+            ));
+        }
+    }
+    if !balancer.vips().any(|(vip, _)| Family::of(vip) == wanted.family) {
+        return Err(format!("it has no {} address", wanted.family.as_str()));
+    }
+    if wanted.family == Family::V4 || wanted.second_family.is_some() {
+        same_exposure(wanted, seen, found)?;
+    }
+    let mut taken = found.tree.iter().flat_map(|tree| &tree.listeners);
+    match taken.find(|listener| wanted.ports.iter().any(|port| port.key == PortKey::of(listener))) {
+        Some(listener) => {
+            Err(format!("port {} is taken by listener {}", PortKey::of(listener), listener.settings.name))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A hand-made load balancer has no namespace, so nobody is asked.
+fn consent(subject: &Subject, found: &Found) -> Result<(), String> {
+    let mine = &subject.service.id.namespace;
+    let users = || found.peers.iter().filter_map(|peer| peer.service.as_ref());
+    let named = Qualified::parse(&found.balancer.name).map(|name| name.namespace);
+    let home = named.or_else(|| users().next().map(|user| user.namespace.as_str()));
+    let Some(home) = home.filter(|home| found.owned && home != mine) else { return Ok(()) };
+    let invited =
+        users().any(|user| user.namespace == home && user.share_with.iter().any(|it| it == "*" || it == mine));
+    if invited {
+        return Ok(());
+    }
+    Err(format!("it is namespace {home}'s; its Service there must list {mine} in {}", keys::SHARE_WITH.key))
+}
+
+fn same_exposure(wanted: &Wanted, seen: &Observed, found: &Found) -> Result<(), String> {
+    let public = seen.floating_ip_on(&found.balancer).is_some();
+    let has_ipv4 = found.balancer.vips().any(|(vip, _)| vip.is_ipv4());
+    let users = || found.peers.iter().flat_map(|peer| &peer.service);
+    match wanted.internal.resolve(None) {
+        true if public || users().any(|user| user.external) => Err("it is public, and this Service is internal".into()),
+        false if !public && users().any(|user| user.internal) => {
+            Err("its Services are internal, and this one is not".into())
+        }
+        false if !public && has_ipv4 && !found.owned => {
+            Err("it has no floating IP; attach one, or make this Service internal".into())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,142 @@
+//! A new load balancer: one call for all of it, once nothing speaks against it.
+
+use serde_json::{Map, Value, json};
+
+use super::inherited::Inherited;
+use super::layout::Layout;
+use super::shape::{Probe, Shape};
+use super::step::{Action, Difference, Lane, Stage, Step, cloud};
+use super::{Case, Plan, floating_ip, members, ports, security_group};
+use crate::load_balancers::annotations::Setting;
+use crate::load_balancers::capabilities::Feature;
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::ownership as tag;
+use crate::load_balancers::wanted::Family;
+use crate::openstack::octavia::Member;
+
+/// Notes what keeps a Service from its first listener, on a new load balancer or on a shared one.
+pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
+    for port in &case.wanted.ports {
+        members::desired(case, layout, port, &[], None, plan);
+    }
+    security_group::report_open_nodes(case, layout, plan);
+    if case.wanted.group.is_frozen() || case.wanted.member_type.is_frozen() {
+        plan.note(Notice::blocker(
+            notice::INVALID_ANNOTATION,
+            "share-group and member-type must be valid before a load balancer is set up",
+        ));
+    }
+}
+
+pub(super) fn create(case: Case, plan: &mut Plan) {
+    let Case { subject, wanted, seen, .. } = case;
+    let layout = Layout::of(case, None, plan);
+    if seen.vanished.is_some() && !seen.right_project {
+        plan.notices.insert(0, wrong_project("replaced"));
+    }
+    check_new(case, &layout, plan);
+    let external = wanted.internal == Setting::Is(false) && layout.families().any(|family| family == Family::V4);
+    if external && let Err(notice) = floating_ip::check_source(case) {
+        plan.note(notice);
+    }
+    let vip_fields = layout.vip_fields(case).unwrap_or_else(|why| {
+        plan.note(Notice::blocker(notice::INVALID_SERVICE, why));
+        Vec::new()
+    });
+    if plan.refuse_if_blocked() {
+        return;
+    }
+
+    let mut fields = identity_fields(case, vip_fields);
+    let gone = wanted.balancer_id.as_ref().filter(|_| seen.vanished.is_some());
+    let summary = match gone {
+        Some(id) => format!("create load balancer {} in place of {id}, which is gone", subject.names.service),
+        None => format!("create load balancer {}", subject.names.service),
+    };
+    let mut change = fields.describe(cloud(summary));
+    let (mut listeners, mut members_by_pool_name) = (Vec::new(), Vec::new());
+    for port in &wanted.ports {
+        ports::advise_on_monitor(case, port, plan);
+        let shape = Shape::new(case, port, &layout, None);
+        let (listener, members) = whole_listener(case, &layout, &shape, plan);
+        let what = format!("{} to {}, {} members", shape.listener_protocol, shape.pool_protocol, members.len());
+        change = change.field(format!("listener {}", port.key), None, Some(what));
+        listeners.push(listener);
+        members_by_pool_name.push((shape.name("pool"), members));
+    }
+    if case.config.serial_api_calls || seen.create_was_refused {
+        members_by_pool_name.clear();
+    } else {
+        fields = fields.with("listeners", listeners);
+    }
+    let fields = fields.with("name", subject.names.service.as_str()).with("description", description(case)).body();
+    let action = Action::CreateBalancer { fields, members_by_pool_name };
+    plan.steps.push(Step::new(Stage::Join, change, Some(action)).lane(Lane::Everything));
+    security_group::plan(case, None, &layout, &mut Inherited::default(), plan);
+    if external {
+        plan.steps.push(Step::new(Stage::Address, cloud("give it a floating IP"), None));
+    }
+    plan.provisioning();
+}
+
+pub(super) fn wrong_project(not_done: &str) -> Notice {
+    let message = format!(
+        "the credentials see none of this cluster's servers, so the recorded load balancer is not {not_done}; check \
+         that they are for the cluster's project"
+    );
+    Notice::blocker(notice::WRONG_PROJECT, message)
+}
+
+fn ownership_tags(case: Case) -> Vec<String> {
+    let uid = case.subject.uid();
+    vec![tag::OWNER.with(&case.subject.cluster.id), tag::SERVICE.with(uid), tag::CREATED_FOR.with(uid)]
+}
+
+fn description(case: Case) -> String {
+    let mut text = case.subject.names.description();
+    if !case.can.has(Feature::Tags) {
+        let marks = ownership_tags(case).join(" ");
+        text.truncate(text.floor_char_boundary(254_usize.saturating_sub(marks.len())));
+        text = format!("{text} {marks}");
+    }
+    text
+}
+
+fn identity_fields(case: Case, vip_fields: Vec<(&'static str, Value)>) -> Difference {
+    let Case { subject, config, wanted, seen, can } = case;
+    let mut fields: Map<String, Value> = vip_fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    let private = wanted.pinned_ip.filter(|ip| ip.is_ipv6() || wanted.internal.resolve(None));
+    let former = seen.vanished.as_ref().and_then(|vanished| vanished.free_vip).filter(|_| !seen.create_was_refused);
+    let vip = private.or(former).filter(|ip| Family::of(*ip) == wanted.family && wanted.networks.vip_port.is_none());
+    let optional = [
+        ("provider", config.provider.clone()),
+        ("flavor_id", wanted.flavor.clone()),
+        ("availability_zone", wanted.zone.clone()),
+        ("vip_address", vip.map(|ip| ip.to_string())),
+    ];
+    fields.extend(optional.into_iter().filter_map(|(name, value)| Some((name.to_owned(), json!(value?)))));
+    if can.has(Feature::Tags) {
+        let mut tags = vec![subject.names.service.clone()];
+        tags.extend(ownership_tags(case));
+        tag::GROUP.set(&mut tags, wanted.group.resolve(None).map(|group| group.key()).as_deref());
+        tag::REPLACES.set(&mut tags, wanted.balancer_id.as_deref().filter(|_| seen.vanished.is_some()));
+        tag::toggle(&mut tags, tag::PROTECTED, wanted.protected);
+        fields.insert("tags".into(), json!(tags));
+    }
+    Difference::to_create(&fields)
+}
+
+fn whole_listener(case: Case, layout: &Layout, shape: &Shape, plan: &mut Plan) -> (Value, Vec<Member>) {
+    let mut pool = Difference::to_create(&shape.pool(None)).with("protocol", shape.pool_protocol);
+    let mut monitor_port = None;
+    if let Probe::Monitor(kind, port) = shape.probe(None) {
+        pool = pool.with("healthmonitor", Difference::to_create(&shape.monitor(kind, None)).with("type", kind).body());
+        monitor_port = port;
+    }
+    let members = members::desired(case, layout, shape.port, &[], Some(monitor_port), plan);
+    let listener = Difference::to_create(&shape.listener(None))
+        .with("protocol", shape.listener_protocol)
+        .with("protocol_port", shape.port.key.number)
+        .with("default_pool", pool.with("members", json!(members)).body());
+    (listener.body(), members)
+}

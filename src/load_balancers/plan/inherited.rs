@@ -1,0 +1,50 @@
+//! Differences that the Go controller ignored. Applying them at a swap would move traffic, so each waits for an edit.
+
+use std::collections::BTreeMap;
+
+use super::{Case, Plan};
+use crate::load_balancers::annotations as keys;
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::Found;
+use crate::load_balancers::ownership::OWNER;
+use crate::load_balancers::subject::Subject;
+
+#[derive(Default)]
+pub(super) struct Inherited {
+    /// The Service is the Go controller's work, and has not been looked at before.
+    first_sight: bool,
+    recorded: Option<BTreeMap<String, String>>,
+    still_held: BTreeMap<String, String>,
+}
+
+impl Inherited {
+    pub fn read(case: Case, found: &Found) -> Self {
+        if found.created_by_us() {
+            return Self::default();
+        }
+        let recorded = case.subject.annotation(&keys::INHERITED).and_then(|text| serde_json::from_str(text).ok());
+        let listeners = found.own_listeners(case.subject, case.wanted);
+        let made_by_go = listeners.iter().any(|listener| OWNER.first(&listener.settings.tags).is_none());
+        Self { first_sight: recorded.is_none() && made_by_go, recorded, still_held: BTreeMap::new() }
+    }
+
+    /// Call when `setting`, which now has `value`, differs from the cloud. True if the cloud must stay as it is.
+    pub fn holds(&mut self, setting: &str, value: String, plan: &mut Plan) -> bool {
+        let unedited = self.first_sight || self.recorded.as_ref().and_then(|all| all.get(setting)) == Some(&value);
+        if unedited {
+            let message = format!(
+                "{setting} differs from what the Go controller built, and applying it could move traffic; edit that \
+                 setting, or set the annotation {} to {{}}, to apply it",
+                keys::INHERITED.key
+            );
+            plan.note(Notice::problem(notice::NOT_APPLIED, message));
+            self.still_held.insert(setting.to_owned(), value);
+        }
+        unedited
+    }
+
+    pub fn record(self, subject: &Subject, plan: &mut Plan) {
+        let kept = self.first_sight || self.recorded.is_some();
+        plan.annotate(subject, &keys::INHERITED, serde_json::to_string(&self.still_held).ok().filter(|_| kept));
+    }
+}

@@ -1,0 +1,326 @@
+//! The listeners, pools and monitors of a load balancer that exists.
+//!
+//! What cannot be changed in place is built beside the old, and the listener is switched last. Each step leaves a
+//! state from which the next plan goes on, so none depends on memory.
+
+use std::collections::HashSet;
+
+use super::inherited::Inherited;
+use super::layout::Layout;
+use super::members::{self, Destination};
+use super::shape::{Probe, Shape};
+use super::step::{Cause, Difference, Lane, Stage, Step, Write, cloud};
+use super::{Case, Plan};
+use crate::change::Change;
+use crate::load_balancers::annotations::{self as keys, Setting};
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::Found;
+use crate::load_balancers::wanted::{PortKey, Transport, WantedPort};
+use crate::openstack::octavia::{Listener, Part, Pool, Status};
+
+/// Updates in place that may fail to clear an `ERROR` before the part is recreated.
+const REPAIRS_IN_PLACE: u32 = 3;
+
+pub(super) fn keeps_failing(case: Case, id: &str) -> bool {
+    case.seen.repairs.get(id).is_some_and(|tries| *tries >= REPAIRS_IN_PLACE)
+}
+
+struct Ports<'a> {
+    case: Case<'a>,
+    found: &'a Found,
+    layout: &'a Layout,
+    inherited: &'a mut Inherited,
+    plan: &'a mut Plan,
+    /// Listeners and pools that have a purpose.
+    in_use: HashSet<&'a str>,
+    closed_as_asked: bool,
+}
+
+/// Returns whether every listener already carries the restrictions that the Service asks for.
+pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) -> bool {
+    let mut ports = Ports { case, found, layout, inherited, plan, in_use: HashSet::new(), closed_as_asked: true };
+    let listeners = found.own_listeners(case.subject, case.wanted);
+    for port in &case.wanted.ports {
+        ports.port(port, &listeners);
+    }
+    for listener in listeners.iter().filter(|listener| !ports.in_use.contains(listener.id.as_str())) {
+        ports.closed_as_asked = false;
+        ports.plan.steps.extend(remove_listener(found, listener, Stage::Prune));
+    }
+    for pool in found.spare_pools(case.subject).into_iter().filter(|pool| !ports.in_use.contains(pool.id.as_str())) {
+        // One in `ERROR` goes first, or failed attempts would pile up.
+        let stage = if pool.status == Status::Error { Stage::Guard } else { Stage::Prune };
+        ports.plan.steps.extend(remove_pool(found, pool, stage, &Lane::Named(pool.id.clone())));
+    }
+    ports.closed_as_asked
+}
+
+/// The listener goes last, because only it shows whose an unnamed pool is.
+pub(super) fn remove_listener(found: &Found, listener: &Listener, stage: Stage) -> Vec<Step> {
+    let lane = Lane::Named(listener.id.clone());
+    let pool = found.pool_of(listener).filter(|pool| pool.listeners.len() <= 1);
+    let mut steps = pool.map(|pool| remove_pool(found, pool, stage, &lane)).unwrap_or_default();
+    let change = cloud(format!("delete listener {}", PortKey::of(listener))).destructive();
+    let write = Write::Delete(Part::Listener, listener.id.clone());
+    steps.push(Step::octavia(stage, change, &found.balancer.id, Some(write)).lane(lane));
+    steps
+}
+
+pub(super) fn remove_pool(found: &Found, pool: &Pool, stage: Stage, lane: &Lane) -> Vec<Step> {
+    let monitor = found.tree.as_ref().and_then(|tree| tree.monitor_of(pool));
+    let monitor = monitor.map(|monitor| ("the monitor of pool", Part::Monitor, &monitor.id));
+    let delete = |(what, part, id): (&str, Part, &String)| {
+        let change = cloud(format!("delete {what} {}", pool.settings.name)).destructive();
+        Step::octavia(stage, change, &found.balancer.id, Some(Write::Delete(part, id.clone()))).lane(lane.clone())
+    };
+    monitor.into_iter().chain([("pool", Part::Pool, &pool.id)]).map(delete).collect()
+}
+
+/// What the user should know about a port's monitor.
+pub(super) fn advise_on_monitor(case: Case, port: &WantedPort, plan: &mut Plan) {
+    if case.wanted.health_port.is_some()
+        && !case.wanted.wants_pods()
+        && port.monitor.enabled == Setting::Is(Some(false))
+    {
+        let message = format!(
+            "externalTrafficPolicy is Local but the health monitor is off, so Nodes without a pod get traffic and \
+             drop it; set {}=true",
+            keys::MONITOR.key
+        );
+        plan.note(Notice::advice(notice::NO_MONITOR, message));
+    }
+}
+
+impl<'a> Ports<'a> {
+    fn port(&mut self, port: &'a WantedPort, own: &[&'a Listener]) {
+        let (case, found) = (self.case, self.found);
+        let listener = own.iter().copied().find(|listener| PortKey::of(listener) == port.key);
+        let restriction_unclear = case.wanted.ranges.is_frozen() || port.tls.is_frozen();
+        if listener.is_none() && (self.is_held_as_http(port, own) || self.is_taken(port) || restriction_unclear) {
+            return;
+        }
+        advise_on_monitor(case, port, self.plan);
+        let shape = Shape::new(case, port, self.layout, Some((found, listener)));
+        let serving = listener.and_then(|listener| found.pool_of(listener));
+        self.in_use.extend(listener.map(|listener| listener.id.as_str()));
+        self.plan.proxied |= shape.is_proxied();
+
+        // Frozen values live on the listener, and would be lost with it.
+        let unclear = restriction_unclear || port.forwarded_for.is_frozen() || port.proxy.is_frozen();
+        let is_lost = |status: Status, id: &str| status == Status::Error && keeps_failing(case, id) && !unclear;
+        let stays = listener.filter(|it| it.protocol == shape.listener_protocol && !is_lost(it.status, &it.id));
+        let fits = |pool: &&Pool| pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id);
+        self.closed_as_asked &= stays.is_some() || listener.is_none();
+        if let (Some(pool), false) = (serving, stays.is_some() && serving.as_ref().is_some_and(fits)) {
+            // The old pool serves until the switch, which may never come if a step is refused.
+            if unclear || !fits(&pool) {
+                self.members(&shape, Some(pool), None, Stage::Members);
+            }
+        }
+        if listener.is_some() && stays.is_none() && unclear {
+            return;
+        }
+
+        let pool = serving.filter(fits).or_else(|| self.spare_for(&shape, fits));
+        self.in_use.extend(pool.map(|pool| pool.id.as_str()));
+        let is_live = pool.is_some() && pool == serving;
+        self.pool(&shape, pool, serving.filter(|pool| pool.status == Status::Error));
+        self.members_and_monitor(&shape, pool, is_live);
+        if let Some(old) = serving.filter(|_| stays.is_none() || !is_live) {
+            self.keep_recognisable(&shape, old);
+        }
+        match stays {
+            Some(listener) => self.update_listener(&shape, listener, pool, is_live),
+            None => self.create_listener(&shape, listener, pool),
+        }
+    }
+
+    /// The Go controller turned UDP and SCTP ports into HTTP listeners along with the TCP ones.
+    fn is_held_as_http(&mut self, port: &WantedPort, own: &[&'a Listener]) -> bool {
+        let as_tcp = PortKey { transport: Transport::Tcp, ..port.key };
+        let wanted = self.case.wanted;
+        let converted = own.iter().find(|it| PortKey::of(it) == as_tcp && it.protocol != "TCP");
+        let Some(converted) = converted.filter(|_| wanted.ports.iter().all(|port| port.key != as_tcp)) else {
+            return false;
+        };
+        let held =
+            self.inherited.holds(&format!("port {}", port.key), port.node_port.unwrap_or(0).to_string(), self.plan);
+        if held {
+            self.in_use.insert(&converted.id);
+        }
+        held
+    }
+
+    fn is_taken(&mut self, port: &WantedPort) -> bool {
+        let mut all = self.found.tree.iter().flat_map(|tree| &tree.listeners);
+        let Some(other) = all.find(|listener| PortKey::of(listener) == port.key) else { return false };
+        let message = format!("port {} is not served: listener {} holds it", port.key, other.settings.name);
+        self.plan.note(Notice::problem(notice::SHARING_REFUSED, message));
+        true
+    }
+
+    fn spare_for(&self, shape: &Shape, fits: impl Fn(&&Pool) -> bool) -> Option<&'a Pool> {
+        let is_for_port = |pool: &&Pool| {
+            let first = self.found.members_of(pool).first();
+            pool.settings.name == shape.name("pool")
+                || first.is_some_and(|it| Some(it.protocol_port) == shape.port.node_port)
+        };
+        let spares = self.found.spare_pools(self.case.subject).into_iter();
+        spares.filter(fits).filter(|pool| !self.in_use.contains(pool.id.as_str())).find(is_for_port)
+    }
+
+    fn pool(&mut self, shape: &Shape, pool: Option<&Pool>, broken: Option<&Pool>) {
+        let key = shape.port.key;
+        let Some(pool) = pool else {
+            let fields = Difference::to_create(&shape.pool(None)).with("protocol", shape.pool_protocol);
+            let change = fields.describe(cloud(format!("create a pool for {key}")));
+            let write =
+                Write::Create(Part::Pool, fields.with("loadbalancer_id", self.found.balancer.id.as_str()).body());
+            let cause = broken.map_or(Cause::Difference, |broken| Cause::Repair(broken.id.clone()));
+            return self.push(self.build(key, change, Some(write)).cause(cause));
+        };
+        let mut next = shape.pool(Some(&pool.settings));
+        if next.session_persistence != pool.settings.session_persistence
+            && self.inherited.holds("sessionAffinity", self.case.wanted.affinity.to_string(), self.plan)
+        {
+            next.session_persistence.clone_from(&pool.settings.session_persistence);
+        }
+        let fields = Difference::between(&pool.settings, &next);
+        let step = self.update(&format!("the pool of {key}"), Part::Pool, (&pool.id, pool.status, &next.name), fields);
+        self.plan.steps.extend(step);
+    }
+
+    fn members_and_monitor(&mut self, shape: &Shape, pool: Option<&Pool>, is_live: bool) {
+        let (key, probe) = (shape.port.key, shape.probe(pool));
+        let monitor_port = match probe {
+            Probe::AsItIs => None,
+            Probe::None => Some(None),
+            Probe::Monitor(_, port) => Some(port),
+        };
+        let mut monitor = pool.zip(self.found.tree.as_ref()).and_then(|(pool, tree)| tree.monitor_of(pool));
+        if let Some(old) = monitor.filter(|_| probe != Probe::AsItIs) {
+            let lost = old.status == Status::Error && keeps_failing(self.case, &old.id);
+            if lost || !matches!(probe, Probe::Monitor(kind, _) if kind == old.kind) {
+                // Before the members change: an HTTP probe of the wrong port would take them all down.
+                let change = cloud(format!("delete the {} monitor of {key}", old.kind)).destructive();
+                let write = Write::Delete(Part::Monitor, old.id.clone());
+                let cause = if lost { Cause::Repair(old.id.clone()) } else { Cause::Difference };
+                self.push(Step { stage: Stage::Guard, ..self.build(key, change, Some(write)) }.cause(cause));
+                monitor = None;
+            }
+        }
+        self.members(shape, pool, monitor_port, if is_live { Stage::Members } else { Stage::Build });
+        let Probe::Monitor(kind, _) = probe else { return };
+        let next = shape.monitor(kind, monitor);
+        let Some(monitor) = monitor else {
+            let fields = Difference::to_create(&next).with("type", kind);
+            let change = fields.describe(cloud(format!("create a monitor for {key}")));
+            let write = pool.map(|pool| Write::Create(Part::Monitor, fields.with("pool_id", pool.id.as_str()).body()));
+            let step = self.build(key, change, write);
+            return self.push(if is_live { step.lane(Lane::Nothing) } else { step });
+        };
+        let (fields, label) = (Difference::between(&monitor.settings, &next), format!("the monitor of {key}"));
+        let step = self.update(&label, Part::Monitor, (&monitor.id, monitor.status, &next.name), fields);
+        self.plan.steps.extend(step);
+    }
+
+    fn members(&mut self, shape: &Shape, pool: Option<&Pool>, mut monitor_port: Option<Option<u16>>, stage: Stage) {
+        let (case, key) = (self.case, shape.port.key);
+        let current = pool.map_or(&[][..], |pool| self.found.members_of(pool));
+        // In serial mode the Go controller never set one.
+        if let Some(Some(port)) = monitor_port
+            && case.config.serial_api_calls
+            && current.iter().any(|member| member.monitor_port.is_none())
+            && self.inherited.holds("healthCheckNodePort", port.to_string(), self.plan)
+        {
+            monitor_port = None;
+        }
+        let all = members::desired(case, self.layout, shape.port, current, monitor_port, self.plan);
+        let pool = pool.map(|pool| pool.id.as_str());
+        let to = Destination { balancer: &self.found.balancer.id, pool, label: key.to_string(), stage };
+        for step in members::steps(case, &to, current, all) {
+            // In serial mode, a refused addition must not be followed by the removals.
+            let lane = if stage == Stage::Build { key.to_string() } else { format!("members of {key}") };
+            self.push(step.lane(Lane::Named(lane)));
+        }
+    }
+
+    /// Once a pool has left its listener, only its name says that it is ours.
+    fn keep_recognisable(&mut self, shape: &Shape, pool: &Pool) {
+        if !self.case.subject.names.is_part("pool", &pool.settings.name) {
+            let (key, name) = (shape.port.key, shape.name("pool"));
+            let change = cloud(format!("rename the pool of {key}"));
+            let change = change.field("name", Some(pool.settings.name.clone()), Some(name.clone()));
+            let write = Write::Update(Part::Pool, pool.id.clone(), serde_json::json!({"name": name}));
+            self.push(self.build(key, change, Some(write)));
+        }
+    }
+
+    fn update_listener(&mut self, shape: &Shape, listener: &Listener, pool: Option<&Pool>, is_live: bool) {
+        let (key, old) = (shape.port.key, &listener.settings);
+        let next = shape.listener(Some(old));
+        let restricts = next.allowed_cidrs != old.allowed_cidrs;
+        self.closed_as_asked &= !restricts;
+        let (fields, label) = (Difference::between(old, &next), format!("listener {key}"));
+        let step = self.update(&label, Part::Listener, (&listener.id, listener.status, &old.name), fields);
+        self.plan.steps.extend(step.map(|step| if restricts { Step { stage: Stage::Guard, ..step } } else { step }));
+        if !is_live {
+            let change = cloud(format!("switch listener {key} to the new {} pool", shape.pool_protocol));
+            let fields = |pool: &Pool| serde_json::json!({"default_pool_id": pool.id});
+            let write = pool.map(|pool| Write::Update(Part::Listener, listener.id.clone(), fields(pool)));
+            self.push(self.build(key, change, write));
+            if let Some(old) = self.found.pool_of(listener) {
+                self.push(self.build(key, cloud(format!("delete pool {}", old.settings.name)).destructive(), None));
+            }
+        }
+    }
+
+    fn create_listener(&mut self, shape: &Shape, old: Option<&Listener>, pool: Option<&Pool>) {
+        let key = shape.port.key;
+        if let Some(old) = old {
+            let change = cloud(format!("delete the {} listener {key} to make way for a new one", old.protocol));
+            let cause = if old.status == Status::Error { Cause::Repair(old.id.clone()) } else { Cause::Difference };
+            let write = Write::Delete(Part::Listener, old.id.clone());
+            self.push(self.build(key, change.destructive(), Some(write)).cause(cause));
+        }
+        let fields = Difference::to_create(&shape.listener(None)).with("protocol", shape.listener_protocol);
+        let change = fields.describe(cloud(format!("create listener {key}")));
+        let write = pool.filter(|_| old.is_none()).map(|pool| {
+            let fields = fields.with("protocol_port", key.number).with("default_pool_id", pool.id.as_str());
+            Write::Create(Part::Listener, fields.with("loadbalancer_id", self.found.balancer.id.as_str()).body())
+        });
+        self.push(self.build(key, change, write));
+    }
+
+    /// An update of what differs. A part in `ERROR` is updated even if nothing does, as that makes Octavia retry.
+    fn update(
+        &self,
+        label: &str,
+        part: Part,
+        (id, status, name): (&str, Status, &str),
+        fields: Difference,
+    ) -> Option<Step> {
+        let (change, fields, cause) = match (fields.is_empty(), status) {
+            (false, _) => (fields.describe(cloud(format!("update {label}"))), fields, Cause::Difference),
+            (true, Status::Error) => (
+                cloud(format!("update {label} to clear its ERROR")),
+                fields.with("name", name),
+                Cause::Repair(id.to_owned()),
+            ),
+            (true, _) => return None,
+        };
+        let write = Write::Update(part, id.to_owned(), fields.body());
+        // A pool in `ERROR` accepts no members.
+        let stage = if status == Status::Error { Stage::Guard } else { Stage::Build };
+        Some(Step::octavia(stage, change, &self.found.balancer.id, Some(write)).cause(cause))
+    }
+
+    /// A step on which the port's later ones depend.
+    fn build(&self, key: PortKey, change: Change, write: Option<Write>) -> Step {
+        Step::octavia(Stage::Build, change, &self.found.balancer.id, write).lane(Lane::Named(key.to_string()))
+    }
+
+    fn push(&mut self, step: Step) {
+        self.plan.steps.push(step);
+    }
+}

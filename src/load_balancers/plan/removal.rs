@@ -1,0 +1,172 @@
+//! Taking a Service off its load balancer. What we own goes with its last user; from the rest, only what we added.
+
+use serde_json::json;
+
+use super::members::{self, Destination};
+use super::step::{Action, Lane, Stage, Step, Write, cloud, describe_tags};
+use super::{Case, Plan, annotation_step, create, floating_ip, ports, report, security_group};
+use crate::change::{Change, Place};
+use crate::load_balancers::annotations as keys;
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::Found;
+use crate::load_balancers::ownership::{self as tag, toggle};
+use crate::openstack::octavia::Status;
+
+pub(super) fn remove(case: Case, plan: &mut Plan) {
+    let Case { subject, wanted, seen, .. } = case;
+    plan.removing = true;
+    if seen.vanished.is_some() && !seen.right_project {
+        plan.note(create::wrong_project("taken for deleted"));
+        plan.refuse_if_blocked();
+        return;
+    }
+    for found in &seen.found {
+        if found.is_joined(subject, wanted) {
+            leave(case, found, plan);
+        } else if found.tree.is_none() && tag::OWNER.first(&found.balancer.tags).is_none() {
+            // Listeners of ours may be behind the lock.
+            plan.wait(case, &found.balancer);
+        }
+    }
+    let detached =
+        seen.floating_ips.iter().filter(|ip| floating_ip::is_loose(ip) && tag::SERVICE.has(&ip.tags, subject.uid()));
+    plan.steps.extend(detached.flat_map(|ip| floating_ip::let_go(case, None, ip, Stage::Leave, false)));
+    plan.steps.extend(security_group::remove_all(case, Stage::Leave));
+
+    let finished = plan.steps.is_empty() && plan.waits_for.is_empty() && plan.readiness == super::Readiness::Unchanged;
+    for (balancer, why) in seen.foreign.iter().filter(|(balancer, _)| subject.records(balancer)) {
+        plan.note(Notice::problem(notice::NOT_OURS, format!("load balancer {} is left alone: {why}", balancer.id)));
+    }
+    release(case, finished, plan);
+}
+
+/// Clears what we wrote on the Service, the finalizer last.
+fn release(case: Case, finished: bool, plan: &mut Plan) {
+    let Case { subject, seen, .. } = case;
+    let mut steps = Vec::new();
+    if !subject.service.deleting {
+        // An id that still names a load balancer is a wish to share it, should the type change back.
+        let id = seen.vanished.is_some().then_some(&keys::BALANCER_ID);
+        let written = [&keys::ADDRESS, &keys::INHERITED, &keys::REPLACEMENTS].into_iter().chain(id);
+        steps.extend(written.filter_map(|annotation| annotation_step(subject, annotation, None)));
+    }
+    let held = subject.scope.held(&subject.service);
+    let conditions = report::CONDITIONS.map(|kind| json!({"type": kind, "$patch": "delete"}));
+    let mut patch = json!({"metadata": {"$deleteFromPrimitiveList/finalizers": held}, "status": {"loadBalancer": {"ingress": null}}});
+    if !subject.service.conditions.is_empty() {
+        patch["status"]["conditions"] = json!(conditions);
+    }
+    let change = Change::new(Place::Kubernetes, format!("remove the finalizer {}", held.join(" and ")));
+    steps.push(Step::new(Stage::Report, change, Some(Action::Release(patch))));
+    let when_finished = |step: Step| Step { stage: Stage::Report, action: step.action.filter(|_| finished), ..step };
+    plan.steps.extend(steps.into_iter().map(when_finished));
+}
+
+pub(super) fn leave(case: Case, found: &Found, plan: &mut Plan) {
+    let balancer = found.balancer.as_ref();
+    if found.tree.is_none() {
+        return plan.wait(case, balancer);
+    }
+    let steps = if found.owned && found.peers.is_empty() {
+        delete(case, found)
+    } else if balancer.status == Status::Error {
+        let message = format!(
+            "load balancer {} has other users and is in ERROR, so its listeners cannot be removed",
+            balancer.id
+        );
+        return plan.not_ready(notice::IN_ERROR, message);
+    } else {
+        withdraw(case, found)
+    };
+    plan.steps.extend(steps.into_iter().map(|step| step.lane(Lane::Named(balancer.id.clone()))));
+}
+
+fn delete(case: Case, found: &Found) -> Vec<Step> {
+    let balancer = found.balancer.as_ref();
+    // First, because once the load balancer is gone, nothing shows whose an untagged address was.
+    let attached = case.seen.floating_ip_on(balancer);
+    let mut steps =
+        attached.map(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave, false)).unwrap_or_default();
+    // The parts of a load balancer in `ERROR` cannot be deleted singly.
+    let cascade = case.config.cascade_delete || balancer.status == Status::Error;
+    if let Some(tree) = found.tree.as_ref().filter(|_| !cascade) {
+        steps.extend(tree.pools.iter().flat_map(|pool| ports::remove_pool(found, pool, Stage::Leave, &Lane::Nothing)));
+        steps.extend(
+            tree.listeners.iter().filter_map(|listener| ports::remove_listener(found, listener, Stage::Leave).pop()),
+        );
+    }
+    let change = cloud(format!("delete load balancer {} ({})", balancer.name, balancer.id)).destructive();
+    steps.push(Step::octavia(Stage::Leave, change, &balancer.id, Some(Write::DeleteBalancer { cascade })));
+    steps
+}
+
+fn withdraw(case: Case, found: &Found) -> Vec<Step> {
+    let (subject, balancer) = (case.subject, found.balancer.as_ref());
+    let own = found.own_listeners(subject, case.wanted);
+    let mut steps: Vec<Step> =
+        own.iter().flat_map(|listener| ports::remove_listener(found, listener, Stage::Leave)).collect();
+    for pool in found.spare_pools(subject) {
+        steps.extend(ports::remove_pool(found, pool, Stage::Leave, &Lane::Nothing));
+    }
+    let kept = case.seen.floating_ip_on(balancer).filter(|_| case.wanted.keep_floating_ip);
+    steps.extend(kept.into_iter().flat_map(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave, false)));
+
+    let mut tags = balancer.tags.clone();
+    let others = || found.tree.iter().flat_map(|tree| &tree.listeners).filter(|listener| !own.contains(listener));
+    for names in found.names(subject) {
+        // On a hand-made load balancer, a cluster of the same name may be using the same tag.
+        if !others().any(|listener| listener.settings.tags.contains(&names.service)) {
+            toggle(&mut tags, &names.service, false);
+        }
+    }
+    toggle(&mut tags, &tag::SERVICE.with(subject.uid()), false);
+    let peers = || found.peers.iter().flat_map(|peer| &peer.service);
+    if !peers().any(|peer| peer.protected) {
+        toggle(&mut tags, tag::PROTECTED, false);
+    }
+    if !found.owned && peers().next().is_none() {
+        toggle(&mut tags, &tag::USER.with(&subject.cluster.id), false);
+        tag::GROUP.set(&mut tags, None);
+    }
+    if tags != balancer.tags {
+        let change = describe_tags(cloud(format!("leave load balancer {}", balancer.id)), &balancer.tags, &tags);
+        steps.push(Step::octavia(Stage::Leave, change, &balancer.id, Some(Write::UpdateBalancer { name: None, tags })));
+    }
+    steps
+}
+
+pub(super) fn protection_notice(case: Case) -> Notice {
+    let service = &case.subject.service;
+    let (what, undo) = match () {
+        () if case.subject.gone => ("is gone", "create a Service of the same name to use them again, or see `orphans`"),
+        () if service.deleting => ("is being deleted", "to let them go, remove the annotation"),
+        () => (
+            "is no longer a LoadBalancer",
+            "change the type back to use them again, or remove the annotation to let them go",
+        ),
+    };
+    let key = keys::DELETION_PROTECTION.key;
+    Notice::problem(
+        notice::DELETION_PROTECTED,
+        format!("the Service {what}, but {key} keeps its load balancer and address; {undo}"),
+    )
+}
+
+/// The load balancer stays, but must not forward to node ports that other Services may now be given.
+pub(super) fn park(case: Case, found: &Found, plan: &mut Plan) {
+    let notice = protection_notice(case);
+    plan.not_ready(notice.reason, notice.message.clone());
+    plan.note(notice);
+    plan.balancer = Some(found.balancer.clone());
+    plan.steps.extend(security_group::empty(case));
+    if found.tree.is_none() {
+        return plan.waits_for.push(found.balancer.id.clone());
+    }
+    for pool in
+        found.own_pools(case.subject, case.wanted).into_iter().filter(|_| found.balancer.status == Status::Active)
+    {
+        let label = format!("pool {}", pool.settings.name);
+        let to = Destination { balancer: &found.balancer.id, pool: Some(&pool.id), label, stage: Stage::Members };
+        plan.steps.extend(members::steps(case, &to, found.members_of(pool), Vec::new()));
+    }
+}

@@ -1,0 +1,194 @@
+//! What a plan says on the Service: its addresses, its conditions, and the Events for what is new in them.
+
+use std::net::IpAddr;
+
+use jiff::Timestamp;
+use k8s_openapi::api::core::v1::LoadBalancerIngress;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use serde_json::json;
+
+use super::step::{Action, Stage, Step};
+use super::{Plan, Readiness, annotation_step};
+use crate::change::{Change, Place};
+use crate::config::LoadBalancerConfig;
+use crate::load_balancers::annotations::{self as keys, Setting};
+use crate::load_balancers::notice::{Notice, Weight, note};
+use crate::load_balancers::subject::Subject;
+use crate::load_balancers::wanted::Wanted;
+
+pub const READY: &str = "LoadBalancerReady";
+const CONFIGURED: &str = "LoadBalancerConfigured";
+const HEALTHY: &str = "LoadBalancerHealthy";
+pub const CONDITIONS: [&str; 3] = [READY, CONFIGURED, HEALTHY];
+pub const PROVISIONING: &str = "Provisioning";
+/// The API server's limit is 32 KiB.
+const MESSAGE_LIMIT: usize = 8192;
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub steps: Vec<Step>,
+    /// What the conditions did not say before. Restarts therefore repeat no Event.
+    pub news: Vec<Notice>,
+}
+
+/// `failures` are the steps of the plan that the cloud has refused, or why no plan could be made.
+pub fn report(
+    subject: &Subject,
+    config: &LoadBalancerConfig,
+    wanted: &Wanted,
+    plan: &Plan,
+    failures: &[Notice],
+    now: Timestamp,
+) -> Report {
+    let mut notices: Vec<Notice> = failures.iter().chain(&plan.notices).cloned().collect();
+    notices.sort_by_key(|notice| std::cmp::Reverse(notice.weight));
+    let mut conditions = Vec::new();
+    conditions.extend(ready(subject, plan, failures, now));
+    // Behind a lock, notices are missing that have not ended.
+    let whole = plan.waits_for.is_empty() && !plan.removing;
+    if whole || !failures.is_empty() || (existing(subject, CONFIGURED).is_none() && !notices.is_empty()) {
+        conditions.push(configured(&notices, now));
+    } else {
+        notices.retain(|_| plan.removing && plan.waits_for.is_empty());
+    }
+    conditions.extend(healthy(plan, now).filter(|_| whole));
+
+    let mut report = Report::default();
+    let said = |text: &str| subject.service.conditions.iter().any(|condition| condition.message.contains(text));
+    if let Readiness::Not { reason, message } = &plan.readiness
+        && *reason != PROVISIONING
+        && notices.iter().all(|notice| notice.message != *message)
+    {
+        notices.push(Notice::problem(reason, message));
+    }
+    notices.into_iter().filter(|notice| !said(&notice.message)).for_each(|notice| note(&mut report.news, notice));
+    if subject.gone {
+        return report;
+    }
+
+    let ingress = plan.addresses.as_ref().map(|addresses| ingress(subject, config, wanted, addresses, plan.proxied));
+    if let Some(first) = plan.addresses.as_ref().and_then(|addresses| addresses.first()) {
+        report.steps.extend(annotation_step(subject, &keys::ADDRESS, Some(first.to_string())));
+    }
+    report.steps.extend(status_step(
+        subject,
+        ingress.filter(|ingress| *ingress != subject.service.ingress),
+        conditions,
+    ));
+    report
+}
+
+fn existing<'a>(subject: &'a Subject, kind: &str) -> Option<&'a Condition> {
+    subject.service.conditions.iter().find(|condition| condition.type_ == kind)
+}
+
+fn condition(kind: &str, status: &str, reason: &str, message: &str, now: Timestamp) -> Condition {
+    Condition {
+        type_: kind.into(),
+        status: status.into(),
+        reason: reason.into(),
+        message: message.chars().take(MESSAGE_LIMIT).collect(),
+        last_transition_time: Time(now),
+        observed_generation: None,
+    }
+}
+
+fn ready(subject: &Subject, plan: &Plan, failures: &[Notice], now: Timestamp) -> Option<Condition> {
+    let (status, reason, message) = match (&plan.readiness, failures.first()) {
+        (Readiness::Ready, _) => ("True", "Ready", "the load balancer is active"),
+        (Readiness::Not { reason, message }, None) => ("False", *reason, message.as_str()),
+        (Readiness::Unchanged, None) => return None,
+        // Failing to reach the cloud's API says nothing about the traffic.
+        (Readiness::Unchanged, Some(_)) if subject.is_published() && plan.balancer.is_none() && !plan.removing => {
+            return None;
+        }
+        (_, Some(failure)) => ("False", failure.reason, failure.message.as_str()),
+    };
+    Some(condition(READY, status, reason, message, now))
+}
+
+fn configured(notices: &[Notice], now: Timestamp) -> Condition {
+    let message = notices.iter().map(|notice| notice.message.as_str()).collect::<Vec<_>>().join("\n");
+    match notices.first() {
+        None => condition(CONFIGURED, "True", "Applied", "every setting is in effect", now),
+        Some(worst) if worst.weight == Weight::Advice => condition(CONFIGURED, "True", worst.reason, &message, now),
+        Some(worst) => condition(CONFIGURED, "False", worst.reason, &message, now),
+    }
+}
+
+fn healthy(plan: &Plan, now: Timestamp) -> Option<Condition> {
+    let operating = plan.balancer.as_ref()?.operating_status.as_str();
+    let (status, reason) = match operating {
+        "ONLINE" => ("True", "Online"),
+        "DRAINING" => ("True", "Draining"),
+        "DEGRADED" => ("False", "Degraded"),
+        "ERROR" => ("False", "Error"),
+        "OFFLINE" => ("False", "Offline"),
+        "NO_MONITOR" => ("Unknown", "NoMonitor"),
+        _ => ("Unknown", "Unknown"),
+    };
+    Some(condition(HEALTHY, status, reason, &format!("Octavia's operating status is {operating}"), now))
+}
+
+fn ingress(
+    subject: &Subject,
+    config: &LoadBalancerConfig,
+    wanted: &Wanted,
+    addresses: &[IpAddr],
+    proxied: bool,
+) -> Vec<LoadBalancerIngress> {
+    let named = |hostname: String| vec![LoadBalancerIngress { hostname: Some(hostname), ..Default::default() }];
+    let published = subject.service.ingress.first().and_then(|entry| entry.hostname.clone());
+    let asked = match &wanted.hostname {
+        Setting::Is(asked) => asked.clone(),
+        Setting::Frozen(_) => published,
+    };
+    let wildcard =
+        addresses.iter().find(|address| address.is_ipv4()).filter(|_| proxied && config.enable_ingress_hostname);
+    if let Some(hostname) = asked.or_else(|| wildcard.map(|ip| format!("{ip}.{}", config.ingress_hostname_suffix))) {
+        return named(hostname);
+    }
+    let entry = |address: &IpAddr| {
+        let ip = Some(address.to_string());
+        // An API server that is too old for `ipMode` drops it, and writing it again would never end.
+        let dropped = existing(subject, READY).is_some_and(|ready| ready.status == "True")
+            && subject.service.ingress.iter().any(|entry| entry.ip == ip && entry.ip_mode.is_none());
+        let ip_mode = (!dropped).then(|| if proxied { "Proxy" } else { "VIP" }.to_owned());
+        LoadBalancerIngress { ip, ip_mode, ..Default::default() }
+    };
+    addresses.iter().map(entry).collect()
+}
+
+fn status_step(
+    subject: &Subject,
+    ingress: Option<Vec<LoadBalancerIngress>>,
+    mut conditions: Vec<Condition>,
+) -> Option<Step> {
+    let place = if ingress.is_some() { Place::Kubernetes } else { Place::Bookkeeping };
+    let (mut change, mut status) = (Change::new(place, "set the status"), serde_json::Map::new());
+    if let Some(ingress) = ingress {
+        let text = |all: &[LoadBalancerIngress]| {
+            let each = all
+                .iter()
+                .map(|it| [&it.ip, &it.hostname, &it.ip_mode].into_iter().flatten().cloned().collect::<Vec<_>>());
+            Some(each.map(|words| words.join(" ")).collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+        };
+        change = change.field("address", text(&subject.service.ingress), text(&ingress));
+        status.insert("loadBalancer".into(), json!({"ingress": ingress}));
+    }
+    conditions.retain_mut(|new| {
+        let old = existing(subject, &new.type_);
+        if let Some(old) = old.filter(|old| old.status == new.status) {
+            new.last_transition_time = old.last_transition_time.clone();
+        }
+        old != Some(new)
+    });
+    for new in &conditions {
+        let text = |condition: &Condition| format!("{} ({})", condition.status, condition.reason);
+        change = change.field(&new.type_, existing(subject, &new.type_).map(text), Some(text(new)));
+    }
+    if !conditions.is_empty() {
+        status.insert("conditions".into(), json!(conditions));
+    }
+    (!status.is_empty()).then(|| Step::new(Stage::Report, change, Some(Action::PatchStatus(json!({"status": status})))))
+}

@@ -1,0 +1,274 @@
+//! The Service's security group, which opens its ports on the Nodes.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use serde_json::json;
+
+use super::inherited::Inherited;
+use super::layout::{Layout, Leg};
+use super::step::{Action, Cause, Lane, Stage, Step, cloud, describe_tags};
+use super::{Case, Plan};
+use crate::change::{Change, Place};
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::Found;
+use crate::load_balancers::ownership::Holder;
+use crate::load_balancers::wanted::{Family, Transport};
+use crate::openstack::neutron::{Port, Rule, SecurityGroup, Tagged};
+
+pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
+    if !case.config.manage_security_groups {
+        return plan.steps.extend(remove_all(case, Stage::Prune));
+    }
+    let subject = case.subject;
+    report_open_nodes(case, layout, plan);
+    let mut groups = own_groups(case);
+    let group = groups.iter().position(|group| group.name == subject.names.security_group).map(|at| groups.remove(at));
+    plan.steps.extend(groups.into_iter().map(|extra| delete(extra, Stage::Prune)));
+
+    let mut tags = group.map(|group| group.tags.clone()).unwrap_or_default();
+    if case.seen.neutron_has_tags {
+        subject.cluster.stamp(&mut tags, subject.uid());
+    }
+    match group {
+        None => {
+            let fields = json!({"name": subject.names.security_group, "description": subject.names.security_group_description()});
+            let change = cloud(format!("create security group {}", subject.names.security_group));
+            plan.steps
+                .push(Step::new(Stage::SecurityGroup, change, Some(Action::CreateGroup { fields, tags })).lane(lane()));
+        }
+        Some(group) if tags != group.tags => {
+            let change = describe_tags(Change::new(Place::OwnershipTags, "tag the security group"), &group.tags, &tags);
+            let action = Action::Tag { kind: Tagged::SecurityGroup, id: group.id.clone(), tags };
+            plan.steps.push(Step::new(Stage::SecurityGroup, change, Some(action)).cause(Cause::Routine));
+        }
+        Some(_) => {}
+    }
+    if let Some(rules) = wanted_rules(case, layout, found.is_some(), plan) {
+        plan.steps.extend(rule_steps(group, &rules));
+    }
+
+    let ports = node_ports(case, layout);
+    let lacking = ports.iter().filter(|port| group.is_none_or(|group| !port.security_groups.contains(&group.id)));
+    plan.steps.extend(port_step(group, lacking.copied().cloned().collect(), true, Stage::SecurityGroup));
+    if let Some(found) = found.filter(|found| found.tree.is_some() && !ports.is_empty()) {
+        let former = former_members(case, found);
+        let nodes = || format!("{} Nodes", case.seen.hosts.len());
+        if !former.is_empty() && !inherited.holds("the set of Nodes in the security group", nodes(), plan) {
+            plan.steps.extend(port_step(group, former, false, Stage::Prune));
+        }
+    }
+}
+
+pub(super) fn remove_all(case: Case, stage: Stage) -> Vec<Step> {
+    own_groups(case).into_iter().map(|group| delete(group, stage)).collect()
+}
+
+pub(super) fn empty(case: Case) -> Vec<Step> {
+    own_groups(case).into_iter().flat_map(|group| rule_steps(Some(group), &BTreeSet::new())).collect()
+}
+
+fn lane() -> Lane {
+    Lane::Named("security group".into())
+}
+
+/// Oldest first. The name holds the Service's UID, which is proof enough; tags find those of an earlier Service of
+/// the same name.
+fn own_groups(case: Case<'_>) -> Vec<&SecurityGroup> {
+    let (subject, phrase) = (case.subject, case.subject.names.security_group_phrase());
+    let is_own = |group: &&SecurityGroup| match subject.holder(&group.tags) {
+        Holder::Us => group.name == subject.names.security_group || group.description.starts_with(&phrase),
+        Holder::Nobody => group.name == subject.names.security_group,
+        Holder::Another(_) => false,
+    };
+    let mut groups: Vec<&SecurityGroup> = case.seen.security_groups.iter().map(AsRef::as_ref).filter(is_own).collect();
+    groups.sort_by_key(|group| group.created_at);
+    groups
+}
+
+fn delete(group: &SecurityGroup, stage: Stage) -> Step {
+    let change = cloud(format!("take security group {} off its ports and delete it", group.name)).destructive();
+    Step::new(stage, change, Some(Action::DeleteGroup { id: group.id.clone() }))
+}
+
+/// The ports on which the members listen; `None` while that is unknown.
+fn target_ports(case: Case) -> Option<Vec<(Transport, u16)>> {
+    let ports = case.wanted.ports.iter();
+    case.wanted.member_type.known()?;
+    if !case.wanted.wants_pods() {
+        return Some(ports.filter_map(|port| Some((port.key.transport, port.node_port?))).collect());
+    }
+    let slices = case.seen.slices.as_ref()?.as_ref().ok()?;
+    Some(
+        ports
+            .flat_map(|port| slices.iter().filter_map(|it| Some((port.key.transport, *it.ports.get(&port.name)?))))
+            .collect(),
+    )
+}
+
+/// `None` leaves the rules as they are.
+fn wanted_rules(case: Case, layout: &Layout, has_balancer: bool, plan: &mut Plan) -> Option<BTreeSet<Rule>> {
+    let (targets, mut rules) = (target_ports(case)?, BTreeSet::new());
+    for leg in &layout.0 {
+        let Some(subnet) = leg.source_subnet().and_then(|id| case.seen.subnet(id)) else {
+            let message = "the security group's rules are not set: the member subnet cannot be read";
+            has_balancer.then(|| plan.note(Notice::problem(notice::NOT_APPLIED, message)));
+            return None;
+        };
+        // OVN keeps the client's address, so there the rules are what enforces the ranges.
+        let sources = if case.can.ovn { client_ranges(case, leg.family)? } else { vec![subnet.cidr] };
+        for source in sources {
+            rules.extend(targets.iter().map(|(transport, port)| ingress(*transport, *port, source)));
+        }
+        rules.extend(case.wanted.health_port.map(|port| ingress(Transport::Tcp, port, subnet.cidr)));
+    }
+    Some(rules)
+}
+
+fn client_ranges(case: Case, family: Family) -> Option<Vec<IpNet>> {
+    let ranges = case.wanted.ranges.known()?;
+    let of_family = ranges.iter().copied().filter(|range| Family::of(range.addr()) == family);
+    Some(if ranges.is_empty() { everyone(family.as_str()).parse().into_iter().collect() } else { of_family.collect() })
+}
+
+fn everyone(ethertype: &str) -> &'static str {
+    if ethertype == "IPv6" { "::/0" } else { "0.0.0.0/0" }
+}
+
+fn ingress(transport: Transport, port: u16, source: IpNet) -> Rule {
+    Rule {
+        direction: "ingress".into(),
+        ethertype: Family::of(source.addr()).as_str().into(),
+        protocol: Some(transport.as_str().to_lowercase()),
+        port_range_min: Some(port),
+        port_range_max: Some(port),
+        remote_ip_prefix: Some(source.trunc().to_string()),
+        ..Rule::default()
+    }
+}
+
+/// One spelling for rules that Neutron takes to be the same.
+fn normal(rule: &Rule) -> Rule {
+    let protocol = rule.protocol.as_deref().map(|protocol| match protocol {
+        "6" => "tcp".to_owned(),
+        "17" => "udp".to_owned(),
+        "132" => "sctp".to_owned(),
+        other => other.to_lowercase(),
+    });
+    let from_anywhere = rule.remote_group_id.is_none() && rule.remote_address_group_id.is_none();
+    let prefix = rule.remote_ip_prefix.as_deref().or(from_anywhere.then(|| everyone(&rule.ethertype)));
+    let prefix =
+        prefix.map(|text| text.parse::<IpNet>().map_or_else(|_| text.to_owned(), |net| net.trunc().to_string()));
+    Rule { protocol, remote_ip_prefix: prefix, ..rule.clone() }
+}
+
+/// All other rules go, Neutron's default egress rules too: the group is only there to open the Service's ports.
+fn rule_steps(group: Option<&SecurityGroup>, wanted: &BTreeSet<Rule>) -> Vec<Step> {
+    let text = |rule: &Rule| {
+        let port = rule.port_range_min.map_or_else(|| "any".to_owned(), |port| port.to_string());
+        let (protocol, remote) = (rule.protocol.as_deref(), rule.remote_ip_prefix.as_deref());
+        Some(format!("{} {}/{port} {}", rule.direction, protocol.unwrap_or("any"), remote.unwrap_or("a group")))
+    };
+    let present: Vec<(&String, Rule)> =
+        group.iter().flat_map(|it| &it.rules).map(|it| (&it.id, normal(&it.rule))).collect();
+    let missing: Vec<Rule> = wanted.iter().filter(|rule| present.iter().all(|(_, it)| it != *rule)).cloned().collect();
+    let extra: Vec<_> = present.iter().filter(|(_, rule)| !wanted.contains(rule)).collect();
+    let mut steps = Vec::new();
+    if !missing.is_empty() {
+        let change =
+            missing.iter().fold(cloud("add security group rules"), |change, it| change.field("rule", None, text(it)));
+        let action = group.map(|group| Action::AddRules { group: group.id.clone(), rules: missing });
+        steps.push(Step::new(Stage::SecurityGroup, change, action).lane(lane()));
+    }
+    if let Some(group) = group.filter(|_| !extra.is_empty()) {
+        let change = cloud("remove security group rules").destructive();
+        let change = extra.iter().fold(change, |change, (_, rule)| change.field("rule", text(rule), None));
+        let action =
+            Action::RemoveRules { group: group.id.clone(), ids: extra.iter().map(|(id, _)| (*id).clone()).collect() };
+        steps.push(Step::new(Stage::SecurityGroup, change, Some(action)));
+    }
+    steps
+}
+
+/// The ports that should carry the group.
+fn node_ports<'a>(case: Case<'a>, layout: &Layout) -> Vec<&'a Port> {
+    let on_leg = |leg: &Leg| {
+        let ports = case.seen.hosts.iter().filter(|host| !host.leaving).filter_map(|host| host.port(leg.family));
+        ports.filter(|(_, subnet)| Some(*subnet) == leg.source_subnet()).map(|(port, _)| port).collect::<Vec<_>>()
+    };
+    let mut ids = HashSet::new();
+    layout.0.iter().flat_map(on_leg).filter(|port| port.port_security_enabled && ids.insert(&port.id)).collect()
+}
+
+/// The ports that carry the group, although their Node is out of every pool.
+fn former_members(case: Case, found: &Found) -> Vec<Port> {
+    let members = found.members.values().flat_map(|members| &members.list).map(|member| member.address);
+    // Pods on a leaving Node can still be members.
+    let hosts = case.seen.hosts.iter().filter(|host| !host.leaving || case.wanted.wants_pods());
+    let addresses = hosts.flat_map(|host| host.addresses()).flatten();
+    let needed: HashSet<IpAddr> = members.chain(addresses).collect();
+    let unneeded = |port: &&Port| port.fixed_ips.iter().all(|fixed| !needed.contains(&fixed.ip_address));
+    case.seen.group_holders.iter().filter(unneeded).cloned().collect()
+}
+
+fn port_step(group: Option<&SecurityGroup>, ports: Vec<Port>, attach: bool, stage: Stage) -> Option<Step> {
+    let change = if attach {
+        cloud("put the security group on ports")
+    } else {
+        cloud("take the security group off ports").destructive()
+    };
+    let change = ports.iter().fold(change, |change, port| {
+        let id = Some(port.id.clone());
+        if attach { change.field("port", None, id) } else { change.field("port", id, None) }
+    });
+    let needed = !ports.is_empty();
+    let action = group.map(|group| Action::GroupPorts { group: group.id.clone(), ports, attach });
+    needed.then(|| Step::new(stage, change, action))
+}
+
+/// Where groups must enforce source ranges: the Nodes' addresses at which they cannot, each with the reason.
+/// Groups only allow, so ours closes nothing that another opens.
+pub(super) fn open_addresses(case: Case, layout: &Layout) -> BTreeMap<IpAddr, String> {
+    let mut open = BTreeMap::new();
+    if !(case.can.ovn && case.config.manage_security_groups && case.wanted.restricts_sources()) {
+        return open;
+    }
+    let (targets, own) = (target_ports(case).unwrap_or_default(), own_groups(case));
+    for family in layout.families() {
+        let others = case.seen.security_groups.iter().filter(|group| own.iter().all(|own| own.id != group.id));
+        let opening: Vec<_> =
+            others.filter(|it| it.rules.iter().any(|it| opens_to_all(&normal(&it.rule), family, &targets))).collect();
+        for host in case.seen.hosts.iter().filter(|host| !host.leaving) {
+            let Some(address) = host.address(family) else { continue };
+            let why = match host.port(family) {
+                None => "its port is unknown".to_owned(),
+                Some((port, _)) if !port.port_security_enabled => "its port security is off".to_owned(),
+                Some((port, _)) => match opening.iter().find(|group| port.security_groups.contains(&group.id)) {
+                    Some(group) => format!("security group {} opens the port to everyone", group.name),
+                    None => continue,
+                },
+            };
+            open.insert(address, format!("Node {}: {why}", host.node.id.name));
+        }
+    }
+    open
+}
+
+fn opens_to_all(rule: &Rule, family: Family, targets: &[(Transport, u16)]) -> bool {
+    let covers = |(transport, port): &(Transport, u16)| {
+        rule.protocol.as_ref().is_none_or(|it| it == "any" || it == "0" || it.eq_ignore_ascii_case(transport.as_str()))
+            && (rule.port_range_min.unwrap_or(0)..=rule.port_range_max.unwrap_or(u16::MAX)).contains(port)
+    };
+    rule.direction == "ingress"
+        && rule.remote_ip_prefix.as_deref() == Some(everyone(family.as_str()))
+        && targets.iter().any(covers)
+}
+
+pub(super) fn report_open_nodes(case: Case, layout: &Layout, plan: &mut Plan) {
+    let open = open_addresses(case, layout);
+    if let Some(first) = open.values().next() {
+        let message = format!("the source ranges are not enforced at {} of the Nodes' addresses; {first}", open.len());
+        plan.note(Notice::blocker(notice::RANGES_IGNORED, message));
+    }
+}

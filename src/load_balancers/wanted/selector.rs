@@ -1,0 +1,19 @@
+//! The node selector: `key=value` or `key` terms, all of which must match.
+
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selector(BTreeMap<String, String>);
+
+impl Selector {
+    pub fn parse(text: &str) -> Self {
+        let terms = text.split(',').map(str::trim).filter(|term| !term.is_empty());
+        let pairs = terms.map(|term| term.split_once('=').unwrap_or((term, "")));
+        Self(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
+    }
+
+    /// An empty value only asks that the label exists.
+    pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+        self.0.iter().all(|(key, value)| labels.get(key).is_some_and(|label| value.is_empty() || label == value))
+    }
+}

@@ -1,0 +1,140 @@
+"""Short ways to ask about a Service's load balancer, and to make what people make by hand."""
+
+import base64
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import pkcs12
+
+from .cluster import Cluster
+from .daemon import Daemon
+from .project import Project
+from .rest import ApiError, Json
+from .world import World
+
+PREFIX = "loadbalancer.openstack.org/"
+INTERNAL = {"service.beta.kubernetes.io/openstack-internal-load-balancer": "true"}
+EXTERNAL = dict.fromkeys(INTERNAL, "false")
+MANAGED_GROUPS = {"LoadBalancer": {"manage-security-groups": True}}
+OVN = {"LoadBalancer": {"lb-provider": "ovn"}}
+
+
+def notes(values: dict[str, Any]) -> dict[str, Any]:
+    """Annotations, with the prefix added."""
+    return {PREFIX + key: value for key, value in values.items()}
+
+
+def balancer_id(world: World, service: str, cluster: Cluster | None = None) -> str:
+    def recorded() -> str:
+        annotations = (cluster or world.cluster).service(service)["metadata"].get("annotations", {})
+        return str(annotations[PREFIX + "load-balancer-id"])
+
+    return world.until(f"Service {service} records a load balancer", recorded)
+
+
+def tree(world: World, service: str) -> Json:
+    """The load balancer while it is ACTIVE; fails an assertion otherwise, which `until` takes as "not yet"."""
+    try:
+        whole = world.load_balancer(service)
+    except ApiError as error:
+        assert error.status != 404, "the recorded load balancer is gone"
+        raise
+    assert whole["provisioning_status"] == "ACTIVE", whole["provisioning_status"]
+    return whole
+
+
+def pool(world: World, service: str, index: int = 0) -> Json:
+    found: Json | None = tree(world, service)["listeners"][index]["pool"]
+    assert found, "the listener has no pool"
+    return found
+
+
+def shape(world: World, service: str) -> list[tuple[str, int, str]]:
+    """Each listener's protocol and port, with its pool's protocol. No pool may be left over."""
+    whole = tree(world, service)
+    assert len(whole["pools"]) == len(whole["listeners"]) and all(one["pool"] for one in whole["listeners"])
+    return [(one["protocol"], one["protocol_port"], one["pool"]["protocol"]) for one in whole["listeners"]]
+
+
+def weights(world: World, service: str, index: int = 0) -> dict[str, int]:
+    return {member["name"]: member["weight"] for member in pool(world, service, index)["members"]}
+
+
+def node_ports(world: World, service: str) -> list[int]:
+    return [port["nodePort"] for port in world.cluster.service(service)["spec"]["ports"]]
+
+
+def await_condition(world: World, service: str, kind: str, status: str, says: str = "") -> Json:
+    """`kind` is Ready, Configured or Healthy."""
+    __tracebackhide__ = True
+
+    def found() -> Json:
+        condition = world.cluster.condition(world.cluster.service(service), f"LoadBalancer{kind}")
+        assert condition.get("status") == status and says in condition["message"], condition
+        return condition
+
+    return world.until(f"{service} has {kind}={status} saying {says!r}", found)
+
+
+def await_event(world: World, service: str, reason: str) -> Json:
+    __tracebackhide__ = True
+    return world.until(f"{service} has the Event {reason}", lambda: world.cluster.events(service, reason))[-1]
+
+
+def delete_services(world: World, *names: str) -> None:
+    __tracebackhide__ = True
+    for name in names:
+        world.cluster.delete_service(name)
+    world.until("the Services are gone", lambda: not any(map(world.cluster.has_service, names)))
+
+
+def octavia_writes(daemon: Daemon) -> list[str]:
+    """Such as `PUT pools/members`: the method, and the path without its ids."""
+    writes = [write for write in daemon.cloud_writes() if write.service == "octavia"]
+    return [f"{write.method} {'/'.join(write.path.split('/lbaas/')[1].split('/')[::2])}" for write in writes]
+
+
+def group_of(project: Project, service: str) -> Json:
+    groups = project.neutron.list("/security-groups", project_id=project.id)
+    return [group for group in groups if group["name"].endswith(f"-default-{service}")][0]
+
+
+def rules(project: Project, service: str) -> set[tuple[str, int, str]]:
+    stored = group_of(project, service)["security_group_rules"]
+    return {(rule["protocol"], rule["port_range_min"], rule["remote_ip_prefix"]) for rule in stored}
+
+
+def by_hand(project: Project, balancer: str, method: str, path: str, body: Json | None = None) -> Any:
+    """One write to Octavia, made between the daemon's own."""
+    project.await_active(balancer)
+    reply = project.octavia.call(method, path, body)
+    project.await_active(balancer)
+    return reply
+
+
+def hand_made(project: Project, name: str, **fields: Any) -> Json:
+    fields = {"vip_subnet_id": project.network.subnet_id} | fields
+    made = project.octavia.create("/loadbalancers", "loadbalancer", name=name, **fields)
+    project.await_active(made["id"])
+    return made
+
+
+def certificate(project: Project, host: str, *, as_authority: bool = False) -> str:
+    """Stores a self-signed certificate in Barbican, with its key or as a CA, and returns the reference."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string(f"CN={host}")
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
+    signed = draft.sign(key, hashes.SHA256())
+    payload = pkcs12.serialize_key_and_certificates(host.encode(), key, signed, None, serialization.NoEncryption())
+    if as_authority:
+        payload = signed.public_bytes(serialization.Encoding.PEM)
+    secret = {
+        "name": host,
+        "payload": base64.b64encode(payload).decode(),
+        "payload_content_type": "application/octet-stream",
+        "payload_content_encoding": "base64",
+    }
+    return str(project.barbican.post("/secrets", secret)["secret_ref"])

@@ -1,0 +1,251 @@
+"""Drift, stuck states and bad input."""
+
+import pytest
+
+from harness import balancers as lb
+from harness.balancers import INTERNAL, MANAGED_GROUPS, notes
+
+
+@pytest.mark.real
+def test_fc_12_vanished_members_return_and_other_peoples_settings_stay(world, start):
+    start(nodes=2)
+    world.cluster.add_service("web")
+    world.address("web")
+    balancer, pool = lb.balancer_id(world, "web"), lb.pool(world, "web")
+    lb.await_event(world, "web", "EnsuredLoadBalancer")
+    kept, place = pool["members"][0], ("address", "protocol_port")
+    tuned = {key: kept[key] for key in place} | {"weight": 7, "tags": ["team=a"]}
+    stranger = {"address": "10.0.31.250", "protocol_port": 1}
+    world.project.octavia.put(f"/pools/{pool['id']}/members", {"members": [tuned, stranger]})
+
+    expected = {"worker-0": 1, "worker-1": 1} | {kept["name"]: 7}
+    world.until_equal("the members are back", lambda: lb.weights(world, "web"), expected)
+    assert [one["tags"] for one in lb.pool(world, "web")["members"] if one["weight"] == 7] == [["team=a"]]
+    assert "members" in lb.await_event(world, "web", "LoadBalancerDriftRepaired")["message"]
+
+    # A part in ERROR is first updated in place.
+    listener = world.load_balancer("web")["listeners"][0]["id"]
+    for part in (listener, pool["id"]):
+        world.project.force_status(part, "ERROR")
+
+    def statuses():
+        [one] = lb.tree(world, "web")["listeners"]
+        return [(part["id"], part["provisioning_status"]) for part in (one, one["pool"])]
+
+    world.until_equal("the same parts are ACTIVE", statuses, [(listener, "ACTIVE"), (pool["id"], "ACTIVE")])
+    assert lb.balancer_id(world, "web") == balancer
+    world.assert_settled()
+
+
+def test_every_kind_of_drift_is_repaired_and_the_address_survives_the_load_balancer(world, start):
+    _, [worker] = start(MANAGED_GROUPS)
+    project = world.project
+    world.cluster.add_service("web", externalTrafficPolicy="Local", loadBalancerSourceRanges=["198.51.100.0/24"])
+    address = world.address("web")
+
+    def state():
+        whole = lb.tree(world, "web")
+        [listener] = whole["listeners"]
+        assert len(whole["pools"]) == 1 and whole["floating_ip"] and listener["pool"]["healthmonitor"]
+        on_port = lb.group_of(project, "web")["id"] in project.port(worker.server)["security_groups"]
+        parts = listener["allowed_cidrs"], listener["pool"]["healthmonitor"]["delay"], lb.weights(world, "web")
+        return whole["floating_ip"]["floating_ip_address"], parts, lb.rules(project, "web"), on_port
+
+    healthy = state()
+    for damage in [
+        lambda it: project.octavia.put(f"/listeners/{it['listeners'][0]['id']}", {"listener": {"allowed_cidrs": []}}),
+        lambda it: project.octavia.delete(f"/healthmonitors/{it['pools'][0]['healthmonitor_id']}"),
+        lambda it: project.octavia.delete(f"/pools/{it['pools'][0]['id']}"),
+        lambda it: project.octavia.delete(f"/listeners/{it['listeners'][0]['id']}"),
+        lambda it: project.neutron.put(f"/floatingips/{it['floating_ip']['id']}", {"floatingip": {"port_id": None}}),
+        lambda _: project.neutron.delete(
+            f"/security-group-rules/{lb.group_of(project, 'web')['security_group_rules'][0]['id']}"
+        ),
+        lambda _: project.neutron.put(f"/ports/{project.port(worker.server)['id']}", {"port": {"security_groups": []}}),
+        lambda it: project.octavia.delete(f"/loadbalancers/{it['id']}", cascade="true"),
+    ]:
+        damage(world.until("it is ACTIVE", lambda: lb.tree(world, "web")))
+        world.until_equal("it is repaired", state, healthy)
+    assert world.address("web") == address and len(project.floating_ips()) == 1
+    world.assert_settled()
+
+
+def test_an_internal_load_balancer_that_vanished_comes_back_at_the_same_address(world, start):
+    start()
+    world.cluster.add_service("db", annotations=INTERNAL)
+    address, old = world.address("db"), lb.balancer_id(world, "db")
+    world.project.octavia.delete(f"/loadbalancers/{old}", cascade="true")
+    world.until("it is replaced", lambda: lb.balancer_id(world, "db") != old and lb.tree(world, "db"))
+    assert world.load_balancer("db")["vip_address"] == address
+    world.assert_settled()
+
+
+@pytest.mark.real
+def test_fc_11_a_new_load_balancer_in_error_is_replaced_also_across_a_restart(world, start):
+    daemon, _ = start(lb.OVN)
+    world.project.behave(create_delay=3600)
+    world.cluster.add_service("web")
+    slow = lb.balancer_id(world, "web")
+    world.until("its floating IP is tagged", lambda: world.project.floating_ips()[0]["tags"])
+    world.project.reset_behaviour()
+    world.cluster.add_service("other", annotations=INTERNAL)
+    world.address("other")
+    daemon.kill()
+    world.project.force_status(slow, "ERROR")
+    daemon.start()
+
+    address = world.address("web")
+    assert slow not in [one["id"] for one in world.project.load_balancers()] and len(world.project.load_balancers()) == 2
+    assert [ip["floating_ip_address"] for ip in world.project.floating_ips()] == [address]
+    world.assert_settled()
+
+
+def test_replacements_back_off_and_a_restart_does_not_reset_that(world, start):
+    daemon, _ = start()
+    world.project.behave(fail_names=["*"])
+    world.cluster.add_service("web")
+    lb.await_condition(world, "web", "Ready", "False", "after 1 replacements")
+    daemon.stop()
+    record = world.cluster.service("web")["metadata"]["annotations"][lb.PREFIX + "replacements"]
+    world.cluster.edit_service("web", annotations=notes({"replacements": "9" + record[1:]}))
+    creates = lb.octavia_writes(daemon).count("POST loadbalancers")
+    daemon.start()
+    lb.await_condition(world, "web", "Ready", "False", "replacements, the next is at")
+    world.assert_settled()
+    assert lb.octavia_writes(daemon).count("POST loadbalancers") == creates
+
+
+def test_a_serving_load_balancer_in_error_is_replaced_only_on_request_and_keeps_its_address(world, start):
+    start()
+    world.cluster.add_service("web")
+    address, old = world.address("web"), lb.balancer_id(world, "web")
+    world.project.force_status(old, "ERROR")
+    assert "ERROR since 20" in lb.await_condition(world, "web", "Ready", "False", "replace-on-error")["message"]
+    world.assert_settled()
+    assert [one["id"] for one in world.project.load_balancers()] == [old]
+
+    world.cluster.edit_service("web", annotations=notes({"replace-on-error": "true"}))
+    lb.await_condition(world, "web", "Ready", "True")
+    assert lb.balancer_id(world, "web") != old
+    assert world.load_balancer("web")["floating_ip"]["floating_ip_address"] == world.address("web") == address
+    world.assert_settled()
+
+
+def test_a_pending_load_balancer_is_not_lost_when_its_service_is_deleted(world, start):
+    start()
+    world.cluster.add_service("web")
+    world.address("web")
+    balancer = lb.balancer_id(world, "web")
+    world.project.force_status(balancer, "PENDING_UPDATE")
+    world.cluster.delete_service("web")
+    world.assert_settled()
+    assert world.cluster.has_service("web")
+    world.project.force_status(balancer, "ACTIVE")
+    world.until("the Service goes", lambda: not world.cluster.has_service("web"))
+    assert world.project.leftovers() == []
+
+
+def test_inv_5_a_slip_in_a_restriction_blocks_a_new_service_and_only_freezes_a_serving_one(world, start):
+    start()
+    ranges = "service.beta.kubernetes.io/load-balancer-source-ranges"
+    world.cluster.add_service("typo", annotations=dict.fromkeys(INTERNAL, "True"))
+    world.cluster.add_service("web", annotations={ranges: "198.51.100.0/24"} | notes({"connection-limit": "50"}))
+    lb.await_condition(world, "typo", "Ready", "False", 'is "True", but takes `true` or `false`')
+    world.address("web")
+
+    slips = {"connection-limit": "5O", "timeout-client-data": "1000", "lb-metod": "SOURCE_IP"}
+    world.cluster.edit_service("web", annotations={ranges: None, ranges[:-1]: "0.0.0.0/0"} | notes(slips))
+    world.join("worker-1")
+    world.until_equal("members follow", lambda: set(lb.weights(world, "web")), {"worker-0", "worker-1"})
+    world.assert_settled()
+    [listener] = world.load_balancer("web")["listeners"]
+    assert (listener["allowed_cidrs"], listener["connection_limit"]) == (["198.51.100.0/24"], 50)
+    assert listener["timeout_client_data"] == 1000
+    lb.await_condition(world, "web", "Configured", "False", f"the nearest is {lb.PREFIX}lb-method")
+    assert len(world.project.load_balancers()) == 1
+
+
+def test_lb_92_a_selector_that_matches_nothing_never_empties_a_pool(world, start):
+    start()
+    world.cluster.add_service("web")
+    world.address("web")
+    world.cluster.edit_service("web", annotations=notes({"node-selector": "no=where", "flavor-id": "big"}))
+    lb.await_event(world, "web", "UnAvailableLoadBalancer")
+    lb.await_condition(world, "web", "Configured", "False", "flavor-id big is not applied")
+    world.assert_settled()
+    assert lb.weights(world, "web") == {"worker-0": 1}
+
+
+@pytest.mark.real
+def test_fc_14_ranges_on_ovn_are_enforced_by_security_groups_or_the_service_is_not_exposed(world, start):
+    daemon, [first] = start(lb.OVN)
+    project = world.project
+    world.cluster.add_service("web", loadBalancerSourceRanges=["198.51.100.0/24"])
+    world.cluster.add_service("proxied", annotations=notes({"proxy-protocol": "true"}))
+    lb.await_condition(world, "web", "Ready", "False", "manage-security-groups=true")
+    lb.await_condition(world, "proxied", "Ready", "False", "the ovn provider does not support it")
+
+    default = project.port(first.server)["security_groups"][0]
+    wide_open = project.neutron.create(
+        "/security-group-rules", "security_group_rule", security_group_id=default, direction="ingress", protocol="tcp"
+    )
+    daemon.write_cloud_conf(project.cloud_conf({"LoadBalancer": {"lb-provider": "ovn", "manage-security-groups": True}}))
+    daemon.restart()
+    lb.await_condition(world, "web", "Ready", "False", "opens the port to everyone")
+    assert project.leftovers() == []
+
+    project.neutron.delete(f"/security-group-rules/{wide_open['id']}")
+    world.address("web")
+    assert lb.rules(project, "web") == {("tcp", lb.node_ports(world, "web")[0], "198.51.100.0/24")}
+    [second] = world.join("worker-1")
+    world.until_equal("the Node joins", lambda: set(lb.weights(world, "web")), {"worker-0", "worker-1"})
+    assert lb.group_of(project, "web")["id"] in project.port(second.server)["security_groups"]
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_lb_128_a_failed_version_probe_creates_nothing_until_it_succeeds(world, start):
+    fault = {"service": "octavia", "path": "^(?!.*lbaas)", "action": "html", "status": 403, "times": None}
+    world.simulator.post("/faults", fault)
+    daemon, _ = start()
+    world.cluster.add_service("web", loadBalancerSourceRanges=["198.51.100.0/24"])
+    lb.await_event(world, "web", "SyncLoadBalancerFailed")
+    assert not daemon.cloud_writes()
+    world.simulator.delete("/faults")
+    world.address("web")
+    assert world.load_balancer("web")["listeners"][0]["allowed_cidrs"] == ["198.51.100.0/24"]
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_a_refused_step_is_named_with_its_request_id_and_members_still_follow(world, start):
+    start()
+    world.cluster.add_service("web")
+    world.address("web")
+    fault = {"method": "PUT", "path": "/listeners/", "action": "error", "status": 400, "message": "no", "times": None}
+    world.simulator.post("/faults", fault)
+    world.cluster.edit_service("web", loadBalancerSourceRanges=["198.51.100.0/24"])
+    lb.await_condition(world, "web", "Configured", "False", "req-")
+    world.join("worker-1")
+    world.until_equal("members follow", lambda: set(lb.weights(world, "web")), {"worker-0", "worker-1"})
+    world.simulator.delete("/faults")
+    lb.await_condition(world, "web", "Configured", "True")
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_inv_3_credentials_for_another_project_replace_nothing_and_let_no_service_go(world, start):
+    daemon, _ = start()
+    for name in ("web", "leaving"):
+        world.cluster.add_service(name)
+        world.address(name)
+    daemon.stop()
+    world.cluster.delete_service("leaving")
+    # A real Octavia says 403 for another project's load balancer; one in another cloud says 404.
+    world.simulator.post("/faults", {"path": "/loadbalancers/.", "action": "error", "status": 404, "times": None})
+    other = world.new_project()
+    world.daemon("--configure-cloud-routes=false", project=other)
+    for name in ("web", "leaving"):
+        lb.await_condition(world, name, "Ready", "False", "see none of this cluster's servers")
+    world.assert_settled()
+    assert other.leftovers() == []

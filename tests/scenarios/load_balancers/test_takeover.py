@@ -1,0 +1,123 @@
+"""Taking over what the Go controller built. `tests/peer/` does the same with the Go controller itself."""
+
+import pytest
+
+from harness import balancers as lb
+from harness import go_state
+from harness.balancers import INTERNAL, MANAGED_GROUPS, notes
+
+FLAGS = ("--configure-cloud-routes=false",)
+
+
+def settled_nodes(world, count=2):
+    """As the Go controller leaves them."""
+    workers = world.join(*(f"worker-{number}" for number in range(count)), uninitialized=False)
+    for worker in workers:
+        world.cluster.patch_node(worker.name, {"spec": {"providerID": worker.server.provider_id}})
+        addresses = [{"type": "InternalIP", "address": ip} for ip in (worker.server.ipv4, worker.server.ipv6)]
+        world.cluster.api.patch(f"/api/v1/nodes/{worker.name}/status", {"status": {"addresses": addresses}})
+    return workers
+
+
+def is_tagged(balancer):
+    return any(tag.startswith("occm.owner=") for tag in balancer["tags"])
+
+
+@pytest.mark.real
+def test_inv_4_a_swap_writes_only_ownership_tags_and_deleting_the_services_leaves_nothing(world):
+    workers, add = settled_nodes(world), world.cluster.add_service
+    monitored = notes({"enable-health-monitor": "true"})
+    add("web", ports=[80, 443])
+    add("database", ports=[5432], annotations=INTERNAL, sessionAffinity="ClientIP")
+    add("ingress", annotations=monitored | notes({"proxy-protocol": "true"}), externalTrafficPolicy="Local")
+    add("syslog", ports=["514/UDP"], annotations=monitored, loadBalancerSourceRanges=["203.0.113.0/24"])
+    v6 = world.project.network.subnet_v6_id
+    add("v6", annotations=notes({"subnet-id": v6, "member-subnet-id": v6}), ipFamilies=["IPv6"])
+    add("guest", ports=[8080])
+    ids = {name: go_state.build(world, name, workers) for name in ("web", "database", "ingress", "syslog", "v6")}
+    go_state.build(world, "guest", workers, on=ids["web"])
+    names = [*ids, "guest"]
+    addresses = [world.cluster.ingress(name) for name in names]
+
+    daemon = world.daemon(*FLAGS, conf=MANAGED_GROUPS)
+    world.until("all are tagged", lambda: all(map(is_tagged, world.project.load_balancers())))
+    world.assert_settled()
+    assert lb.octavia_writes(daemon) == ["PUT loadbalancers"] * 5
+    assert all(write.path.endswith("/tags") for write in daemon.cloud_writes() if write.service != "octavia")
+    assert [world.cluster.ingress(name) for name in names] == addresses
+    assert not world.cluster.events(reason="EnsuringLoadBalancer")
+
+    lb.delete_services(world, *names)
+    assert world.project.leftovers() == []
+
+
+def test_inv_4_what_go_ignored_is_reported_and_applied_once_it_is_edited(world):
+    workers = settled_nodes(world, 1)
+    world.cluster.add_service("web", externalTrafficPolicy="Local", ipFamilyPolicy="PreferDualStack")
+    go_state.build(world, "web", workers)
+    address = world.address("web")
+    ignored, wanted = (world.project.add_floating_ip()["floating_ip_address"] for _ in range(2))
+    world.cluster.edit_service("web", sessionAffinity="ClientIP", loadBalancerIP=ignored)
+
+    daemon = world.daemon(*FLAGS, conf=MANAGED_GROUPS)
+    message = lb.await_condition(world, "web", "Configured", "False", "sessionAffinity differs")["message"]
+    assert "spec.loadBalancerIP differs" in message and "IPv6 is not served" in message
+    daemon.restart()
+    world.assert_settled()
+    pool = lb.pool(world, "web")
+    assert (world.address("web"), pool["session_persistence"], pool["healthmonitor"]) == (address, None, None)
+
+    world.cluster.edit_service("web", loadBalancerIP=wanted)
+    world.until_equal("the edited setting is applied", lambda: world.address("web"), wanted)
+    assert lb.pool(world, "web")["session_persistence"] is None
+    world.cluster.edit_service("web", annotations=notes({"inherited": "{}"}))
+    world.until("the rest is applied on request", lambda: lb.pool(world, "web")["session_persistence"])
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_adoption_goes_a_few_at_a_time_pauses_at_a_failure_and_the_rest_are_still_managed(world):
+    workers = settled_nodes(world, 1)
+    names = [f"web-{number}" for number in range(6)]
+    for name in names:
+        world.cluster.add_service(name)
+    ids = {go_state.build(world, name, workers): name for name in names}
+    world.project.behave(update_delay=3600)
+    daemon = world.daemon(*FLAGS, conf=MANAGED_GROUPS)
+    world.until_equal("three are adopted", lambda: lb.octavia_writes(daemon), ["PUT loadbalancers"] * 3)
+    world.assert_settled()
+
+    failed, *others = [one["id"] for one in world.project.load_balancers() if one["provisioning_status"] != "ACTIVE"]
+    world.project.reset_behaviour()
+    daemon.stop()
+    for balancer in (failed, *others):
+        world.project.force_status(balancer, "ACTIVE")
+    world.project.force_status(failed, "ERROR")
+    daemon.start()
+    untagged = next(name for balancer, name in ids.items() if balancer not in (failed, *others))
+    assert failed in lb.await_event(world, untagged, "AdoptionPaused")["message"]
+    world.join("late")
+    world.until_equal("members follow", lambda: set(lb.weights(world, untagged)), {"worker-0", "late"})
+    assert sum(map(is_tagged, world.project.load_balancers())) == 3
+
+    world.project.force_status(failed, "ACTIVE")
+    world.until("adoption goes on", lambda: all(map(is_tagged, world.project.load_balancers())))
+    world.assert_settled()
+
+
+def test_lb_30_143_a_legacy_name_or_an_old_cluster_name_is_adopted_by_its_members(world):
+    workers = settled_nodes(world, 1)
+    uid = world.cluster.add_service("legacy", annotations=INTERNAL)["metadata"]["uid"]
+    world.cluster.add_service("renamed")
+    legacy, renamed = (go_state.build(world, name, workers, record=False) for name in ("legacy", "renamed"))
+    old_style = {"name": ("a" + uid.replace("-", ""))[:32], "tags": []}
+    lb.by_hand(world.project, legacy, "PUT", f"/loadbalancers/{legacy}", {"loadbalancer": old_style})
+    listener = world.project.load_balancer(legacy)["listeners"][0]["id"]
+    lb.by_hand(world.project, legacy, "PUT", f"/listeners/{listener}", {"listener": {"name": "", "tags": []}})
+
+    world.daemon(*FLAGS, "--cluster-name=new", conf=MANAGED_GROUPS)
+    assert (lb.balancer_id(world, "legacy"), lb.balancer_id(world, "renamed")) == (legacy, renamed)
+    world.until_equal("renamed", lambda: lb.tree(world, "renamed")["name"], "kube_service_new_default_renamed")
+    world.assert_settled()
+    lb.delete_services(world, "legacy", "renamed")
+    assert world.project.leftovers() == []
