@@ -8,11 +8,12 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Node;
 use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
 use kube::{Api, Client};
+use serde_json::json;
 
 use super::matching::Identity;
 use super::observe::{Freshness, Observer};
 use super::plan::{CONFIRMATION, Finding, Plan, plan};
-use super::step::{Step, addresses_patch};
+use super::step::Step;
 use super::{Settings, monitor, problem};
 use crate::context::Context;
 use crate::kubernetes::events::Events;
@@ -286,10 +287,11 @@ impl Controller {
 
     async fn write(&self, node: &NodeInfo, step: &Step, plan: &Plan) -> Result<(), kube::Error> {
         let (id, params) = (&node.id, PatchParams::default());
-        let status = |patch| Patch::Strategic(id.pin(patch));
         let reply = match step {
             Step::Addresses(addresses) => {
-                let reply = self.api.patch_status(&id.name, &params, &status(addresses_patch(addresses))).await?;
+                // A strategic patch regroups the list by type, even one that says to replace it.
+                let patch = Patch::Merge(id.pin(json!({"status": {"addresses": addresses}})));
+                let reply = self.api.patch_status(&id.name, &params, &patch).await?;
                 if !self.is_joining(node) {
                     self.memory().addressed.insert(id.name.clone());
                 }
@@ -298,7 +300,7 @@ impl Controller {
             Step::Report(condition) => {
                 self.report(node, plan).await;
                 let patch = condition_patch(PROBLEM, condition.as_ref());
-                Some(self.api.patch_status(&id.name, &params, &status(patch)).await?)
+                Some(self.api.patch_status(&id.name, &params, &Patch::Strategic(id.pin(patch))).await?)
             }
             Step::Edit(edit) => Some(self.api.patch(&id.name, &params, &Patch::Merge(id.pin(edit.patch(node)))).await?),
             Step::Delete { server_id } => {

@@ -82,12 +82,6 @@ impl Step {
     }
 }
 
-/// `addresses` merge by type unless told otherwise, which would corrupt a list with two of one type.
-pub fn addresses_patch(addresses: &[NodeAddress]) -> Value {
-    let entries = addresses.iter().map(|entry| json!(entry)).chain([json!({"$patch": "replace"})]);
-    json!({"status": {"addresses": entries.collect::<Vec<_>>()}})
-}
-
 impl Edit {
     /// A merge patch that holds only for the version that it was planned on, since it replaces all the taints.
     pub fn patch(&self, node: &NodeInfo) -> Value {
