@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kube::Client;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::cloud_source::{CloudOptions, CloudSource, Opened};
@@ -14,6 +15,7 @@ use crate::context::Context;
 use crate::endpoint::Endpoint;
 use crate::kubernetes::client::{Connection, RateLimit};
 use crate::kubernetes::lease::{Election, Watchdog};
+use crate::kubernetes::watch::Progress;
 use crate::load_balancers;
 use crate::openstack::Cloud;
 use crate::telemetry::{logs, metrics, readiness};
@@ -104,6 +106,20 @@ fn lease_client(connection: &Connection) -> Result<Client, Fatal> {
     Ok(connection.client(&always, RateLimit::NONE)?)
 }
 
+/// No reconciler works before it knows the Nodes.
+async fn report_readiness(mut nodes: watch::Receiver<Progress>) {
+    loop {
+        match &*nodes.borrow_and_update() {
+            Progress::Starting => readiness::waiting("kubernetes", "listing the Nodes".to_owned()),
+            Progress::Failing(why) => readiness::waiting("kubernetes", format!("cannot list the Nodes: {why}")),
+            Progress::Complete => readiness::ready("kubernetes"),
+        }
+        if nodes.changed().await.is_err() {
+            return;
+        }
+    }
+}
+
 /// The tasks never end, so one that has ended is a bug. Exiting hands the work to a process that is whole.
 async fn first_to_end(tasks: &mut JoinSet<()>) -> Fatal {
     match tasks.join_next().await {
@@ -160,6 +176,7 @@ impl Daemon {
         let context = Context::new(self.cloud.clone(), self.own_client.clone(), settings);
         let mut tasks = JoinSet::new();
         tasks.spawn(context.clone().run());
+        tasks.spawn(report_readiness(context.nodes.progress()));
 
         if flags.runs(Controller::Node) || flags.runs(Controller::NodeLifecycle) {
             let settings = nodes::Settings {

@@ -1,13 +1,21 @@
 //! The program's entry point: the daemon and the operator's commands.
 
-pub mod cloud_source;
+mod check;
+mod cloud_source;
 mod daemon;
 mod flags;
+mod operator;
+mod orphans;
+mod output;
+mod plan;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use flags::Invocation;
+use tracing::Level;
+
+use crate::telemetry::logs;
+use flags::{Command, CommandFlags, Invocation};
 
 /// Work is mostly waiting, and on a large host a thread for each core would only cost memory.
 const MOST_THREADS: usize = 4;
@@ -19,7 +27,37 @@ pub fn main() -> ExitCode {
             exit_code(writeln!(std::io::stdout(), "{} {}", flags::PROGRAM, env!("CARGO_PKG_VERSION")).is_ok())
         }
         Ok(Invocation::Daemon(flags)) => block_on(daemon::main(*flags)),
+        Ok(Invocation::Command(command)) => block_on(async {
+            run(*command).await.unwrap_or_else(|error| {
+                let _ = writeln!(std::io::stderr(), "error: {error}");
+                ExitCode::FAILURE
+            })
+        }),
         Err(error) => exit_code(error.print().is_ok() && !error.use_stderr()),
+    }
+}
+
+async fn run(command: Command) -> Result<ExitCode, String> {
+    let log = |flags: &CommandFlags, usual| logs::init(flags.verbosity.map_or(usual, logs::level), logs::Format::Text);
+    match command {
+        Command::Check(flags) => {
+            // The warnings are among its findings.
+            log(&flags, Level::ERROR);
+            check::run(&flags).await
+        }
+        Command::Plan(flags) => {
+            log(&flags, Level::WARN);
+            plan::run(&flags).await
+        }
+        Command::Orphans(flags) => {
+            log(&flags.common, Level::WARN);
+            orphans::run(&flags).await
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut flags::definition(), flags::PROGRAM, &mut script);
+            output::print_bytes(&script).map(|()| ExitCode::SUCCESS)
+        }
     }
 }
 

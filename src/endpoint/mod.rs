@@ -159,7 +159,7 @@ impl Shared {
             Ok::<_, Infallible>(shared.respond(&request.into_parts().0, certified).await)
         });
         let mut server = http1::Builder::new();
-        server.keep_alive(false).max_buf_size(LARGEST_REQUEST_HEAD);
+        server.keep_alive(false).max_header_size(LARGEST_REQUEST_HEAD);
         let _ = server.serve_connection(TokioIo::new(stream), service).await;
     }
 

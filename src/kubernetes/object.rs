@@ -5,6 +5,8 @@ use std::fmt;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::{Value, json};
 
+pub use super::client::describe;
+
 #[derive(Clone, Debug, Default)]
 pub struct ObjectId {
     pub kind: &'static str,
@@ -58,21 +60,6 @@ impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.key())
     }
-}
-
-/// One line for an operator: the API server's own words, or the chain of causes.
-pub fn describe(error: &kube::Error) -> String {
-    if let kube::Error::Api(status) = error {
-        return format!("the API server answered {}: {}", status.code, status.message);
-    }
-    let mut text = error.to_string();
-    for cause in std::iter::successors(std::error::Error::source(error), |cause| cause.source()) {
-        let cause = cause.to_string();
-        if !text.contains(&cause) {
-            text = format!("{text}: {cause}");
-        }
-    }
-    text
 }
 
 /// The HTTP status with which the API server refused, if it did.

@@ -126,6 +126,11 @@ impl<T: Mirrored> Mirror<T> {
         Ok(())
     }
 
+    /// Replaces the copy, for a command that plans on how the objects will be.
+    pub fn assume(&self, objects: &[Arc<T>]) {
+        self.state().objects = objects.iter().map(|object| (object.id().key(), object.clone())).collect();
+    }
+
     /// Watches for ever, with backoff after a failure.
     pub async fn follow(&self, client: &Client) {
         let kind = T::Source::plural(&());

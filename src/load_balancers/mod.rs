@@ -12,25 +12,25 @@
 mod annotations;
 mod apply;
 mod capabilities;
-mod claim;
+pub mod claim;
 mod controller;
 mod memory;
 pub mod names;
-mod notice;
+pub mod notice;
 mod observed;
 mod observer;
 pub mod ownership;
 mod pass;
 mod plan;
 mod preview;
-mod subject;
+pub mod subject;
 mod turns;
-mod wanted;
+pub mod wanted;
 
 use std::sync::Arc;
 
 pub use apply::Clients;
-pub use preview::{annotation_problems, preview};
+pub use preview::preview;
 pub use subject::{CLASS, Intent, Scope};
 
 use crate::config::LoadBalancerConfig;

@@ -8,7 +8,6 @@ use super::subject::Intent;
 use super::wanted::Wanted;
 use super::{Fault, Settings};
 use crate::change::Preview;
-use crate::config::LoadBalancerConfig;
 use crate::context::Context;
 use crate::kubernetes::service::ServiceInfo;
 
@@ -49,9 +48,4 @@ async fn fill(observer: &Observer, service: Arc<ServiceInfo>, preview: &mut Prev
     let locked = |id| format!("load balancer {id} is locked by Octavia, so this plan may be incomplete");
     preview.warnings.extend(plan.waits_for.iter().map(locked));
     Ok(())
-}
-
-/// What is wrong with a Service's annotations and spec, as far as can be told without the cloud.
-pub fn annotation_problems(service: &ServiceInfo, config: &LoadBalancerConfig) -> Vec<String> {
-    Wanted::parse(service, config).notices.into_iter().map(|notice| notice.message).collect()
 }

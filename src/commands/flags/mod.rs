@@ -3,6 +3,7 @@
 mod controllers;
 mod daemon;
 mod ignored;
+mod operator;
 mod serving;
 mod syntax;
 mod values;
@@ -14,10 +15,13 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser};
 
+use crate::config::CloudConfig;
 use crate::context::ContextSettings;
 use crate::openstack::ClientOptions;
+use crate::routes;
 pub use controllers::Controller;
 pub use daemon::DaemonFlags;
+pub use operator::{Command, CommandFlags, OrphansFlags};
 
 pub const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
@@ -28,10 +32,11 @@ Example:
 
 The Go controller's other flags are accepted too; docs/flags.md lists them all.";
 
-/// Connects a Kubernetes cluster to OpenStack: Nodes, pod routes and Octavia load balancers
+/// Connects a Kubernetes cluster to OpenStack: Nodes, pod routes and Octavia load balancers. Without a
+/// command, runs the controller
 #[derive(Debug, Parser)]
 #[command(name = PROGRAM, bin_name = PROGRAM, after_help = EXAMPLE, max_term_width = 120)]
-#[command(args_override_self = true, args_conflicts_with_subcommands = true)]
+#[command(args_override_self = true, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct CommandLine {
     /// Print the version
     #[arg(long, value_name = "raw", value_parser = ["true", "false", "raw"], hide_possible_values = true)]
@@ -39,6 +44,8 @@ struct CommandLine {
     version: Option<String>,
     #[command(flatten)]
     daemon: DaemonFlags,
+    #[command(subcommand)]
+    command: Option<Command>,
 }
 
 /// Which cluster, in which cloud: the flags that the daemon and the commands share.
@@ -84,6 +91,19 @@ impl ClusterFlags {
             .ok_or("no cloud configuration: pass --cloud-config=FILE with the path of cloud.conf")
     }
 
+    pub fn manages_routes(&self) -> bool {
+        self.configure_cloud_routes && !self.load_balancer_class_only
+    }
+
+    /// `None` if routes are not managed.
+    pub fn route_settings(&self, config: &CloudConfig) -> Result<Option<routes::Settings>, String> {
+        if self.manages_routes() {
+            routes::Settings::new(&config.route, self.cluster_cidr.as_deref())
+        } else {
+            Ok(None)
+        }
+    }
+
     pub fn client_options(&self) -> ClientOptions {
         ClientOptions {
             user_agents: self.user_agent.clone(),
@@ -101,6 +121,7 @@ impl ClusterFlags {
 pub enum Invocation {
     Version,
     Daemon(Box<DaemonFlags>),
+    Command(Box<Command>),
 }
 
 /// Every flag and command, for parsing, help and completions.
@@ -116,6 +137,9 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Invocation
     let line = CommandLine::from_arg_matches(&definition.try_get_matches_from_mut(canonical)?)?;
     if line.version.is_some_and(|version| version != "false") {
         return Ok(Invocation::Version);
+    }
+    if let Some(command) = line.command {
+        return Ok(Invocation::Command(Box::new(command)));
     }
     let problems = line.daemon.problems();
     if !problems.is_empty() {

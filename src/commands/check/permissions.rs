@@ -1,0 +1,58 @@
+//! May the Kubernetes identity in use do what the daemon does?
+
+use futures::future::try_join_all;
+use k8s_openapi::api::authentication::v1::SelfSubjectReview;
+use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
+use kube::api::PostParams;
+use kube::{Api, Client};
+
+use super::findings::Finding;
+use crate::kubernetes::client::describe;
+
+/// The API group, the resource, its namespace unless all are meant, and the verbs.
+pub type Need = (&'static str, &'static str, Option<&'static str>, &'static [&'static str]);
+
+pub const ALWAYS: &[Need] = &[
+    ("", "nodes", None, &["get", "list", "watch", "patch", "delete"]),
+    ("", "nodes/status", None, &["patch"]),
+    ("", "services", None, &["list", "watch", "patch"]),
+    ("", "services/status", None, &["patch"]),
+    ("", "events", None, &["create", "patch"]),
+    ("coordination.k8s.io", "leases", Some("kube-system"), &["get", "create", "update"]),
+];
+pub const FOR_POD_MEMBERS: Need = ("discovery.k8s.io", "endpointslices", None, &["list", "watch"]);
+
+pub async fn check(client: &Client, needs: &[Need]) -> Finding {
+    let questions = needs.iter().flat_map(|need| need.3.iter().map(move |verb| lacks(client, need, verb)));
+    let missing: Vec<_> = match try_join_all(questions).await {
+        Ok(answers) => answers.into_iter().flatten().collect(),
+        Err(error) => return Finding::warning("permissions", format!("could not be checked: {}", describe(&error))),
+    };
+    let user = user_name(client).await.unwrap_or_else(|| "the identity in use".to_owned());
+    if missing.is_empty() {
+        return Finding::ok("permissions", format!("{user} has all that the controller needs"));
+    }
+    Finding::problem("permissions", format!("{user} may not {}", missing.join(", ")))
+        .fix("add these to its ClusterRole, if the controller is to run as it")
+}
+
+async fn lacks(client: &Client, (group, path, namespace, _): &Need, verb: &str) -> kube::Result<Option<String>> {
+    let (resource, subresource) = path.split_once('/').unwrap_or((path, ""));
+    let attributes = ResourceAttributes {
+        group: Some((*group).to_owned()),
+        resource: Some(resource.to_owned()),
+        subresource: Some(subresource.to_owned()),
+        namespace: namespace.map(str::to_owned),
+        verb: Some(verb.to_owned()),
+        ..ResourceAttributes::default()
+    };
+    let spec = SelfSubjectAccessReviewSpec { resource_attributes: Some(attributes), non_resource_attributes: None };
+    let question = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
+    let answer = Api::all(client.clone()).create(&PostParams::default(), &question).await?;
+    Ok((!answer.status.is_some_and(|status| status.allowed)).then(|| format!("{verb} {path}")))
+}
+
+async fn user_name(client: &Client) -> Option<String> {
+    let answer = Api::all(client.clone()).create(&PostParams::default(), &SelfSubjectReview::default()).await;
+    answer.ok()?.status?.user_info?.username
+}

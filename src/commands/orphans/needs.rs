@@ -1,0 +1,85 @@
+//! What the cluster's Services still need. Any doubt counts as a need.
+
+use std::collections::HashSet;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use crate::config::LoadBalancerConfig;
+use crate::kubernetes::service::ServiceInfo;
+use crate::load_balancers::claim;
+use crate::load_balancers::names::{self, Names, Qualified};
+use crate::load_balancers::ownership::{self as tag, Cluster};
+use crate::load_balancers::subject::{Scope, Subject};
+use crate::load_balancers::wanted::Wanted;
+use crate::openstack::neutron::{FloatingIp, SecurityGroup};
+use crate::openstack::octavia::{Listener, LoadBalancer};
+
+/// Empty for a cluster that is gone.
+#[derive(Default)]
+pub struct Needs {
+    services: Vec<(Subject, Wanted)>,
+    uids: HashSet<String>,
+    /// `namespace/name`.
+    keys: HashSet<String>,
+    /// Published or pinned.
+    addresses: HashSet<IpAddr>,
+}
+
+impl Needs {
+    pub fn of(services: &[Arc<ServiceInfo>], cluster: &Cluster, config: &LoadBalancerConfig) -> Self {
+        let mut needs = Self::default();
+        // What a Service with our finalizer has is the controller's to remove.
+        let concerns_us =
+            |service: &&Arc<ServiceInfo>| service.is_load_balancer() || !Scope::default().held(service).is_empty();
+        for service in services.iter().filter(concerns_us) {
+            let subject = Subject::new(service.clone(), cluster.clone(), Scope::default());
+            let wanted = Wanted::parse(service, config);
+            needs.uids.insert(service.id.uid.clone());
+            needs.keys.insert(service.id.key());
+            needs.addresses.extend(subject.published_addresses().chain(wanted.pinned_ip));
+            needs.services.push((subject, wanted));
+        }
+        needs
+    }
+
+    /// One of the tags names a Service that exists.
+    pub fn by_uid<S: AsRef<str>>(&self, tags: &[S]) -> bool {
+        tags.iter().filter_map(|tag| tag::SERVICE.value(tag.as_ref())).any(|uid| self.uids.contains(uid))
+    }
+
+    pub fn balancer(&self, balancer: &LoadBalancer, all: &[LoadBalancer]) -> bool {
+        let wants = |(subject, wanted): &(Subject, Wanted)| {
+            // A namesake takes over a load balancer that its predecessor left, unless it has one already.
+            let has_another = || all.iter().any(|other| subject.records(other));
+            claim::is_asked_for_by_id(subject, wanted, balancer)
+                || claim::is_of_group(subject, wanted, balancer)
+                || (subject.is_named_on(balancer) && !has_another())
+        };
+        self.by_uid(&tag::tags_of(balancer)) || self.services.iter().any(wants)
+    }
+
+    pub fn listener(&self, listener: &Listener) -> bool {
+        let tags = &listener.settings.tags;
+        self.by_uid(tags)
+            || tags.iter().filter_map(|tag| Qualified::parse(tag)).any(|name| self.keys.contains(&name.key()))
+    }
+
+    pub fn floating_ip(&self, ip: &FloatingIp) -> bool {
+        // Between the two calls that create and tag it, only its description says whose it is.
+        let is_waiting =
+            |key: &str| self.services.iter().any(|(it, _)| it.service.id.key() == key && !it.is_published());
+        self.by_uid(&ip.tags)
+            || self.addresses.contains(&ip.address)
+            || names::described_service(&ip.description).is_some_and(is_waiting)
+    }
+
+    /// `all` shows whether a namesake of its Service has a group of its own yet.
+    pub fn security_group(&self, group: &SecurityGroup, all: &[SecurityGroup]) -> bool {
+        let wants = |Names { security_group: name, .. }: &Names, phrase: String| {
+            *name == group.name
+                || (group.description.starts_with(&phrase) && all.iter().all(|other| other.name != *name))
+        };
+        self.by_uid(&group.tags)
+            || self.services.iter().any(|(it, _)| wants(&it.names, it.names.security_group_phrase()))
+    }
+}
