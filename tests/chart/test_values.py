@@ -53,6 +53,15 @@ def test_the_manifests_are_what_the_chart_generates():
     assert files == manifests.generate(), "run `make manifests`"
 
 
+def test_what_kubectl_apply_cannot_change_equals_the_go_manifests():
+    objects = [manifest for text in manifests.generate().values() for manifest in yaml.safe_load_all(text)]
+    daemon_set, binding = one(objects, "DaemonSet"), one(objects, "ClusterRoleBinding")
+    assert (daemon_set["metadata"]["namespace"], daemon_set["metadata"]["name"]) == ("kube-system", NAME)
+    assert daemon_set["spec"]["selector"] == {"matchLabels": {"k8s-app": NAME}}
+    assert binding["metadata"]["name"] == binding["roleRef"]["name"] == "system:cloud-controller-manager"
+    assert "Secret" not in {manifest["kind"] for manifest in objects}
+
+
 def test_the_schema_covers_every_value():
     schema = json.loads((CHART / "values.schema.json").read_text())
     assert set(schema["properties"]) == set(yaml.safe_load((CHART / "values.yaml").read_text()))

@@ -19,7 +19,7 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
-  {{- if or $nodes $lifecycle $routes }}
+  {{- if or $nodes $lifecycle }}
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, patch{{ if $lifecycle }}, delete{{ end }}]
