@@ -1,0 +1,168 @@
+"""An HTTPS proxy on loopback between one daemon and kube-apiserver, which can spoil chosen calls."""
+
+import json
+import re
+import socket
+import ssl
+import threading
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from http.client import HTTPException, HTTPResponse, HTTPSConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from harness import Json
+from harness.control_plane import ControlPlane
+
+OBJECT_WRITES = r"^(POST|PUT|PATCH|DELETE) /api/v1/(nodes|namespaces/[^/]+/services)"
+LEASE_CALLS = r"/leases\b"
+
+
+@dataclass
+class Rule:
+    """Like a fault of the simulator. `pattern` is searched in "METHOD path"."""
+
+    pattern: str
+    action: Literal["error", "hang", "drop"]
+    applied: bool = False
+    skip: int = 0
+    times: int | None = 1
+    fired: int = 0
+
+    def claims(self, call: str) -> bool:
+        if self.fired == self.times or not re.search(self.pattern, call):
+            return False
+        self.skip -= 1
+        self.fired += self.skip < 0
+        return self.skip < 0
+
+
+def _status(code: int, reason: str, message: str) -> Json:
+    return {
+        "kind": "Status",
+        "apiVersion": "v1",
+        "status": "Failure",
+        "code": code,
+        "reason": reason,
+        "message": message,
+    }
+
+
+class ApiProxy(ThreadingHTTPServer):
+    def __init__(self, plane: ControlPlane) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"https://127.0.0.1:{self.server_address[1]}"
+        self.rules: list[Rule] = []
+        self.lock = threading.Lock()
+        self.watches: set[_Handler] = set()
+        self.withholding = False
+        self._target_port = urlsplit(plane.url).port
+        self._trust = ssl.create_default_context(cafile=plane.ca_file)
+        self._identity = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self._identity.load_cert_chain(plane.dir / "pki/server.crt", plane.dir / "pki/server.key")
+        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
+
+    def add(self, rule: Rule) -> Rule:
+        self.rules = [*self.rules, rule]
+        return rule
+
+    def withhold_events(self) -> None:
+        """Watches stay open and deliver nothing, until `expire_watches`."""
+        self.withholding = True
+
+    def expire_watches(self) -> int:
+        """Ends each watch as the API server does when its history is gone. Returns how many there were."""
+        event = {"type": "ERROR", "object": _status(410, "Expired", "too old resource version")}
+        with self.lock:
+            watches, self.watches, self.withholding = self.watches, set(), False
+            for watch in watches:
+                with suppress(OSError):
+                    watch.send_chunk(json.dumps(event).encode() + b"\n")
+                    watch.send_chunk(b"")
+                    watch.connection.shutdown(socket.SHUT_RDWR)
+        return len(watches)
+
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def upstream(self) -> HTTPSConnection:
+        return HTTPSConnection("127.0.0.1", self._target_port, context=self._trust)
+
+    def get_request(self) -> tuple[socket.socket, Any]:
+        connection, address = super().get_request()
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return self._identity.wrap_socket(connection, server_side=True, do_handshake_on_connect=False), address
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    server: ApiProxy
+
+    def handle(self) -> None:
+        # Daemons are killed in the middle of calls.
+        with closing(self.server.upstream()) as self._upstream, suppress(OSError, HTTPException):
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def _relay(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        with self.server.lock:
+            rule = next((rule for rule in self.server.rules if rule.claims(f"{self.command} {self.path}")), None)
+        if not rule:
+            response = self._forward(body)
+            if response.status == 200 and re.search(r"[?&]watch=(true|1)", self.path):
+                self._stream(response)
+            else:
+                self._reply(response.status, response.read(), response.getheader("Content-Type", ""))
+            return
+        if rule.applied:
+            self._forward(body).read()
+        if rule.action == "error":
+            failure = _status(500, "", "rpc error: code = Unavailable desc = etcdserver: leader changed")
+            self._reply(500, json.dumps(failure).encode(), "application/json")
+            return
+        if rule.action == "hang":
+            self.rfile.read()
+        self.close_connection = True
+
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _relay
+
+    def _forward(self, body: bytes) -> HTTPResponse:
+        headers = {name: value for name, value in self.headers.items() if name.lower() != "accept-encoding"}
+        self._upstream.request(self.command, self.path, body or None, headers)
+        return self._upstream.getresponse()
+
+    def _reply(self, status: int, body: bytes, content_type: str) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _stream(self, response: HTTPResponse) -> None:
+        self.close_connection = True
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.send_header("Connection", "close")
+        self.end_headers()
+        with self.server.lock:
+            self.server.watches.add(self)
+        try:
+            for event in iter(response.readline, b""):
+                with self.server.lock:
+                    if self not in self.server.watches:
+                        return
+                    if not self.server.withholding:
+                        self.send_chunk(event)
+            self.send_chunk(b"")
+        finally:
+            with self.server.lock:
+                self.server.watches.discard(self)
+
+    def send_chunk(self, data: bytes) -> None:
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))

@@ -1,0 +1,14 @@
+from collections.abc import Iterator
+
+import pytest
+
+from harness import World
+
+from .scene import Scene
+
+
+@pytest.fixture
+def scene(world: World) -> Iterator[Scene]:
+    scene = Scene(world)
+    yield scene
+    scene.close()
