@@ -12,6 +12,7 @@ mod plan;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap_complete::Shell;
 use tracing::Level;
 
 use crate::telemetry::logs;
@@ -54,11 +55,17 @@ async fn run(command: Command) -> Result<ExitCode, String> {
             orphans::run(&flags).await
         }
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut flags::definition(), flags::PROGRAM, &mut script);
-            output::print_bytes(&script).map(|()| ExitCode::SUCCESS)
+            output::print_bytes(completions(shell).as_bytes()).map(|()| ExitCode::SUCCESS)
         }
     }
+}
+
+fn completions(shell: Shell) -> String {
+    // clap_complete's script for bash loses the subcommands of a program with a hyphen in its name.
+    let name = if shell == Shell::Bash { flags::PROGRAM.replace('-', "_") } else { flags::PROGRAM.to_owned() };
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut flags::definition(), &name, &mut script);
+    String::from_utf8_lossy(&script).replace(&format!("default {name}\n"), &format!("default {}\n", flags::PROGRAM))
 }
 
 fn exit_code(succeeded: bool) -> ExitCode {

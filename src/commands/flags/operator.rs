@@ -22,7 +22,7 @@ const ORPHANS_EXAMPLE: &str = "\
 Examples:
   openstack-cloud-controller-manager orphans --cloud-config=cloud.conf --cluster-cidr=10.244.0.0/16
   openstack-cloud-controller-manager orphans --cloud-config=cloud.conf --delete --include=ID
-  openstack-cloud-controller-manager orphans --cloud-config=cloud.conf --teardown --cluster-id=ID --delete";
+  openstack-cloud-controller-manager orphans --cloud-config=cloud.conf --teardown --cluster-id=ID";
 
 const COMPLETIONS_EXAMPLE: &str = "\
 Example:

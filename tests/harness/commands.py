@@ -1,0 +1,44 @@
+"""Runs `check`, `plan` and `orphans`."""
+
+import json
+import subprocess
+
+from .cloud import Request
+from .cloud_conf import Sections
+from .project import Project
+from .rest import Json
+from .world import CLUSTER_CIDR, World
+
+
+class Commands:
+    """Every run must exit as expected, print no secret and, without `--delete`, write nothing anywhere."""
+
+    def __init__(self, world: World, conf: Sections | str | None = None, project: Project | None = None) -> None:
+        # A daemon that is never started lends its files, and its marks in the access logs.
+        self._setup = world.daemon(conf=conf, project=project, start=False)
+        self._secret = (project or world.project).credential["secret"]
+
+    def command_line(self, command: str, *flags: str) -> list[str]:
+        setup = self._setup
+        files = [f"--cloud-config={setup.cloud_conf}", f"--kubeconfig={setup.kubeconfig}"]
+        usual = [*files, f"--user-agent={setup.user_agent}", f"--cluster-cidr={CLUSTER_CIDR}"]
+        return [str(setup.binary), command, *usual, *flags]
+
+    def run(self, command: str, *flags: str, exits: int = 0, answer: str = "") -> subprocess.CompletedProcess[str]:
+        before = len(self.cloud_writes())
+        line = self.command_line(command, *flags)
+        result = subprocess.run(line, env=self._setup.env, input=answer, capture_output=True, text=True, check=False)
+        shown = result.stdout + result.stderr
+        assert result.returncode == exits, f"exit code {result.returncode}:\n{shown}"
+        assert self._secret not in shown
+        changing = [call for call in self._setup.kubernetes_calls() if call.verb not in ("get", "list", "watch")]
+        assert [call for call in changing if not call.is_review] == []
+        assert "--delete" in flags or self.cloud_writes()[before:] == []
+        return result
+
+    def json(self, command: str, *flags: str, exits: int = 0) -> Json:
+        report: Json = json.loads(self.run(command, "--output", "json", *flags, exits=exits).stdout)
+        return report
+
+    def cloud_writes(self) -> list[Request]:
+        return self._setup.cloud_writes()

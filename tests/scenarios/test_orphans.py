@@ -1,0 +1,153 @@
+"""`orphans`: what is listed, what is deleted, and what never is."""
+
+import subprocess
+
+import pytest
+
+from harness import Json, World
+from harness.commands import Commands
+
+PREFIX = "loadbalancer.openstack.org/"
+MANAGED_GROUPS = {"LoadBalancer": {"manage-security-groups": True}}
+
+
+def abandon(world: World, service: str) -> None:
+    """Deletes a Service as an impatient user does, with no controller running."""
+    world.cluster.api.patch(f"/api/v1/namespaces/default/services/{service}", {"metadata": {"finalizers": None}})
+    world.cluster.delete_service(service)
+
+
+def listed(report: Json, kind_of_item: str) -> list[tuple[str, str]]:
+    """Without the tags that go with routes."""
+    return [
+        (one["kind"], one["id"]) for one in report["items"] if one["class"] == kind_of_item and one["kind"] != "tag"
+    ]
+
+
+def by_hand(world: World, name: str) -> str:
+    fields = {"name": name, "vip_subnet_id": world.project.network.subnet_id}
+    balancer: str = world.project.octavia.create("/loadbalancers", "loadbalancer", **fields)["id"]
+    world.project.await_active(balancer)
+    return balancer
+
+
+@pytest.mark.real
+def test_orphans_are_listed_with_evidence_and_deleted_only_when_told(world: World):
+    project = world.project
+    staying, leaving = world.join("worker-1", "worker-2")
+    world.cluster.add_service("alive")
+    world.cluster.add_service("lost")
+    daemon = world.daemon(conf=MANAGED_GROUPS)
+    world.address("alive"), world.address("lost")
+    lookalike = by_hand(world, "kube_service_kubernetes_default_ancient")
+    world.assert_settled()
+    commands = Commands(world)
+    assert listed(commands.json("orphans"), "orphan") == []
+
+    daemon.stop()
+    lost, alive = world.load_balancer("lost"), world.load_balancer("alive")
+    (group,) = [one["id"] for one in project.neutron.list("/security-groups") if one["name"].endswith("-lost")]
+    abandon(world, "lost")
+    world.cluster.delete_node(leaving.name)
+    # Until a controller takes it out, the former Node is a live server that the load balancer serves.
+    assert ("load_balancer", lost["id"]) in listed(commands.json("orphans"), "lookalike")
+    project.delete(leaving.server)
+
+    report = commands.json("orphans")
+    assert listed(report, "orphan") == [
+        ("load_balancer", lost["id"]),
+        ("floating_ip", lost["floating_ip"]["id"]),
+        ("security_group", group),
+        ("route", f"{leaving.pod_cidr}@{leaving.server.ipv4}"),
+    ]
+    assert listed(report, "lookalike") == [("load_balancer", lookalike)]
+    assert all(one["evidence"] and (one["created"] or one["kind"] == "route") for one in report["items"])
+
+    assert "Type yes" in commands.run("orphans", "--delete", answer="no\n", exits=1).stderr
+    assert "in use" in commands.run("orphans", "--delete", "--yes", f"--include={alive['id']}", exits=1).stderr
+    assert commands.cloud_writes() == []
+
+    commands.run("orphans", "--delete", answer="yes\n")
+    assert {one["id"] for one in project.load_balancers()} == {alive["id"], lookalike}
+    assert [one["id"] for one in project.floating_ips()] == [alive["floating_ip"]["id"]]
+    assert project.neutron.find(f"/security-groups/{group}") is None
+    assert project.routes() == {(staying.pod_cidr, staying.server.ipv4)}
+
+    commands.run("orphans", "--delete", "--yes", f"--include={lookalike}")
+    assert commands.json("orphans")["items"] == []
+
+
+def test_what_is_needed_again_by_the_time_of_the_answer_is_spared(world: World):
+    world.join("worker-1")
+    (former,) = world.join("worker-2")
+    world.cluster.add_service("web")
+    daemon = world.daemon()
+    world.address("web")
+    world.assert_settled()
+    daemon.stop()
+    abandon(world, "web")
+    commands = Commands(world)
+
+    line = commands.command_line("orphans", "--delete")
+    with subprocess.Popen(
+        line, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as asking:
+        assert asking.stderr and any("Type yes" in shown for shown in asking.stderr)
+        world.cluster.add_service("web")
+        results, _ = asking.communicate("yes\n")
+    assert results.count("spared") == 2 and commands.cloud_writes() == []
+
+    world.cluster.delete_node(former.name)
+    commands.run("orphans", "--delete", "--yes")
+    assert world.project.address_pairs(former.server) == set() and len(world.project.routes()) == 1
+
+
+def test_another_projects_credentials_search_nothing(world: World):
+    (worker,) = world.join("worker-1")
+    world.cluster.patch_node(worker.name, {"spec": {"providerID": worker.server.provider_id}})
+    elsewhere = Commands(world, project=world.new_project())
+    assert "none of the servers" in elsewhere.run("orphans", "--delete", "--yes", exits=1).stderr
+    assert elsewhere.cloud_writes() == []
+
+
+@pytest.mark.real
+def test_a_teardown_removes_what_the_cluster_owns_and_only_its_part_of_the_rest(world: World):
+    project, cluster = world.project, world.cluster
+    (worker,) = world.join("worker-1")
+    borrowed = by_hand(world, "borrowed")
+    project.octavia.put(f"/loadbalancers/{borrowed}", {"loadbalancer": {"tags": ["team=a"]}})
+    project.await_active(borrowed)
+    theirs = project.octavia.create(
+        "/listeners", "listener", loadbalancer_id=borrowed, name="ssh", protocol="TCP", protocol_port=22
+    )
+    project.await_active(borrowed)
+    brought = project.add_floating_ip(port_id=project.load_balancer(borrowed)["vip_port_id"])
+    cluster.add_service("kept", annotations={PREFIX + "keep-floatingip": "true"})
+    cluster.add_service("protected", annotations={PREFIX + "deletion-protection": "true"})
+    cluster.add_service("guest", annotations={PREFIX + "load-balancer-id": borrowed})
+    daemon = world.daemon()
+    for name in ("kept", "protected", "guest"):
+        world.address(name)
+    world.assert_settled()
+    daemon.stop()
+    kept, protected = world.load_balancer("kept"), world.load_balancer("protected")
+    identity = cluster.service("kubernetes")["metadata"]["uid"]
+
+    commands = Commands(world, conf={"LoadBalancer": {"cascade-delete": False}})
+    teardown = ("orphans", "--teardown", f"--cluster-id={identity}", "--delete", "--yes")
+    assert "is not gone" in commands.run(*teardown, exits=1).stderr
+    assert identity in commands.run("orphans", "--teardown", exits=1).stderr
+    assert listed(commands.json(*teardown, "--kubeconfig=", "--cluster-id=another"), "orphan") == []
+    assert commands.cloud_writes() == []
+
+    held = listed(commands.json(*teardown, "--kubeconfig="), "held")
+    assert {one for _, one in held} == {protected["id"], protected["floating_ip"]["id"], kept["floating_ip"]["id"]}
+    assert {one["id"] for one in project.load_balancers()} == {borrowed, protected["id"]}
+    left = project.load_balancer(borrowed)
+    assert (left["tags"], [one["id"] for one in left["listeners"]], left["pools"]) == (["team=a"], [theirs["id"]], [])
+    assert project.routes() == set() and project.address_pairs(worker.server) == set()
+    assert project.port(worker.server)["tags"] == []
+
+    commands.run(*teardown, "--kubeconfig=", *(f"--include={one}" for _, one in held))
+    assert [one["id"] for one in project.load_balancers()] == [borrowed]
+    assert [one["id"] for one in project.floating_ips()] == [brought["id"]]
