@@ -32,8 +32,12 @@ def test_under_node_restriction_an_unpinned_kubelet_is_refused(world: World, kub
     switch_with_the_name_pinned(world, kubelet)
 
     kubelet.start(HOST, certified_as=NODE)
-    refusal = f'node "{NODE}" is not allowed to modify node "{HOST}"'
-    world.until("it is refused again and again", lambda: kubelet.log.replace("\\", "").count(refusal) >= 3)
+
+    def refusals():
+        return [line for line in kubelet.log.splitlines() if "Unable to register node" in line and HOST in line]
+
+    world.until("it is refused again and again", lambda: len(refusals()) >= 5)
+    assert f"node '{NODE}' cannot read '{HOST}', only its own Node object" in refusals()[-1]
     assert list(world.cluster.nodes()) == [NODE]
 
 
