@@ -143,6 +143,11 @@ impl Controller {
     async fn follow_services(&self, mut changes: UnboundedReceiver<Changed<ServiceInfo>>) {
         while let Some(Changed { old, new }) = changes.recv().await {
             let Some(key) = new.as_ref().or(old.as_ref()).map(|service| service.id.key()) else { continue };
+            // Each failure changes a condition, and answering that with another pass would defeat the backoff.
+            let bare = |it: &Arc<ServiceInfo>| ServiceInfo { conditions: Vec::new(), ..ServiceInfo::clone(it) };
+            if old.as_ref().map(bare) == new.as_ref().map(bare) {
+                continue;
+            }
             let is_ours = |it: &Arc<ServiceInfo>| it.is_load_balancer() && !self.observer.scope.held(it).is_empty();
             if let Some(old) = old.filter(|old| new.as_ref().is_none_or(|new| new.id.uid != old.id.uid)) {
                 let mut state = self.state();

@@ -59,7 +59,7 @@ enum Fault {
     Cloud(#[from] openstack::Error),
     #[error("{0}")]
     Other(String),
-    /// Not a failure: the Service changed or went, or a sharer is at work.
+    /// Not a failure: the Service or its load balancer has just changed, or a sharer is at work.
     #[error("the Service has changed")]
     Superseded,
 }

@@ -70,8 +70,10 @@ fn slip(key: &str, annotations: &BTreeMap<String, String>, ports: &[String]) -> 
 fn nearest(name: &str) -> Option<(&'static Annotation, bool)> {
     let fold = |text: &str| text.to_lowercase().replace(['-', '_', '.'], "");
     let name = fold(name);
-    let known = ALL.iter().map(|annotation| (annotation.name(), *annotation)).chain(GUESSES);
-    let measured = known.map(|(spelling, annotation)| (osa_distance(&name, &fold(spelling)), spelling, annotation));
-    let (distance, spelling, annotation) = measured.min_by_key(|(distance, ..)| *distance)?;
-    Some((annotation, distance <= if spelling.len() > 12 { 3 } else { 2 }))
+    let declared = ALL.iter().map(|it| (it.name(), *it, if it.name().len() > 12 { 3 } else { 2 }));
+    // Less slack for guesses: three letters away from one is AWS's annotation.
+    let known = declared.chain(GUESSES.map(|(spelling, annotation)| (spelling, annotation, 1)));
+    let measured = known.map(|(spelling, annotation, slack)| (osa_distance(&name, &fold(spelling)), annotation, slack));
+    let (distance, annotation, slack) = measured.min_by_key(|(distance, ..)| *distance)?;
+    Some((annotation, distance <= slack))
 }

@@ -96,7 +96,14 @@ impl Observer {
         found.peers = self.peers(subject, &found);
         let reads: Vec<_> =
             found.own_pools(subject, wanted).into_iter().map(|pool| self.balancers.members_of(pool)).collect();
-        let members = futures::future::try_join_all(reads).await?;
+        let members = match futures::future::try_join_all(reads).await {
+            Err(error) if error.is_not_found() => {
+                self.balancers.trees.remove(&found.balancer.id);
+                self.balancers.read_balancer(&found.balancer.id).await?;
+                return Err(Fault::Superseded);
+            }
+            other => other?,
+        };
         found.members = members.into_iter().map(|members| (members.pool_id.clone(), members)).collect();
         Ok(found)
     }

@@ -16,10 +16,11 @@ use crate::openstack::octavia::Member;
 
 /// Notes what keeps a Service from its first listener, on a new load balancer or on a shared one.
 pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
+    security_group::report_open_nodes(case, layout, plan);
     for port in &case.wanted.ports {
         members::desired(case, layout, port, &[], None, plan);
     }
-    security_group::report_open_nodes(case, layout, plan);
+
     if case.wanted.group.is_frozen() || case.wanted.member_type.is_frozen() {
         plan.note(Notice::blocker(
             notice::INVALID_ANNOTATION,

@@ -16,7 +16,7 @@ mod shape;
 pub mod step;
 mod tags;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -170,7 +170,7 @@ fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
             plan.addresses = addresses.filter(|_| subject.is_published() || plan.is_quiet());
             plan.judge_readiness(subject);
         }
-        Status::Error => replacement::plan(case, found, plan),
+        Status::Error => replacement::plan(case, found, layout, plan),
         _ => plan.wait(case, balancer),
     }
 }

@@ -3,6 +3,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::layout::Layout;
 use super::step::{Lane, Stage, Step, Write, cloud};
 use super::{Case, Plan, create, floating_ip};
 use crate::load_balancers::annotations as keys;
@@ -15,7 +16,7 @@ use crate::openstack::neutron::FloatingIp;
 const FIRST_PAUSE: SignedDuration = SignedDuration::from_secs(15);
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_mins(30);
 
-pub(super) fn plan(case: Case, found: &Found, plan: &mut Plan) {
+pub(super) fn plan(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
     let Case { subject, wanted, seen, .. } = case;
     let balancer = found.balancer.as_ref();
     let since = balancer.changed_at().map(|since| format!(" since {since:.0}")).unwrap_or_default();
@@ -23,6 +24,8 @@ pub(super) fn plan(case: Case, found: &Found, plan: &mut Plan) {
     let never_used = tag::CREATED_FOR.has(&tag::tags_of(balancer), subject.uid())
         && !subject.is_published()
         && subject.annotation(&keys::ADDRESS).is_none();
+    // Deleting it is no repair if the next one would be refused.
+    create::check_new(case, layout, plan);
     let blocker = plan.notices.iter().find(|notice| notice.blocks());
     let hindrance = match () {
         () if !found.owned => Some("it is not ours to replace".to_owned()),

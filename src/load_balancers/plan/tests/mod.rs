@@ -1,0 +1,4 @@
+mod edits;
+mod features;
+pub(in crate::load_balancers) mod fixture;
+mod ownership;
