@@ -12,7 +12,7 @@ IMAGE_BINARY ?=
 IMAGE_FILES ?= target/image
 CA_ROOTS ?= /etc/ssl/certs/ca-certificates.crt
 
-.PHONY: test-install manifests static image-files
+.PHONY: test-peer test-install manifests static image-files
 .PHONY: test-faults test-histories bench
 .PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts build build-tests lab
 
@@ -44,6 +44,10 @@ test-install: ## Needs root: the image and the chart on a real kubelet
 	@$(MAKE) --no-print-directory -j2 lab $(if $(IMAGE_BINARY),,static)
 	OCCM_LAB_DIR= OCCM_BINARY=$(or $(IMAGE_BINARY),$(STATIC_BINARY)) unshare --net \
 		sh -c 'ip link set lo up && exec $(PYTEST) tests/install --cloud=real -v -rs'
+
+test-peer: build-tests ## Swap with the Go controller at PEER=PATH, both ways, on the real OpenStack
+	@test -x "$(PEER)" || { echo "usage: make test-peer PEER=path/to/the/go/controller" >&2; exit 2; }
+	OCCM_PEER=$(PEER) $(PYTEST) -n 2 --cloud=real tests/peer
 
 manifests: ## Write manifests/ from the chart
 	$(PYTHON) -m manifests

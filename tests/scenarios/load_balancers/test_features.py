@@ -179,14 +179,20 @@ def set_endpoints(world, pods):
     """`pods` maps the last byte of each address to its conditions."""
     path = "/apis/discovery.k8s.io/v1/namespaces/default/endpointslices"
     endpoints = [
-        {"addresses": [f"10.128.0.{byte}"], "conditions": conditions, "targetRef": {"kind": "Pod", "name": f"pod-{byte}"}}
+        {
+            "addresses": [f"10.128.0.{byte}"],
+            "conditions": conditions,
+            "targetRef": {"kind": "Pod", "name": f"pod-{byte}"},
+        }
         for byte, conditions in pods.items()
     ]
     if world.cluster.api.find(f"{path}/web"):
         return world.cluster.api.patch(f"{path}/web", {"endpoints": endpoints})
     metadata = {"name": "web", "labels": {"kubernetes.io/service-name": "web"}}
     ports = [{"name": "tcp-80", "port": 8080}]
-    return world.cluster.api.post(path, {"metadata": metadata, "addressType": "IPv4", "ports": ports, "endpoints": endpoints})
+    return world.cluster.api.post(
+        path, {"metadata": metadata, "addressType": "IPv4", "ports": ports, "endpoints": endpoints}
+    )
 
 
 @pytest.mark.real
@@ -220,7 +226,9 @@ def test_deletion_protection_outlasts_a_change_of_type_and_a_deletion(world, sta
     address = world.address("web")
 
     world.cluster.edit_service("web", type="ClusterIP")
-    world.until_equal("its node port is closed", lambda: (lb.weights(world, "web"), lb.rules(world.project, "web")), ({}, set()))
+    world.until_equal(
+        "its node port is closed", lambda: (lb.weights(world, "web"), lb.rules(world.project, "web")), ({}, set())
+    )
     assert "change the type back" in lb.await_event(world, "web", "DeletionProtected")["message"]
     world.cluster.edit_service("web", type="LoadBalancer")
     assert world.address("web") == address

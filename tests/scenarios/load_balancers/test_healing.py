@@ -46,7 +46,7 @@ def test_every_kind_of_drift_is_repaired_and_the_address_survives_the_load_balan
     def state():
         whole = lb.tree(world, "web")
         [listener] = whole["listeners"]
-        assert len(whole["pools"]) == 1 and whole["floating_ip"] 
+        assert len(whole["pools"]) == 1 and whole["floating_ip"]
         assert listener["pool"] and listener["pool"]["healthmonitor"]
         on_port = lb.group_of(project, "web")["id"] in project.port(worker.server)["security_groups"]
         parts = listener["allowed_cidrs"], listener["pool"]["healthmonitor"]["delay"], lb.weights(world, "web")
@@ -96,7 +96,9 @@ def test_fc_11_a_new_load_balancer_in_error_is_replaced_also_across_a_restart(wo
     daemon.start()
 
     address = world.address("web")
-    assert slow not in [one["id"] for one in world.project.load_balancers()] and len(world.project.load_balancers()) == 2
+    assert (
+        slow not in [one["id"] for one in world.project.load_balancers()] and len(world.project.load_balancers()) == 2
+    )
     assert [ip["floating_ip_address"] for ip in world.project.floating_ips()] == [address]
     world.assert_settled()
 
@@ -190,7 +192,9 @@ def test_fc_14_ranges_on_ovn_are_enforced_by_security_groups_or_the_service_is_n
     wide_open = project.neutron.create(
         "/security-group-rules", "security_group_rule", security_group_id=default, direction="ingress", protocol="tcp"
     )
-    daemon.write_cloud_conf(project.cloud_conf({"LoadBalancer": {"lb-provider": "ovn", "manage-security-groups": True}}))
+    daemon.write_cloud_conf(
+        project.cloud_conf({"LoadBalancer": {"lb-provider": "ovn", "manage-security-groups": True}})
+    )
     daemon.restart()
     lb.await_condition(world, "web", "Ready", "False", "opens the port to everyone")
     assert project.leftovers() == []

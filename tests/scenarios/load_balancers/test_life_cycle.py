@@ -134,14 +134,20 @@ def test_floating_ips_are_released_kept_or_left_according_to_whose_they_are(worl
 
 def test_a_floating_ip_comes_from_the_subnet_that_pattern_and_tags_choose(world, start):
     public = world.admin.neutron.create("/networks", "network", name="edge", **{"router:external": True})["id"]
-    for name, cidr, tags in [("dmz-a", "192.0.2.0/25", ["old"]), ("dmz-b", "192.0.2.128/25", []), ("x", "198.51.100.0/24", [])]:
+    for name, cidr, tags in [
+        ("dmz-a", "192.0.2.0/25", ["old"]),
+        ("dmz-b", "192.0.2.128/25", []),
+        ("x", "198.51.100.0/24", []),
+    ]:
         subnet = world.admin.neutron.create("/subnets", "subnet", name=name, network_id=public, ip_version=4, cidr=cidr)
         world.admin.neutron.put(f"/subnets/{subnet['id']}/tags", {"tags": tags})
     world.project.neutron.put(
         f"/routers/{world.project.router_id}", {"router": {"external_gateway_info": {"network_id": public}}}
     )
     start({"LoadBalancer": {"floating-network-id": public}})
-    world.cluster.add_service("web", annotations=notes({"floating-subnet": "dmz-*", "floating-subnet-tags": "!old,bad"}))
+    world.cluster.add_service(
+        "web", annotations=notes({"floating-subnet": "dmz-*", "floating-subnet-tags": "!old,bad"})
+    )
     assert int(world.address("web").removeprefix("192.0.2.")) > 128
     world.assert_settled()
 

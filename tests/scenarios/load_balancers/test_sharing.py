@@ -98,7 +98,9 @@ def test_a_service_that_joins_a_group_moves_over_and_gives_up_its_own_load_balan
     world.cluster.add_service("b", ports=[81])
     assert world.address("a") != world.address("b")
     world.cluster.edit_service("b", annotations=notes({"share-group": "edge"}))
-    world.until_equal("one of each is left", lambda: len(world.project.load_balancers() + world.project.floating_ips()), 2)
+    world.until_equal(
+        "one of each is left", lambda: len(world.project.load_balancers() + world.project.floating_ips()), 2
+    )
     assert world.address("a") == world.address("b") and ports(world, "b") == [80, 81]
     world.assert_settled()
 
@@ -114,7 +116,9 @@ def test_fc_9_two_clusters_of_one_name_never_touch_each_others_load_balancers(wo
     assert world.address("shop/front", b) != world.address("shop/front")
 
     before = second.cloud_writes()
-    b.add_service("shop/thief", ports=[7002], annotations=notes({"load-balancer-id": lb.balancer_id(world, "shop/front")}))
+    b.add_service(
+        "shop/thief", ports=[7002], annotations=notes({"load-balancer-id": lb.balancer_id(world, "shop/front")})
+    )
     world.until("the claim is refused", lambda: b.events("thief", "LoadBalancerNotOurs"))
     b.delete_service("shop/thief")
     world.until("the Service goes", lambda: not b.has_service("shop/thief"))
