@@ -35,7 +35,8 @@ async fn a_list_keeps_our_host_and_query_and_takes_only_the_marker() {
 
 #[tokio::test]
 async fn a_list_that_cannot_be_finished_is_an_error_and_never_not_found() {
-    let scripts: [(fn(usize) -> _, &str); 5] = [
+    type Script = fn(usize) -> axum::response::Response;
+    let scripts: [(Script, &str); 5] = [
         (|number| page(0, &format!("?marker={number}")), "more than 1000 pages"),
         (|number| page(0, &format!("?marker={}", number % 3)), "in a circle"),
         (|_| page(0, "?offset=1"), "has no marker"),
