@@ -199,11 +199,12 @@ def test_no_secret_or_token_is_shown_at_the_highest_verbosity(world: World):
         )
         world.until("the Node is initialised", lambda: world.cluster.initialised("worker"))
 
-        echo = f"Refused {keystone.tokens[-1]} of {project.credential['secret']} and {project.password}"
-        fault = {"service": "octavia", "writes": True, "status": 400, "message": echo, "user_agent": daemon.user_agent}
+        echo = f"Refused {keystone.tokens[0]} of {project.credential['secret']} and {project.password}"
+        fault = {"service": "octavia", "writes": True, "status": 400, "message": echo, "times": None}
         world.simulator.post("/faults", fault)
         world.cluster.add_service("web", ports=[80])
         world.until("an Event quotes the error", lambda: "Refused *** of" in json.dumps(world.cluster.events("web")))
+        world.simulator.delete("/faults")
 
         for key, text, said in [
             ("clouds.conf", f'{conf}[Global]\npassword="{project.password}\n', "is not closed"),

@@ -49,8 +49,11 @@ def test_new_credentials_take_over_once_they_log_in_and_a_broken_file_changes_no
     daemon.cloud_conf.write_text(good.replace(replacement["secret"], "wrong"))
     logged(world, daemon, "keeping the last good", "401", timeout=NOTICED_WITHIN)
 
-    world.cluster.add_service("web", ports=[80])
-    assert world.address("web") == world.load_balancer("web")["floating_ip"]["floating_ip_address"]
+    assert_serves(world, server)
+    # A load balancer costs the real lab half a minute, and shows nothing more about Keystone.
+    if not world.cloud.is_real:
+        world.cluster.add_service("web", ports=[80])
+        assert world.address("web") == world.load_balancer("web")["floating_ip"]["floating_ip_address"]
     world.assert_settled()
     assert daemon.log.count("not closed") == 1
 
