@@ -113,8 +113,7 @@ impl Compute {
         let changes = async {
             let age = self.servers_as_of().map(|as_of| as_of.elapsed()).unwrap_or_default();
             let from = Timestamp::now().checked_sub(age + CLOCK_SKEW).unwrap_or_default();
-            let from = from.strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-            for server in self.cloud.servers(&[("changes-since", &from)]).await? {
+            for server in self.cloud.servers_changed_since(from).await? {
                 match server.is_deleted() {
                     true => self.servers.remove(&server.id),
                     false => drop(self.servers.put(server)),
@@ -137,9 +136,18 @@ impl Compute {
 
     /// A direct read. `None` is Nova's own word that there is no such server.
     pub async fn read_server(&self, id: &str) -> Result<Option<Arc<Server>>, Error> {
+        self.read_server_with(id, false).await
+    }
+
+    /// The same, ahead of the calls that are waiting: a new Node can run nothing until it is initialised.
+    pub async fn read_server_urgently(&self, id: &str) -> Result<Option<Arc<Server>>, Error> {
+        self.read_server_with(id, true).await
+    }
+
+    async fn read_server_with(&self, id: &str, urgent: bool) -> Result<Option<Arc<Server>>, Error> {
         // The table may have heard something newer meanwhile, and that need not be a direct read.
         let mut answer = None;
-        let read = async { self.cloud.server(id).await.inspect(|server| answer.clone_from(server)) };
+        let read = async { self.cloud.server_with(id, urgent).await.inspect(|server| answer.clone_from(server)) };
         self.servers.read(id, read).await?;
         Ok(answer.map(Arc::new))
     }
@@ -147,7 +155,7 @@ impl Compute {
     /// A direct read.
     pub async fn read_ports(&self, server_id: &str) -> Result<Arc<ServerPorts>, Error> {
         let read = async {
-            let ports = self.cloud.ports(&[("device_id", server_id)]).await?;
+            let ports = self.cloud.ports_of_server(server_id).await?;
             Ok(Some(ServerPorts { server_id: server_id.to_owned(), ports }))
         };
         Ok(self.ports.read(server_id, read).await?.unwrap_or_default())

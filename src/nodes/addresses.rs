@@ -51,7 +51,7 @@ fn from_cloud(machine: &Machine, config: &NetworkingConfig, present: &[NodeAddre
     let entry = |kind: &str, address: String| NodeAddress { type_: kind.to_owned(), address };
     let add = |list: &mut Vec<NodeAddress>, kind: &str, ip: IpAddr| {
         let new = entry(kind, ip.to_string());
-        if !(config.ipv6_disabled && ip.is_ipv6()) && !list.contains(&new) {
+        if (ip.is_ipv4() || !config.ipv6_disabled) && !list.contains(&new) {
             list.push(new);
         }
     };

@@ -17,7 +17,7 @@ use super::step::Step;
 use super::{Settings, monitor, problem};
 use crate::context::Context;
 use crate::kubernetes::events::Events;
-use crate::kubernetes::node::{NodeInfo, PROBLEM, SHUTDOWN, condition_patch};
+use crate::kubernetes::node::{NodeInfo, PROBLEM, PROVIDED_IP, SHUTDOWN, condition_patch};
 use crate::kubernetes::object::{describe, status_code};
 use crate::kubernetes::queue::{Outcome, Queue, backoff};
 use crate::kubernetes::watch::Changed;
@@ -112,10 +112,11 @@ impl Controller {
         }
         if let Some(new) = &new {
             self.observer.roster(|roster| roster.add(new, new.server_id(&region)));
+            if new.is_foreign(&region) && old.as_ref().is_none_or(|old| old.provider_id != new.provider_id) {
+                tracing::info!("{}: left alone, as {:?} is another provider's or region's", new.id, new.provider_id);
+            }
             // Our own status writes are no reason to ask the cloud again.
-            let is_new = old.as_ref().is_none_or(|old| {
-                !old.is_uninitialised() || !is_same_machine(old, new) || old.annotations != new.annotations
-            });
+            let is_new = old.as_ref().is_none_or(|old| !old.is_uninitialised() || !is_same_machine(old, new));
             if !self.is_joining(new) {
                 self.memory().owed.remove(&new.id.name);
             } else if is_new {
@@ -160,22 +161,30 @@ impl Controller {
             self.memory().owed.remove(&name);
             return Outcome::Done;
         }
+        // With no login or no inventory every Node would fail alike, and the log already says why.
+        let context = &self.context;
+        if !joining && (context.compute.servers.listed().is_none() || context.scope().await.is_err()) {
+            return match self.apply(node.clone(), None).await {
+                Ok(_) => Outcome::Done,
+                Err(failure) => self.fail(&node, &failure).await,
+            };
+        }
         let found = self.look(&node).await;
         if let Ok(finding) = &found {
             self.count_unmatched(&name, matches!(finding.identity, Identity::Unmatched(_)));
         }
-        let applied = self.apply(node.clone(), found.as_ref().ok()).await;
-        let failure = match (applied, found) {
+        match (self.apply(node.clone(), found.as_ref().ok()).await, found) {
             (Ok(plan), Ok(_)) => {
                 self.events.resolved(&node.id, FAILED);
-                return self.next_look(&name, joining, &plan);
+                self.next_look(&name, joining, &plan)
             }
-            (Err(failure), _) => failure,
-            // Before the first list, every Node fails alike and the inventory has already said why.
-            (Ok(_), Err(_)) if !joining && self.context.compute.servers.listed().is_none() => return Outcome::Done,
-            (Ok(_), Err(error)) => format!("cannot read the Node's server, will retry: {error}"),
-        };
-        self.events.warn_once(&node.id, FAILED, &failure).await;
+            (Err(failure), _) => self.fail(&node, &failure).await,
+            (Ok(_), Err(error)) => self.fail(&node, &format!("cannot read the Node's server: {error}")).await,
+        }
+    }
+
+    async fn fail(&self, node: &NodeInfo, failure: &str) -> Outcome {
+        self.events.warn_once(&node.id, FAILED, failure).await;
         Outcome::Failed
     }
 
@@ -353,4 +362,5 @@ impl Controller {
 
 fn is_same_machine(one: &NodeInfo, other: &NodeInfo) -> bool {
     (&one.id.uid, &one.provider_id, &one.system_uuid) == (&other.id.uid, &other.provider_id, &other.system_uuid)
+        && one.annotations.get(PROVIDED_IP) == other.annotations.get(PROVIDED_IP)
 }

@@ -160,6 +160,7 @@ impl Observer {
         let server = match compute.servers.get(id) {
             Some(server) if !freshness.outdates(compute.servers_as_of()) => Some(server),
             None if first_missed.is_some() && !freshness.is_direct() => return Ok(None),
+            _ if node.is_uninitialised() => compute.read_server_urgently(id).await?,
             _ => compute.read_server(id).await?,
         };
         let Some(server) = server else {
@@ -176,7 +177,7 @@ impl Observer {
     async fn machine(&self, id: &str, freshness: Freshness) -> Result<Option<Machine>, Error> {
         let compute = &self.context.compute;
         let server = match freshness.outdates(compute.servers_as_of()) {
-            true => compute.read_server(id).await?,
+            true => compute.read_server_urgently(id).await?,
             false => compute.servers.get(id),
         };
         match server {

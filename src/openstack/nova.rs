@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -109,8 +110,19 @@ impl Cloud {
         self.list(select(call, "", filters), "servers").await
     }
 
+    /// Deleted servers too. It is urgent, as a new Node waits for it.
+    pub async fn servers_changed_since(&self, since: Timestamp) -> Result<Vec<Server>, Error> {
+        let call = Call::get(Service::Compute, "server_list", &["servers", "detail"]).urgent();
+        self.list(call.query("changes-since", &since.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()), "servers").await
+    }
+
     pub async fn server(&self, id: &str) -> Result<Option<Server>, Error> {
+        self.server_with(id, false).await
+    }
+
+    pub async fn server_with(&self, id: &str, urgent: bool) -> Result<Option<Server>, Error> {
         let call = Call::get(Service::Compute, "server_get", &["servers", id]);
+        let call = if urgent { call.urgent() } else { call };
         match self.find::<Server>(call.clone(), "server").await? {
             Some(server) if !server.id.eq_ignore_ascii_case(id) => {
                 Err(Error::unreadable(call, format!("the reply is about server {:?}", server.id)))
@@ -120,7 +132,8 @@ impl Cloud {
     }
 
     pub async fn flavor_name(&self, id: &str) -> Result<String, Error> {
-        let flavor: Value = self.read(Call::get(Service::Compute, "flavor_get", &["flavors", id]), "flavor").await?;
+        let flavor: Value =
+            self.read(Call::get(Service::Compute, "flavor_get", &["flavors", id]).urgent(), "flavor").await?;
         Ok(flavor["name"].as_str().unwrap_or_default().to_owned())
     }
 

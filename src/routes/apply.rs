@@ -1,6 +1,7 @@
 //! Carries out a plan in the cloud. A failure holds up the later steps for that pod CIDR, and nothing else.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use futures::{StreamExt, stream};
 use ipnet::IpNet;
@@ -15,6 +16,8 @@ use crate::openstack::neutron::Route;
 
 /// The session's own caps decide how many are really sent at once.
 const PORTS_AT_ONCE: usize = 8;
+/// About twenty seconds' work at the default cap on calls.
+const GRANTS_PER_PASS: usize = 200;
 
 /// Returns whether anything failed that should soon be tried again.
 pub async fn apply(site: &mut Site<'_>, plan: &Plan) -> bool {
@@ -121,19 +124,40 @@ impl Pass<'_, '_> {
         self.site.history.refuse_tag(id);
     }
 
+    /// Ports beyond one round are left to the next pass, so that a huge burst neither keeps all its Nodes waiting for
+    /// the last, nor holds up other work. Those that lack only a tag come last.
     async fn grant(&mut self, plan: &Plan) {
+        let mut due: Vec<&Grant> =
+            plan.grants.iter().filter(|one| !self.stuck.contains(&one.route.destination)).collect();
+        due.sort_by_key(|grant| !grant.pair);
+        let later = due.split_off(due.len().min(GRANTS_PER_PASS));
+        self.stuck.extend(later.iter().filter(|grant| grant.pair).map(|grant| grant.route.destination));
+        self.tag_ports(&due).await;
+        due.retain(|grant| grant.pair);
+
+        // A tag moves a port's revision on. If this list fails, the revision checks still make up for it.
         let site = &*self.site;
-        let due = plan.grants.iter().filter(|grant| !self.stuck.contains(&grant.route.destination));
-        let work = due.map(|one| async move { (one, grant(site, one).await) }).collect();
-        for (Grant { port, route, .. }, (tagged, paired)) in each(work).await {
-            if let Err(error) = tagged {
-                self.do_without_tag(&port.id, &error);
-            }
-            if let Err((error, load)) = paired {
+        let relist = site.compute.is_cheaper_to_list(due.iter().filter(|grant| grant.tag.is_some()).count());
+        let relisted = relist && site.compute.refresh_ports(Instant::now()).await.is_ok();
+        let work = due.into_iter().map(|one| async move { (one, add_pair(site, one, relisted).await) }).collect();
+        for (Grant { route, .. }, result) in each(work).await {
+            if let Err((error, load)) = result {
                 self.failed |= !is_refusal(&error);
                 self.stuck.insert(route.destination);
                 self.site.history.refuse(*route, Part::Pair, load, &error);
             }
+        }
+    }
+
+    async fn tag_ports(&mut self, grants: &[&Grant]) {
+        let site = &*self.site;
+        let due = grants.iter().filter_map(|grant| Some((&grant.node, &grant.port, grant.tag.as_ref()?)));
+        let work = due.map(|(node, port, tag)| async move {
+            let tagged = site.tag_port(port, tag).await;
+            (port, tagged.inspect(|()| tracing::info!("{node}: {}", preview::tag_port(port, tag))))
+        });
+        for (port, result) in each(work.collect()).await {
+            result.unwrap_or_else(|error| self.do_without_tag(&port.id, &error));
         }
     }
 
@@ -179,31 +203,24 @@ impl Pass<'_, '_> {
     }
 }
 
-/// The results for the tag and for the pair, the latter with the number of pairs that the port had.
-async fn grant(site: &Site<'_>, grant: &Grant) -> (Result<(), Error>, Result<(), (Error, usize)>) {
+/// A failure comes with the number of pairs that the port had.
+async fn add_pair(site: &Site<'_>, grant: &Grant, relisted: bool) -> Result<(), (Error, usize)> {
     let Grant { node, port, route, .. } = grant;
-    let mut tagged = Ok(());
-    if let Some(tag) = &grant.tag {
-        tagged =
-            site.tag_port(port, tag).await.inspect(|()| tracing::info!("{node}: {}", preview::tag_port(port, tag)));
-    }
-    if !grant.pair {
-        return (tagged, Ok(()));
-    }
     let add = async {
-        // The tag has moved the revision on.
-        if grant.tag.is_some() {
+        if grant.tag.is_some() && !relisted {
             site.compute.reread(port).await?;
         }
         site.add_pair(port, route.destination).await
     };
-    let paired = match add.await {
-        Ok(false) => return (tagged, Ok(())),
-        Ok(true) => Ok(()),
+    match add.await {
+        Ok(false) => return Ok(()),
+        Ok(true) => {}
+        // The write may have been made, and only its reply lost.
         Err(error) => match site.compute.reread(port).await.ok().flatten() {
-            Some(current) if current.has_pair(route.destination) => Ok(()),
-            current => Err((error, current.map_or(0, |current| current.allowed_address_pairs.len()))),
+            Some(current) if current.has_pair(route.destination) => {}
+            current => return Err((error, current.map_or(0, |current| current.allowed_address_pairs.len()))),
         },
-    };
-    (tagged, paired.inspect(|()| tracing::info!("{node}: {}", preview::add_pair(port, route.destination))))
+    }
+    tracing::info!("{node}: {}", preview::add_pair(port, route.destination));
+    Ok(())
 }

@@ -128,7 +128,7 @@ fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Resul
         // A port made ahead of its server outlives it, and the pair tells it from one that reserves an address.
         Some(port) if port.device_id.is_empty() && port.has_pair(destination) && is_near => Ok(Evidence::DeadHop),
         Some(port) => Err(format!("its next hop is port {}", port.id)),
-        None => match observed.topology.ports.iter().find(|port| port.has_pair(nexthop.into())) {
+        None => match observed.topology.answering_for(nexthop) {
             Some(port) => Err(format!("its next hop is a virtual address of port {}", port.id)),
             None if is_near || cluster.pod_cidrs.contains(&destination) => Ok(Evidence::DeadHop),
             None => Err("its next hop is on no subnet where this cluster has had a Node".to_owned()),

@@ -1,10 +1,11 @@
 //! Which port has which address, on the subnets that the router is connected to.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 
 use crate::kubernetes::node::NodeInfo;
-use crate::openstack::neutron::{Port, Router};
+use crate::openstack::neutron::{AddressPair, Port, Router};
 
 pub struct Topology<'a> {
     pub ports: Vec<&'a Port>,
@@ -12,6 +13,7 @@ pub struct Topology<'a> {
     by_address: HashMap<IpAddr, Vec<&'a Port>>,
     /// The server whose trunk each subport is in.
     trunk_servers: HashMap<&'a str, &'a str>,
+    virtual_addresses: OnceCell<HashMap<IpAddr, &'a Port>>,
     region: &'a str,
 }
 
@@ -28,11 +30,20 @@ impl<'a> Topology<'a> {
             }
             trunk_servers.extend(port.subports.iter().map(|id| (id.as_str(), port.device_id.as_str())));
         }
-        Self { ports, by_address, trunk_servers, region }
+        Self { ports, by_address, trunk_servers, virtual_addresses: OnceCell::new(), region }
     }
 
     pub fn at(&self, address: IpAddr) -> Option<&'a Port> {
         self.by_address.get(&address)?.first().copied()
+    }
+
+    /// A port that has this one address as a pair, as the holders of a shared virtual address do.
+    pub fn answering_for(&self, address: IpAddr) -> Option<&'a Port> {
+        let of_port = |port: &&'a Port| {
+            let (port, pairs) = (*port, port.allowed_address_pairs.iter().filter_map(AddressPair::cidr));
+            pairs.filter(|cidr| cidr.prefix_len() == cidr.max_prefix_len()).map(move |cidr| (cidr.addr(), port))
+        };
+        self.virtual_addresses.get_or_init(|| self.ports.iter().flat_map(of_port).collect()).get(&address).copied()
     }
 
     /// The port with this address, unless it is known not to be the Node's: addresses are soon used again.

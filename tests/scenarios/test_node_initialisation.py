@@ -42,7 +42,9 @@ def test_each_node_finds_its_server_and_a_tie_is_never_guessed(world: World):
     cluster.add_node("worker-2")
     cluster.add_node("alpha", system_uuid=shop.id.upper())
     cluster.add_node("cp-1")
-    foreign = cluster.add_node("worker-10", provider_id="aws:///eu-west-1a/i-1", ready=False, pod_cidrs=["10.128.9.0/24"])
+    foreign = cluster.add_node(
+        "worker-10", provider_id="aws:///eu-west-1a/i-1", ready=False, pod_cidrs=["10.128.9.0/24"]
+    )
     world.daemon()
 
     matched = {"worker-1.novalocal": one, "worker-2": two, "alpha": shop}
@@ -187,7 +189,11 @@ def test_an_idle_cluster_costs_three_reads_a_period_and_heartbeats_cost_none(wor
     for worker in workers:
         world.cluster.set_ready(worker.name, True)
     world.await_refreshes(2)
-    calls = [call for call in daemon.requests()[before:] if call.service == "nova" or "/ports" in call.path or "/routers" in call.path]
+    calls = [
+        call
+        for call in daemon.requests()[before:]
+        if call.service == "nova" or "/ports" in call.path or "/routers" in call.path
+    ]
     assert len(calls) <= 3 * sum(call.begins_refresh for call in calls) + 2, calls
     assert daemon.log == logged
     world.assert_settled()

@@ -91,10 +91,14 @@ def test_a_lying_nova_deletes_nothing_and_a_true_mass_deletion_completes(world: 
     assert all(call.path.endswith("/servers/detail") for call in polls), "they are polled together"
 
     fault = {"service": "nova", "user_agent": daemon.user_agent, "times": None}
-    world.simulator.post("/faults", fault | {"path": "detail", "action": "reply", "status": 200, "body": {"servers": []}})
+    world.simulator.post(
+        "/faults", fault | {"path": "detail", "action": "reply", "status": 200, "body": {"servers": []}}
+    )
     world.simulator.post("/faults", fault | {"path": workers[0].server.id, "action": "html", "status": 404})
     world.simulator.post("/faults", fault | {"path": workers[1].server.id, "action": "error", "status": 503})
-    world.simulator.post("/faults", fault | {"path": workers[2].server.id, "action": "error", "status": 404, "times": 1})
+    world.simulator.post(
+        "/faults", fault | {"path": workers[2].server.id, "action": "error", "status": 404, "times": 1}
+    )
     outlast_a_deletion(world)
     assert len(cluster.nodes()) == len(world.project.routes()) == len(workers)
     assert all(fault["fired"] for fault in world.simulator.get("/faults"))

@@ -112,7 +112,10 @@ def test_a_refused_batch_is_split_and_a_lost_reply_is_no_failure(world: World):
     daemon.flags.append("--controllers=*")
     daemon.restart()
 
-    await_reasons(world, {"w0": "NoRouteCreated", "unrouted": "NoRouteCreated"} | dict.fromkeys(["w1", "w2", "w3"], "RouteCreated"))
+    await_reasons(
+        world,
+        {"w0": "NoRouteCreated", "unrouted": "NoRouteCreated"} | dict.fromkeys(["w1", "w2", "w3"], "RouteCreated"),
+    )
     assert "no such hop" in condition(world, "w0")["message"]
     assert unrouted.ipv4 in condition(world, "unrouted")["message"]
     await_reasons(world, {"w0": "RouteCreated"})

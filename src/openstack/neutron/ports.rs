@@ -93,6 +93,12 @@ impl Cloud {
         self.list(select(Call::get(Service::Network, "port_list", &["ports"]), FIELDS, filters), "ports").await
     }
 
+    /// It is urgent, as a new Node waits for it.
+    pub async fn ports_of_server(&self, server_id: &str) -> Result<Vec<Port>, Error> {
+        let call = Call::get(Service::Network, "port_list", &["ports"]).urgent();
+        self.list(select(call, FIELDS, &[("device_id", server_id)]), "ports").await
+    }
+
     pub async fn port(&self, id: &str) -> Result<Option<Port>, Error> {
         self.find(Call::get(Service::Network, "port_get", &["ports", id]), "port").await
     }
