@@ -12,7 +12,7 @@ use super::Fault;
 use super::observer::Observer;
 use super::plan::step::{Action, Cause, Step, Write};
 use super::subject::Subject;
-use crate::inventory::balancers::Members;
+use crate::inventory::balancers::{Members, Tree};
 use crate::kubernetes::object::status_code;
 use crate::openstack::neutron::{Port, SecurityGroup, Tagged};
 use crate::openstack::octavia::{Member, Part, Status};
@@ -99,13 +99,15 @@ impl Applier<'_> {
         Ok(())
     }
 
-    /// The parts are read while Octavia is still at work, so that nothing is left to read when it has finished.
+    /// The parts are taken from the reply, so that nothing is left to read when Octavia has finished.
     async fn create(&self, fields: &Value, members_by_pool_name: &[(String, Vec<Member>)]) -> Result<(), Fault> {
         let balancers = &self.observer.balancers;
-        let created = balancers.all.put(self.cloud().create_load_balancer(fields).await?);
-        let foreseen = !members_by_pool_name.is_empty() && created.status.is_locked();
-        let tree = if foreseen { balancers.read_tree(&created.id).await.ok() } else { None };
-        let tree = tree.filter(|tree| tree.listeners.len() == members_by_pool_name.len());
+        let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(fields).await?.into_parts();
+        let created = balancers.all.put(created);
+        let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };
+        let linked = tree.listeners.iter().filter(|listener| tree.pool_of(listener).is_some()).count();
+        let foreseen = linked > 0 && linked == members_by_pool_name.len() && created.status.is_locked();
+        let tree = foreseen.then(|| balancers.trees.put(tree));
         for pool in tree.iter().flat_map(|tree| &tree.pools) {
             if let Some((_, members)) = members_by_pool_name.iter().find(|(name, _)| *name == pool.settings.name) {
                 balancers.members.put(Members::of(pool, members.clone()));

@@ -4,6 +4,7 @@ import json
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -68,7 +69,8 @@ def peak_mebibytes(daemon: Daemon) -> float:
 
 def queued(daemon: Daemon) -> float:
     """How many times the daemon has queued anything for planning."""
-    lines = daemon.https().request("GET", "/metrics").text.splitlines()
+    with warnings.catch_warnings(action="ignore"):  # Its certificate is self-signed.
+        lines = daemon.https().request("GET", "/metrics").text.splitlines()
     if not (counts := [float(line.rpartition(" ")[2]) for line in lines if line.startswith("workqueue_adds_total")]):
         raise RuntimeError("the daemon shows no workqueue_adds_total")
     return sum(counts)

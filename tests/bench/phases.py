@@ -1,10 +1,12 @@
 """One contender's way through the workload."""
 
+import json
 import math
 import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
 from harness import Cluster, Json, Request
@@ -70,6 +72,8 @@ class Run:
         peak = max(self._peak_before_restart, observers.peak_mebibytes(self.daemon))
         self.figures["total"] = self._costs() | {"memory": peak}
         self.daemon.kill()
+        calls = (json.dumps(asdict(call)) + "\n" for call in self.daemon.requests())
+        (self.daemon.dir / "calls.jsonl").write_text("".join(calls))
         return self.figures
 
     def _costs(self) -> dict[str, float]:

@@ -13,6 +13,7 @@ pytestmark = [pytest.mark.simulator_only, pytest.mark.parametrize("story", STORI
 
 # A write that is left hanging gives the test the time to kill the daemon at exactly that point.
 ACTIONS = {"kill": "hang", "lost-reply": "drop"}
+SIDES = ("cloud", "kubernetes")
 
 
 def arm(scene: Scene, daemon, side, mishap, skip):
@@ -52,28 +53,29 @@ def undisturbed(scene: Scene, story):
     return outcomes
 
 
-@pytest.mark.parametrize("mishap", ACTIONS)
-def test_a_mishap_at_every_write_of_one_run(scene: Scene, story, mishap):
+def test_a_mishap_at_every_write_of_one_run(scene: Scene, story):
     daemon = scene.daemon(proxied=True)
-    mishaps = 0
-    for act, expected in zip(STORIES[story], undisturbed(scene, story), strict=True):
-        triggers = [arm(scene, daemon, side, mishap, 0) for side in ("cloud", "kubernetes")]
-        act(scene)
-        while strike(scene, daemon, mishap, triggers):
-            mishaps += 1
-            assert mishaps < 200, f"{act.__name__} makes no progress"
-            triggers = [arm(scene, daemon, side, mishap, 0) for side in ("cloud", "kubernetes")]
-            if not daemon.running:
-                daemon.start()
-        outcome(scene, expected)
-    print(f"{mishaps} mishaps")
-    assert mishaps >= 2 * len(STORIES[story])
+    outcomes = undisturbed(scene, story)
+    for mishap in ACTIONS:
+        mishaps = 0
+        for act, expected in zip(STORIES[story], outcomes, strict=True):
+            triggers = [arm(scene, daemon, side, mishap, 0) for side in SIDES]
+            act(scene)
+            while strike(scene, daemon, mishap, triggers):
+                mishaps += 1
+                assert mishaps < 200, f"{act.__name__} makes no progress"
+                triggers = [arm(scene, daemon, side, mishap, 0) for side in SIDES]
+                if not daemon.running:
+                    daemon.start()
+            outcome(scene, expected)
+        print(f"{mishap}: {mishaps} times")
+        assert mishaps >= 2 * len(STORIES[story])
 
 
 @pytest.mark.exhaustive
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("mishap", ACTIONS)
-@pytest.mark.parametrize("side", ["cloud", "kubernetes"])
+@pytest.mark.parametrize("side", SIDES)
 def test_a_mishap_at_each_write_in_turn(scene: Scene, story, side, mishap):
     """Round N plays the story with a mishap at write N of each act, until no act has that many."""
     daemon = scene.daemon(proxied=True)

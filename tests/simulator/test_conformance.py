@@ -127,6 +127,8 @@ def test_octavia_with_amphorae(world: World):
     path, members = f"/loadbalancers/{identity}", f"/pools/{pool_id}/members"
     assert (created["provisioning_status"], created["updated_at"]) == ("PENDING_CREATE", None)
     assert created["pools"][0]["members"][0]["name"] == "node"
+    assert created["listeners"][0]["default_pool_id"] == pool_id
+    assert "loadbalancers" not in created["listeners"][0] | created["pools"][0]
     pending = f"Invalid state PENDING_CREATE of loadbalancer resource {identity}"
     assert refusal(octavia, "PUT", path, {"loadbalancer": {"tags": ["a"]}}) == (409, pending)
     immutable = f"Load Balancer {identity} is immutable and cannot be updated."

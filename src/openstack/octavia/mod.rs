@@ -106,7 +106,7 @@ impl Cloud {
         self.list(select(call, MEMBER_FIELDS, &[]), "members").await
     }
 
-    pub async fn create_load_balancer(&self, fields: &Value) -> Result<LoadBalancer, Error> {
+    pub async fn create_load_balancer(&self, fields: &Value) -> Result<Created, Error> {
         let call = Call::post(OCTAVIA, "loadbalancer_create", &["loadbalancers"]);
         self.read(call.json(json!({"loadbalancer": fields})), "loadbalancer").await
     }

@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::IpAddr;
 
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::openstack::wire::{ids, nullable, time};
@@ -75,6 +76,45 @@ pub struct LoadBalancer {
     pub created_at: Option<Timestamp>,
     #[serde(deserialize_with = "time")]
     pub updated_at: Option<Timestamp>,
+}
+
+/// The reply to a create. It spells out the parts, but without their links to the load balancer and the monitors.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Created {
+    #[serde(deserialize_with = "nullable")]
+    listeners: Vec<Listener>,
+    #[serde(deserialize_with = "nullable")]
+    pools: Vec<CreatedPool>,
+    #[serde(flatten)]
+    balancer: LoadBalancer,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct CreatedPool {
+    healthmonitor: Option<Monitor>,
+    /// Named only to be skipped, as `flatten` would first copy them all.
+    #[serde(rename = "members")]
+    _members: IgnoredAny,
+    #[serde(flatten)]
+    pool: Pool,
+}
+
+impl Created {
+    /// As a read would show them.
+    pub fn into_parts(self) -> (LoadBalancer, Vec<Listener>, Vec<Pool>, Vec<Monitor>) {
+        let Self { balancer, mut listeners, pools } = self;
+        listeners.iter_mut().for_each(|listener| listener.loadbalancers = vec![balancer.id.clone()]);
+        let mut monitors = Vec::new();
+        let pools = pools.into_iter().map(|CreatedPool { healthmonitor, pool, .. }| {
+            let healthmonitor_id = healthmonitor.as_ref().map(|monitor| monitor.id.clone());
+            monitors.extend(healthmonitor);
+            Pool { loadbalancers: vec![balancer.id.clone()], healthmonitor_id, ..pool }
+        });
+        let pools = pools.collect();
+        (balancer, listeners, pools, monitors)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -59,6 +59,9 @@ def _graph(state: State, load_balancer: Json) -> Json:
         pool["members"] = view("members", children(state, pool, "members"))
         if monitor := state.tables["healthmonitors"].get(pool.get("healthmonitor_id", "")):
             pool["healthmonitor"] = view("healthmonitors", [monitor])[0]
+            del pool["healthmonitor_id"], pool["healthmonitor"]["pools"]
+    for part in graph["listeners"] + graph["pools"]:
+        del part["loadbalancers"]
     return graph
 
 
