@@ -68,6 +68,7 @@ async fn run(flags: DaemonFlags) -> Result<(), Fatal> {
         let (client, kubernetes) = (flags.cluster.client_options(), Some(own_client.clone()));
         let options = CloudOptions { client, gate: gate.clone(), kubernetes, wait: true };
         let Opened { config, cloud, rotation, .. } = source.open(options).await?;
+        tracing::debug!(?config.load_balancer, ?config.networking, ?config.route, "read the cloud configuration");
         services.spawn(rotation.follow());
         let routes = route_settings(&flags, &config)?;
         let daemon = Daemon { flags, config, routes, cloud, connection, own_client, gate: gate.clone() };

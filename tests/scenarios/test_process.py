@@ -117,3 +117,25 @@ def test_each_controller_can_write_as_its_own_service_account(world: World):
     world.join("worker-2")
     world.cluster.set_ready("worker-1", False)
     world.until_equal("the Node controller goes on", lambda: list(world.cluster.nodes()), ["worker-2"])
+
+
+@pytest.mark.simulator_only
+def test_a_missing_octavia_or_a_failed_probe_holds_up_only_the_reconciler_that_needs_it(world: World):
+    world.join("worker-1")
+    world.cluster.add_service("web")
+    world.simulator.put("/behaviour", {"missing_services": ["octavia"], "token_lifetime": 10})
+    world.simulator.post("/faults", {"service": "neutron", "path": "/extensions", "times": None})
+    daemon = world.daemon(secure_port=True)
+    world.until("the Node is initialised", lambda: world.cluster.initialised("worker-1"))
+    world.until("the log names both", lambda: "no load-balancer service" in daemon.log and "/extensions" in daemon.log)
+    assert not world.project.routes()
+
+    world.simulator.delete("/faults")
+    world.until("the Node is routed", world.project.routes)
+    world.until("the Service says why it waits", lambda: "no load-balancer service" in str(world.cluster.events("web")))
+    assert daemon.https().request("GET", "/livez").ok
+    assert "[-]load-balancers" in daemon.https().request("GET", "/readyz").text
+
+    world.simulator.put("/behaviour", {"missing_services": [], "token_lifetime": 3600})
+    world.address("web")
+    world.assert_settled()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::findings::Finding;
 use crate::config::LoadBalancerConfig;
@@ -120,17 +121,12 @@ pub async fn in_octavia(cloud: &Cloud, demand: &Demand) -> Result<Vec<Finding>, 
         #[serde(default)]
         members: Vec<IgnoredAny>,
     }
-    type Limits = HashMap<String, Option<i64>>;
     let project = cloud.project_id().await?;
-    let read =
-        |whose: &str| cloud.read::<Limits>(Call::get(Service::LoadBalancer, "quota_get", &["quotas", whose]), "quota");
-    let mut limits = read(&project).await?;
-    // Null means the cloud's default.
-    if limits.values().any(Option::is_none) {
-        limits.retain(|_, limit| limit.is_some());
-        limits = read("defaults").await?.into_iter().chain(limits).collect();
-    }
+    let limits: Value =
+        cloud.read(Call::get(Service::LoadBalancer, "quota_get", &["quotas", &project]), "quota").await?;
 
+    // Two of the names have a newer spelling, without the underscore.
+    let limit_of = |name: &str| limits[name.replace('_', "")].as_i64().or_else(|| limits[name].as_i64());
     let mut entries = Vec::new();
     for (name, collection, more) in [
         ("load_balancer", "loadbalancers", demand.load_balancers),
@@ -139,7 +135,7 @@ pub async fn in_octavia(cloud: &Cloud, demand: &Demand) -> Result<Vec<Finding>, 
         ("member", "pools", demand.members),
         ("health_monitor", "healthmonitors", demand.monitors),
     ] {
-        let Some(limit) = limits.get(name).copied().flatten().filter(|limit| *limit >= 0) else { continue };
+        let Some(limit) = limit_of(name).filter(|limit| *limit >= 0) else { continue };
         let call = Call::get(Service::LoadBalancer, "quota_usage_list", &[collection]).query("project_id", &project);
         let listed: Vec<Counted> = cloud.list(call, collection).await?;
         let used = if name == "member" { listed.iter().map(|pool| pool.members.len()).sum() } else { listed.len() };

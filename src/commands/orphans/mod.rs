@@ -156,7 +156,10 @@ async fn refuse_if_alive(
     cluster: &Cluster,
 ) -> Result<(), String> {
     let Some(kubernetes) = kubernetes else { return Ok(()) };
-    let Ok(own_id) = identity::cluster_id(&kubernetes.client).await else { return Ok(()) };
+    let own_id = identity::cluster_id(&kubernetes.client).await;
+    let Ok(own_id) = own_id.inspect_err(|why| progress(&format!("Taking the cluster to be gone: {why}"))) else {
+        return Ok(());
+    };
     // A cluster that runs with --cluster-id is known by its Services.
     let needs = Needs::of(&kubernetes.services().await?, cluster, &config.load_balancer);
     let balancers = cloud.load_balancers(&[]).await.unwrap_or_default();

@@ -104,7 +104,7 @@ def show_quota(request: Request, project_id: str) -> Reply:
         request.require_admin()
     limits = dict.fromkeys(QUOTA_NAMES.values(), -1) | request.state.quotas["octavia", project_id]
     aliases = {"loadbalancer": limits["load_balancer"], "healthmonitor": limits["health_monitor"]}
-    return Reply(200, {"quota": limits | aliases})
+    return Reply(200, {"quota": {"project_id": project_id} | limits | aliases})
 
 
 @routes.on("PUT", ROOT + "/quotas/{}")
