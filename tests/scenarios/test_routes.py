@@ -147,6 +147,23 @@ def test_an_older_neutron_gets_whole_lists_with_revision_checks_and_no_tags(worl
     world.assert_settled()
 
 
+@pytest.mark.simulator_only
+def test_a_limit_that_is_no_quota_is_learnt_from_one_refusal(world: World):
+    world.join("w0", "w1", "w2")
+    daemon = world.daemon("--controllers=cloud-node")
+    world.until("the Nodes are initialised", lambda: world.cluster.initialised("w0", "w1", "w2"))
+    message = "Unable to complete operation for R. The number of routes exceeds the maximum 2."
+    refusal = {"action": "error", "status": 400, "kind": "RoutesExhausted", "message": message}
+    world.simulator.post("/faults", {"path": "add_extraroutes"} | refusal)
+    daemon.flags.append("--controllers=*")
+    daemon.restart()
+
+    await_reasons(world, {"w0": "RouteCreated", "w1": "RouteCreated", "w2": "NoRouteCreated"})
+    assert "limit of 2 routes" in condition(world, "w2")["message"]
+    world.assert_settled()
+    assert route_writes(daemon) == [400, 200]
+
+
 def test_a_bad_cluster_cidr_stops_the_start_only_when_routes_would_run(world: World):
     for flag, complaint in [("--cluster-cidr=", "is missing"), ("--cluster-cidr=10.0.0.0/8,11.0.0.0/8", "11.0.0.0/8")]:
         daemon = world.daemon(flag)
