@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use tokio::sync::{Notify, OnceCell};
 
@@ -13,6 +14,7 @@ use crate::openstack::{Cloud, Error, Service};
 
 const QUICKEST_POLL: Duration = Duration::from_millis(300);
 const SLOWEST_POLL: Duration = Duration::from_secs(10);
+const VERIFIED_AT_ONCE: usize = 2;
 
 /// The listeners, pools and monitors of one load balancer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,12 +45,18 @@ pub struct Members {
     pub pool_id: String,
     /// How the pool looked when these were read. While it looks the same, they are not read again.
     stamp: (u64, Option<Timestamp>),
+    /// What we wrote, not yet read back. It stands until [`Balancers::verify_members`] has done that.
+    foreseen: bool,
     pub list: Vec<Member>,
 }
 
 impl Members {
     pub fn of(pool: &Pool, list: Vec<Member>) -> Self {
-        Self { pool_id: pool.id.clone(), stamp: (pool.member_ids_digest, pool.updated_at), list }
+        Self { pool_id: pool.id.clone(), stamp: (pool.member_ids_digest, pool.updated_at), foreseen: false, list }
+    }
+
+    pub fn foreseen(pool: &Pool, list: Vec<Member>) -> Self {
+        Self { foreseen: true, ..Self::of(pool, list) }
     }
 
     fn is_current(&self, pool: &Pool) -> bool {
@@ -156,10 +164,34 @@ impl Balancers {
     }
 
     pub async fn members_of(&self, pool: &Pool) -> Result<Arc<Members>, Error> {
-        match self.members.get(&pool.id).filter(|members| members.is_current(pool)) {
+        match self.members.get(&pool.id).filter(|members| members.foreseen || members.is_current(pool)) {
             Some(members) => Ok(members),
             None => Ok(self.members.put(Members::of(pool, self.cloud.members(&pool.id).await?))),
         }
+    }
+
+    /// Reads back the members that we wrote, a few pools at a time so that writes are not held up. Returns how many.
+    pub async fn verify_members(&self) -> Result<usize, Error> {
+        let trees = self.trees.all();
+        let unverified =
+            |pool: &&Pool| self.members.get(&pool.id).is_some_and(|it| it.foreseen && !it.is_current(pool));
+        let pools = trees.iter().flat_map(|tree| tree.pools.iter().filter(unverified).map(move |pool| (tree, pool)));
+        let reads: Vec<_> = pools.map(|(tree, pool)| self.verify(&tree.balancer_id, pool)).collect();
+        let count = reads.len();
+        stream::iter(reads).buffer_unordered(VERIFIED_AT_ONCE).try_collect::<()>().await.map(|()| count)
+    }
+
+    async fn verify(&self, balancer: &str, pool: &Pool) -> Result<(), Error> {
+        if self.is_locked(balancer) {
+            return Ok(());
+        }
+        let read = async {
+            match self.cloud.members(&pool.id).await {
+                Err(error) if error.is_not_found() => Ok(None),
+                listed => Ok(Some(Members::of(pool, listed?))),
+            }
+        };
+        self.members.read(&pool.id, read).await.map(drop)
     }
 
     /// Notes that a write has locked the load balancer. Unless its effect is `foreseen`, the parts are read again

@@ -110,7 +110,7 @@ impl Applier<'_> {
         let tree = foreseen.then(|| balancers.trees.put(tree));
         for pool in tree.iter().flat_map(|tree| &tree.pools) {
             if let Some((_, members)) = members_by_pool_name.iter().find(|(name, _)| *name == pool.settings.name) {
-                balancers.members.put(Members::of(pool, members.clone()));
+                balancers.members.put(Members::foreseen(pool, members.clone()));
             }
         }
         balancers.expect_lock(&created.id, tree.is_some());
@@ -166,7 +166,9 @@ impl Applier<'_> {
                 let known = tree.as_ref().and_then(|tree| tree.pools.iter().find(|known| known.id == *pool));
                 let active = |member: &Member| Member { status: Status::Active, ..member.clone() };
                 match known {
-                    Some(known) => drop(balancers.members.put(Members::of(known, all.iter().map(active).collect()))),
+                    Some(known) => {
+                        drop(balancers.members.put(Members::foreseen(known, all.iter().map(active).collect())))
+                    }
                     None => balancers.members.remove(pool),
                 }
                 return known.is_some();

@@ -214,13 +214,12 @@ impl Controller {
             let in_use = observer.services.all().iter().any(|service| observer.scope.intent(service) != Intent::Ignore);
             let mut outcome = observer.balancers.version().await.map(drop).map_err(super::Fault::from);
             if in_use && outcome.is_ok() {
-                outcome = observer.refresh(since).await;
+                outcome = self.look_for_drift(since).await;
             }
             let pause = match outcome.map_err(|fault| fault.to_string()) {
                 Ok(()) => {
                     (failures, last_failure) = (0, String::new());
                     readiness::ready(PART);
-                    self.add_where(|_| true);
                     period.saturating_sub(since.elapsed()).max(period / 2)
                 }
                 Err(why) => {
@@ -241,6 +240,18 @@ impl Controller {
             tokio::time::sleep(pause).await;
             since = Instant::now();
         }
+    }
+
+    async fn look_for_drift(&self, since: Instant) -> Result<(), super::Fault> {
+        let listed = self.observer.refresh(since).await;
+        // One service's failure does not hide the drift that the other shows.
+        if self.observer.balancers.trees.listed().is_some_and(|began| began >= since) {
+            self.add_where(|_| true);
+            if self.observer.balancers.verify_members().await? > 0 {
+                self.add_where(|_| true);
+            }
+        }
+        listed
     }
 
     async fn publish_metrics(&self) {

@@ -11,8 +11,10 @@ from cheroot import wsgi
 
 
 def serve(name: str, application: WSGIApplication, port: int) -> None:
+    # Keystone's middleware keeps the caller's token on an object that all threads share.
+    threads = 1 if name == "keystone" else 48
     server = wsgi.Server(
-        ("127.0.0.1", port), _logged(name, application), numthreads=48, request_queue_size=512, timeout=120
+        ("127.0.0.1", port), _logged(name, application), numthreads=threads, request_queue_size=512, timeout=120
     )
     server.keep_alive_conn_limit = 500
     server.prepare()
