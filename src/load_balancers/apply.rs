@@ -129,6 +129,11 @@ impl Applier<'_> {
             Write::Create(part, fields) => cloud.create_part(part, fields).await,
             Write::Update(part, part_id, fields) => cloud.update_part(part, part_id, fields).await,
             Write::Delete(part, part_id) => cloud.delete_part(part, part_id).await,
+            // Octavia checks certificates and ciphers before it notices that the port is taken.
+            Write::MakeWay { listener, successor } => match cloud.create_part(&Part::Listener, successor).await {
+                Err(taken) if taken.status() == Some(409) => cloud.delete_part(&Part::Listener, listener).await,
+                other => other,
+            },
             Write::Members { pool, all, added } => {
                 cloud.put_members(pool, added.as_ref().unwrap_or(all), added.is_some()).await
             }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use super::Fault;
 use super::observed::Observed;
 use super::plan::step::{Action, Cause, Step};
@@ -53,6 +55,15 @@ fn digest(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// A create counts as the same while only its members differ: no refusal depends on those.
+fn key_of(step: &Step) -> u64 {
+    let Some(Action::CreateBalancer { fields, .. }) = &step.action else { return digest(&step.change) };
+    let mut fields = fields.clone();
+    let listeners = fields.get_mut("listeners").and_then(Value::as_array_mut).into_iter().flatten();
+    listeners.filter_map(|listener| listener.pointer_mut("/default_pool/members")).for_each(|it| *it = Value::Null);
+    digest(fields.to_string())
+}
+
 impl Inputs {
     pub fn of(wanted: &Wanted, seen: &Observed) -> Self {
         let hosts: Vec<_> =
@@ -70,11 +81,11 @@ impl Memory {
 
     /// The last attempt at this very step, while it is too early for another.
     pub fn resting(&self, step: &Step) -> Option<&Attempt> {
-        self.attempts.get(&digest(&step.change)).filter(|attempt| Instant::now() < attempt.not_before)
+        self.attempts.get(&key_of(step)).filter(|attempt| Instant::now() < attempt.not_before)
     }
 
     pub fn record(&mut self, step: &Step, failure: Option<&Fault>) {
-        let key = digest(&step.change);
+        let key = key_of(step);
         let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
         let creates = matches!(step.action, Some(Action::CreateBalancer { .. }));
         let pause = match (failure.map(Fault::status), &step.cause) {
@@ -89,7 +100,7 @@ impl Memory {
             (None, _) if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),
             (None, _) => Duration::ZERO,
         };
-        if let Cause::Repair(id) = &step.cause {
+        if let (Cause::Repair(id), None) = (&step.cause, failure) {
             *self.repairs.entry(id.clone()).or_default() += 1;
         }
         let failure = failure.map(|fault| format!("cannot {}: {fault}", step.change.summary));
@@ -107,7 +118,7 @@ impl Memory {
 
     /// Forgets the attempts at steps that are no longer planned.
     pub fn settle(&mut self, inputs: Inputs, left: &[Step]) -> Option<(Episode, Instant)> {
-        self.attempts.retain(|key, _| left.iter().any(|step| digest(&step.change) == *key));
+        self.attempts.retain(|key, _| left.iter().any(|step| key_of(step) == *key));
         self.repairs.clear();
         self.create_was_refused = false;
         self.settled_on = Some(inputs);

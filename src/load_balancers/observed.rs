@@ -88,6 +88,10 @@ pub struct PeerService {
     pub internal: bool,
     pub external: bool,
     pub protected: bool,
+    pub keeps_address: bool,
+    pub published: bool,
+    /// It is on its way out, and unprotected.
+    pub leaving: bool,
     pub share_with: Vec<String>,
 }
 

@@ -81,14 +81,14 @@ impl<'a> ServicePass<'a> {
             let round = self.round().await?;
             let (next, failures) = self.next_step(&round.plan, &put_off);
             let Some((step, action)) = next else { return self.finish(&round, failures).await };
-            if !self.prepare(step, &round).await? {
-                continue;
-            }
+
             if step.cause == Cause::Adoption && !self.may_adopt(&round).await {
                 put_off.push(step.clone());
                 continue;
             }
-            self.take(step, action, &round).await?;
+            if self.prepare(step, &round).await? {
+                self.take(step, action, &round).await?;
+            }
             if self.released {
                 return Ok(());
             }
@@ -160,18 +160,18 @@ impl<'a> ServicePass<'a> {
             round.seen.found.iter().filter(|found| found.balancer.id == balancer.id).flat_map(|found| &found.tree);
         let references =
             trees.flat_map(|tree| &tree.listeners).flat_map(|listener| listener.certificates()).cloned().collect();
-        // A reload would drop the listener of a certificate that Octavia can no longer read.
-        let unreadable = observer.unreadable(references, &mut self.reads).await.pop_first();
-        let why =
-            match (unreadable, self.controller.turns.adopt(&balancer.id, &observer.balancers, &self.subject.cluster)) {
-                (Some((reference, why)), _) => format!("its certificate {reference} cannot be read: {why}"),
-                (None, Adoption::Paused(failed)) => format!("adoption is paused since load balancer {failed} failed"),
-                (None, Adoption::Go) => return true,
-                (None, Adoption::Busy) => {
-                    self.look_again(Duration::from_secs(1));
-                    return false;
-                }
-            };
+        let why = match self.controller.turns.adopt(&balancer.id, &observer.balancers, &self.subject.cluster) {
+            Adoption::Paused(failed) => format!("adoption is paused since load balancer {failed} failed"),
+            Adoption::Busy => {
+                self.look_again(Duration::from_secs(1));
+                return false;
+            }
+            // A reload would drop the listener of a certificate that Octavia can no longer read.
+            Adoption::Go => match observer.unreadable(references, &mut self.reads).await.pop_first() {
+                Some((reference, why)) => format!("its certificate {reference} cannot be read: {why}"),
+                None => return true,
+            },
+        };
         let message = format!("load balancer {} is managed, but not tagged as ours yet: {why}", balancer.id);
         self.controller.events.warn_once(&service.id, "AdoptionPaused", &message).await;
         false

@@ -47,9 +47,9 @@ impl Turns {
         let has_error =
             |id: &str| balancers.trees.get(id).is_some_and(|tree| tree.statuses().any(|it| it == Status::Error));
         let failed = adopted.iter().find(|it| it.status == Status::Error || has_error(&it.id)).map(|it| it.id.clone());
-        let refused = lock(&self.refused_adoption)
-            .clone()
-            .filter(|refused| refused != id && balancers.all.get(refused).is_some());
+        let refused = lock(&self.refused_adoption).clone().filter(|refused| {
+            refused != id && balancers.all.get(refused).is_some_and(|it| tag::SERVICE.first(&it.tags).is_none())
+        });
         if let Some(failed) = failed.or(refused) {
             return Adoption::Paused(failed);
         }
@@ -62,7 +62,7 @@ impl Turns {
         Adoption::Go
     }
 
-    /// After a refusal, only that load balancer is tried again until it succeeds.
+    /// After a refusal, only that load balancer is tried again until it has its tags.
     pub fn adoption_ended(&self, id: &str, refused: bool) {
         let mut last = lock(&self.refused_adoption);
         if refused || last.as_deref() == Some(id) {

@@ -91,9 +91,10 @@ def delete_services(world: World, *names: str) -> None:
     world.until("the Services are gone", lambda: not any(map(world.cluster.has_service, names)))
 
 
-def octavia_writes(daemon: Daemon) -> list[str]:
+def octavia_writes(daemon: Daemon, *, accepted: bool = False) -> list[str]:
     """Such as `PUT pools/members`: the method, and the path without its ids."""
     writes = [write for write in daemon.cloud_writes() if write.service == "octavia"]
+    writes = [write for write in writes if write.status < 400 or not accepted]
     return [f"{write.method} {'/'.join(write.path.split('/lbaas/')[1].split('/')[::2])}" for write in writes]
 
 

@@ -48,6 +48,10 @@ impl Observer {
                 claim => seen.found.push(self.found(subject, wanted, balancer, claim == Claim::Owned).await?),
             }
         }
+        if seen.found.iter().any(|found| found.owned) {
+            let project = self.context.cloud.project_id().await?;
+            self.proven().insert(project);
+        }
         let in_doubt = seen.vanished.is_some() || seen.found.iter().any(|found| found.balancer.status == Status::Error);
         seen.right_project = !in_doubt || self.is_right_project(subject).await?;
         Ok(())
@@ -68,6 +72,10 @@ impl Observer {
         let is_elder = |other: &&Arc<ServiceInfo>| {
             other.annotations.get(keys::BALANCER_ID.key).is_some_and(|recorded| recorded == id)
                 && self.scope.intent(other) == Intent::Serve
+                && Wanted::parse(other, &self.config)
+                    .group
+                    .resolve(None)
+                    .is_none_or(|it| it.namespace == other.id.namespace)
                 && (other.created, other.id.key()) < (me.created, me.id.key())
         };
         let elder = self.services.all().iter().find(is_elder).map(|other| other.id.key());
@@ -119,11 +127,19 @@ impl Observer {
             let name = Qualified::parse(tag)
                 .filter(|it| it.cluster == subject.cluster.name || Some(it.cluster) == former_cluster);
             let service = name.and_then(|name| self.services.get(&name.key())).map(|service| {
-                let Wanted { internal, protected, share_with, .. } = Wanted::parse(&service, &self.config);
-                let (uid, namespace) = (service.id.uid.clone(), service.id.namespace.clone());
-                // One whose setting is unclear may be either, so nothing is opened or closed on its behalf.
-                let (internal, external) = (internal.resolve(Some(true)), !internal.resolve(Some(false)));
-                PeerService { uid, namespace, internal, external, protected, share_with }
+                let wanted = Wanted::parse(&service, &self.config);
+                PeerService {
+                    uid: service.id.uid.clone(),
+                    namespace: service.id.namespace.clone(),
+                    // One whose setting is unclear may be either, so nothing is opened or closed on its behalf.
+                    internal: wanted.internal.resolve(Some(true)),
+                    external: !wanted.internal.resolve(Some(false)),
+                    protected: wanted.protected,
+                    keeps_address: wanted.keeps_address(),
+                    published: !service.ingress.is_empty(),
+                    leaving: self.scope.intent(&service) == Intent::Remove && !wanted.protected,
+                    share_with: wanted.share_with,
+                }
             });
             Peer { tag: tag.clone(), service }
         };

@@ -25,6 +25,7 @@ use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::watch::{Mirror, Progress};
 use crate::openstack::barbican;
 use crate::openstack::neutron::Port;
+use crate::openstack::octavia::Status;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
 const NETWORKS_FRESH_FOR: Duration = Duration::from_secs(10);
@@ -102,7 +103,11 @@ impl Observer {
         match facet {
             Facet::Service => {
                 let now = self.services.read_afresh(&self.context.client, &subject.service.id).await?;
-                return Ok(if subject.gone { now.is_none() } else { now.as_ref() == Some(&subject.service) });
+                return Ok(if subject.gone {
+                    now.is_none_or(|it| self.scope.intent(&it) == Intent::Ignore)
+                } else {
+                    now.as_ref() == Some(&subject.service)
+                });
             }
             Facet::Balancers => self.balancers.refresh_list(pass.began).await?,
             Facet::Balancer(id) => drop(self.balancers.read_balancer(id).await?),
@@ -218,7 +223,9 @@ impl Observer {
             if found.tree.is_none() {
                 return BTreeMap::new();
             }
-            in_use.extend(found.own_listeners(subject, wanted).into_iter().flat_map(|it| it.certificates()));
+            // A listener in `ERROR` may be about to be recreated, which needs its certificates.
+            let sound = found.own_listeners(subject, wanted).into_iter().filter(|it| it.status != Status::Error);
+            in_use.extend(sound.flat_map(|it| it.certificates()));
             in_use
                 .extend(found.own_pools(subject, wanted).into_iter().flat_map(|it| &it.settings.ca_tls_container_ref));
         }

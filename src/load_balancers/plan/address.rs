@@ -17,6 +17,8 @@ struct Exposure<'a> {
     case: Case<'a>,
     found: &'a Found,
     vip: IpAddr,
+    /// The address stays as the Go controller left it.
+    held: bool,
     inherited: &'a mut Inherited,
     plan: &'a mut Plan,
 }
@@ -41,7 +43,7 @@ pub(super) fn plan(
         plan.note(Notice::advice(notice::FLOATING_IP_SKIPPED, "an IPv6 load balancer has no floating IP"));
     }
     let mut settle = |vip: IpAddr| match vip {
-        IpAddr::V4(_) => Exposure { case, found, vip, inherited, plan }.settle(closed_as_asked),
+        IpAddr::V4(_) => Exposure { case, found, vip, held: false, inherited, plan }.settle(closed_as_asked),
         IpAddr::V6(_) => Some(vip),
     };
     vips.into_iter().map(&mut settle).collect()
@@ -50,6 +52,7 @@ pub(super) fn plan(
 impl<'a> Exposure<'a> {
     fn settle(&mut self, closed_as_asked: bool) -> Option<IpAddr> {
         let attached = self.case.seen.floating_ip_on(&self.found.balancer);
+        self.held = self.case.wanted.internal == Setting::Is(false) && self.is_held(attached);
         match (&self.case.wanted.internal, attached) {
             (Setting::Is(true), Some(ip)) => self.close(ip),
             (Setting::Is(true) | Setting::Frozen(_), None) => Some(self.vip),
@@ -59,6 +62,19 @@ impl<'a> Exposure<'a> {
             (Setting::Is(false), None) if closed_as_asked => self.open(),
             (Setting::Is(false), None) => None,
         }
+    }
+
+    /// Asked on every pass, whatever else is under way: a hold that is not asked for is taken to have ended.
+    fn is_held(&mut self, attached: Option<&FloatingIp>) -> bool {
+        let (setting, value) = match (attached, self.pinned()) {
+            (Some(ip), Some(pinned)) if pinned != ip.address => ("spec.loadBalancerIP", pinned.to_string()),
+            // After a failed search, the Go controller published the VIP and never looked again.
+            (None, _) if self.case.subject.publishes(self.vip) => {
+                ("floating-network-id", self.case.wanted.networks.floating_network.clone().unwrap_or_default())
+            }
+            _ => return false,
+        };
+        self.inherited.holds(setting, value, self.plan)
     }
 
     fn close(&mut self, ip: &FloatingIp) -> Option<IpAddr> {
@@ -73,6 +89,7 @@ impl<'a> Exposure<'a> {
                 return None;
             }
         };
+        self.tag(ip);
         let message = format!("the Service asks to be internal, but is still public at {}: {why}", ip.address);
         self.plan.note(Notice::problem(notice::STILL_PUBLIC, message));
         Some(ip.address)
@@ -80,19 +97,23 @@ impl<'a> Exposure<'a> {
 
     fn keep_or_exchange(&mut self, ip: &FloatingIp) -> Option<IpAddr> {
         self.tag(ip);
-        let Some(pinned) = self.pinned().filter(|pinned| *pinned != ip.address) else { return Some(ip.address) };
+        let Some(pinned) = self.pinned() else { return Some(ip.address) };
+        if pinned == ip.address {
+            self.plan.steps.extend(floating_ip::release_detached(self.case, Stage::Address));
+            return Some(ip.address);
+        }
         if !self.found.owned || !self.found.peers.is_empty() {
             let message = format!("spec.loadBalancerIP {pinned} is not applied: the load balancer's address is shared");
             self.plan.note(Notice::problem(notice::NOT_APPLIED, message));
             return Some(ip.address);
         }
-        if self.inherited.holds("spec.loadBalancerIP", pinned.to_string(), self.plan) {
+        if self.held {
             return Some(ip.address);
         }
-        // The old address goes only once the new one is in hand.
+        // The old address is only detached here, so it can come back if the new one will not attach.
         match self.find_pinned(pinned) {
             Ok(Some(new)) => {
-                self.plan.steps.extend(floating_ip::let_go(self.case, Some(self.found), ip, Stage::Address, true));
+                self.plan.steps.push(floating_ip::detach(ip, Stage::Address));
                 self.plan.steps.push(Step { action: None, ..self.attach(new) });
                 return None;
             }
@@ -107,7 +128,10 @@ impl<'a> Exposure<'a> {
         let alone = tag::SERVICE.has(&ip.tags, subject.uid()) && self.found.peers.is_empty() && self.pinned().is_none();
         let keep = if wanted.keep_floating_ip { Some(true) } else { alone.then_some(false) };
         if floating_ip::is_ours(self.case, Some(self.found), ip) {
-            self.plan.steps.extend(floating_ip::tag_step(self.case, ip, keep, Stage::Address));
+            let step = floating_ip::tag_step(self.case, ip, keep, Stage::Address);
+            // Only its tags find an address again once it is detached.
+            let exchanging = self.pinned().is_some_and(|pinned| pinned != ip.address);
+            self.plan.steps.extend(step.map(|step| if exchanging { step.lane(floating_ip::lane()) } else { step }));
         }
     }
 
@@ -139,9 +163,7 @@ impl<'a> Exposure<'a> {
             self.plan.note(Notice::problem(notice::FORCED_INTERNAL, "the Service is served on a private address"));
             return (!was_public).then_some(self.vip);
         }
-        // After a failed search, the Go controller published the VIP and never looked again.
-        let source = wanted.networks.floating_network.clone().unwrap_or_default();
-        if subject.publishes(self.vip) && self.inherited.holds("floating-network-id", source, self.plan) {
+        if self.held {
             return Some(self.vip);
         }
         match (at_hand, network) {

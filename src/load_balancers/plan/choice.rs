@@ -42,8 +42,14 @@ pub(super) fn choose<'a>(
             || claim::is_asked_for_by_id(subject, wanted, &found.balancer)
     });
     let mut refusal = unreachable_wish(subject, wanted, seen, asked, &mut choice);
+    let has_home = seen.found.iter().any(|found| found.is_joined(subject, wanted));
     match asked {
         Some(found) if found.is_joined(subject, wanted) => choice.target = Some(found),
+        Some(found) if wanted.protected && has_home => {
+            let (id, key) = (&found.balancer.id, keys::DELETION_PROTECTION.key);
+            let message = format!("moving to load balancer {id} would give up the present address; first remove {key}");
+            refusal = Some(Notice::blocker(notice::DELETION_PROTECTED, message));
+        }
         Some(found) if found.tree.is_none() => choice.awaited = Some(&found.balancer),
         Some(found) => match admit(subject, config, wanted, seen, found) {
             Ok(()) => choice.target = Some(found),
@@ -56,10 +62,13 @@ pub(super) fn choose<'a>(
     }
     if choice.target.is_none() {
         // While a wish is open, the Service stays wherever it is.
-        let wishing = refusal.is_some() || choice.awaited.is_some();
+        let malformed =
+            wanted.balancer_id.is_none() && subject.annotation(&keys::BALANCER_ID).is_some_and(|it| !it.is_empty());
+        let wishing = refusal.is_some() || choice.awaited.is_some() || malformed;
         let mut own = seen.found.iter().filter(|found| {
             let founder = found.owned && subject.is_founder(&found.balancer);
-            found.is_joined(subject, wanted) && (wishing || founder || wanted.group != Setting::Is(None))
+            found.is_joined(subject, wanted)
+                && (wishing || founder || wanted.protected || wanted.group != Setting::Is(None))
         });
         choice.target = own.next();
         choice.record_id = !wishing;
@@ -87,7 +96,7 @@ pub(super) fn choose<'a>(
     let is_other = |found: &&Found| {
         Some(&found.balancer.id) != target_id && tag::SERVICE.has(&tag::tags_of(&found.balancer), subject.uid())
     };
-    choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id).collect();
+    choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id && !wanted.protected).collect();
     choice
 }
 
@@ -114,7 +123,12 @@ fn unreachable_wish(
         let message = format!("load balancer {} is left alone: {why}", balancer.id);
         return Some(Notice::blocker(notice::NOT_OURS, message));
     }
-    let elder = seen.vanished.as_ref()?.elder.as_ref()?;
+    let (vanished, id) = seen.vanished.as_ref().zip(wanted.balancer_id.as_ref())?;
+    if seen.found.iter().any(|found| found.is_joined(subject, wanted) && !subject.is_founder(&found.balancer)) {
+        let message = format!("{} is {id}, but there is no such load balancer", keys::BALANCER_ID.key);
+        return Some(Notice::blocker(notice::INVALID_ANNOTATION, message));
+    }
+    let elder = vanished.elder.as_ref()?;
     choice.again_after = Some(LOOK_AGAIN);
     Some(Notice::blocker(
         notice::SHARING_REFUSED,
@@ -125,6 +139,7 @@ fn unreachable_wish(
 /// The Service names a new group, and the load balancer must stay with the Services of the old one.
 fn has_outgrown_group(subject: &Subject, wanted: &Wanted, found: &Found) -> bool {
     matches!(wanted.group, Setting::Is(Some(_)))
+        && !wanted.protected
         && !claim::is_of_group(subject, wanted, &found.balancer)
         && tag::GROUP.first(&found.balancer.tags).is_some()
         && !found.peers.is_empty()

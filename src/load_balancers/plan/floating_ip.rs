@@ -65,10 +65,11 @@ pub(super) fn tag_step(case: Case, ip: &FloatingIp, keep: Option<bool>, stage: S
     })
 }
 
-/// Releases it if it is ours and not to be kept; else marks it as kept, if ours, and with `detach` detaches it.
-pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: Stage, detach: bool) -> Vec<Step> {
+/// Releases it if it is ours and not to be kept; else marks it as kept, if ours, and leaves it `detached` if asked.
+pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: Stage, detached: bool) -> Vec<Step> {
     let ours = is_ours(case, found, ip);
-    let keep = case.wanted.keep_floating_ip || case.wanted.protected || is_kept(ip);
+    let mut peers = found.into_iter().flat_map(|found| &found.peers).flat_map(|peer| &peer.service);
+    let keep = case.wanted.keeps_address() || is_kept(ip) || peers.any(|peer| peer.keeps_address);
     let mut steps = Vec::new();
     if ours && !keep {
         let balancer = found.map(|found| found.balancer.id.clone());
@@ -76,16 +77,21 @@ pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: 
         steps.push(Step::new(stage, cloud(format!("release floating IP {}", ip.address)).destructive(), Some(action)));
     } else {
         steps.extend(tag_step(case, ip, Some(true), stage).filter(|_| ours && !is_kept(ip)));
-        if detach {
-            let action = Action::MoveFloatingIp { id: ip.id.clone(), to: None };
-            steps.push(Step::new(
-                stage,
-                cloud(format!("detach floating IP {}", ip.address)).destructive(),
-                Some(action),
-            ));
-        }
+        steps.extend(detached.then(|| detach(ip, stage)));
     }
     steps.into_iter().map(|step| step.lane(lane())).collect()
+}
+
+/// Lets go of those that were allocated for the Service and are attached to nothing.
+pub(super) fn release_detached(case: Case, stage: Stage) -> Vec<Step> {
+    let detached =
+        case.seen.floating_ips.iter().filter(|ip| is_loose(ip) && tag::SERVICE.has(&ip.tags, case.subject.uid()));
+    detached.flat_map(|ip| let_go(case, None, ip, stage, false)).collect()
+}
+
+pub(super) fn detach(ip: &FloatingIp, stage: Stage) -> Step {
+    let action = Action::MoveFloatingIp { id: ip.id.clone(), to: None };
+    Step::new(stage, cloud(format!("detach floating IP {}", ip.address)).destructive(), Some(action)).lane(lane())
 }
 
 pub(super) fn attach(ip: &FloatingIp, port: &str, vip: IpAddr) -> Step {

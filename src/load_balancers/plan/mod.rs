@@ -88,7 +88,8 @@ pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, see
     fitted.freeze_unreadable(&seen.unreadable_certificates);
     fitted.fit(can, config.manage_security_groups);
     let case = Case { subject, config, wanted: &fitted, seen, can };
-    let protected = choice.target.filter(|found| wanted.protected && found.is_joined(subject, wanted));
+    let protected =
+        choice.target.into_iter().chain(&seen.found).find(|it| wanted.protected && it.is_joined(subject, wanted));
 
     let mut plan = Plan::default();
     match (subject.intent(), protected) {

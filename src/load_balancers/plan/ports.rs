@@ -16,7 +16,7 @@ use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::wanted::{PortKey, Transport, WantedPort};
-use crate::openstack::octavia::{Listener, Part, Pool, Status};
+use crate::openstack::octavia::{Listener, ListenerSettings, Part, Pool, Status};
 
 /// Updates in place that may fail to clear an `ERROR` before the part is recreated.
 const REPAIRS_IN_PLACE: u32 = 3;
@@ -111,14 +111,22 @@ impl<'a> Ports<'a> {
         let stays = listener.filter(|it| it.protocol == shape.listener_protocol && !is_lost(it.status, &it.id));
         let fits = |pool: &&Pool| pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id);
         self.closed_as_asked &= stays.is_some() || listener.is_none();
-        if let (Some(pool), false) = (serving, stays.is_some() && serving.as_ref().is_some_and(fits)) {
-            // The old pool serves until the switch, which may never come if a step is refused.
-            if unclear || !fits(&pool) {
-                self.members(&shape, Some(pool), None, Stage::Members);
-            }
+        let held = listener.is_some_and(|it| it.protocol != shape.listener_protocol)
+            && self.inherited.holds(
+                &format!("the protocol of port {}", port.key),
+                shape.listener_protocol.into(),
+                self.plan,
+            );
+        let outdated = serving.filter(|pool| !fits(pool));
+        let no_successors = outdated.is_some_and(|pool| !found.members_of(pool).is_empty())
+            && members::desired(case, self.layout, port, &[], None, self.plan).is_empty();
+        let must_wait = held || no_successors || (listener.is_some() && stays.is_none() && unclear);
+        if let Some(pool) = serving.filter(|_| must_wait || outdated.is_some()) {
+            // The old pool serves until the switch, which may never come.
+            self.members(&shape, Some(pool), None, Stage::Members);
         }
-        if listener.is_some() && stays.is_none() && unclear {
-            return;
+        if must_wait {
+            return self.restrict(&shape, listener);
         }
 
         let pool = serving.filter(fits).or_else(|| self.spare_for(&shape, fits));
@@ -256,6 +264,16 @@ impl<'a> Ports<'a> {
         }
     }
 
+    /// Source ranges reach a listener even while the rest of its port has to wait.
+    fn restrict(&mut self, shape: &Shape, listener: Option<&Listener>) {
+        let Some(Listener { id, settings: old, .. }) = listener else { return };
+        let next = ListenerSettings { allowed_cidrs: shape.listener(Some(old)).allowed_cidrs, ..old.clone() };
+        let (label, fields) = (format!("listener {}", shape.port.key), Difference::between(old, &next));
+        let step = self.update(&label, Part::Listener, (id, Status::Active, &old.name), fields);
+        self.closed_as_asked &= step.is_none();
+        self.plan.steps.extend(step.map(|step| Step { stage: Stage::Guard, ..step }));
+    }
+
     fn update_listener(&mut self, shape: &Shape, listener: &Listener, pool: Option<&Pool>, is_live: bool) {
         let (key, old) = (shape.port.key, &listener.settings);
         let next = shape.listener(Some(old));
@@ -277,19 +295,21 @@ impl<'a> Ports<'a> {
 
     fn create_listener(&mut self, shape: &Shape, old: Option<&Listener>, pool: Option<&Pool>) {
         let key = shape.port.key;
+        let fields = Difference::to_create(&shape.listener(None)).with("protocol", shape.listener_protocol);
+        let change = fields.describe(cloud(format!("create listener {key}")));
+        let fields = fields.with("protocol_port", key.number).with("loadbalancer_id", self.found.balancer.id.as_str());
         if let Some(old) = old {
             let change = cloud(format!("delete the {} listener {key} to make way for a new one", old.protocol));
             let cause = if old.status == Status::Error { Cause::Repair(old.id.clone()) } else { Cause::Difference };
-            let write = Write::Delete(Part::Listener, old.id.clone());
+            let write = match shape.port.tls {
+                Setting::Is(Some(_)) => Write::MakeWay { listener: old.id.clone(), successor: fields.clone().body() },
+                _ => Write::Delete(Part::Listener, old.id.clone()),
+            };
             self.push(self.build(key, change.destructive(), Some(write)).cause(cause));
         }
-        let fields = Difference::to_create(&shape.listener(None)).with("protocol", shape.listener_protocol);
-        let change = fields.describe(cloud(format!("create listener {key}")));
-        let write = pool.filter(|_| old.is_none()).map(|pool| {
-            let fields = fields.with("protocol_port", key.number).with("default_pool_id", pool.id.as_str());
-            Write::Create(Part::Listener, fields.with("loadbalancer_id", self.found.balancer.id.as_str()).body())
-        });
-        self.push(self.build(key, change, write));
+        let create =
+            |pool: &Pool| Write::Create(Part::Listener, fields.with("default_pool_id", pool.id.as_str()).body());
+        self.push(self.build(key, change, pool.filter(|_| old.is_none()).map(create)));
     }
 
     /// An update of what differs. A part in `ERROR` is updated even if nothing does, as that makes Octavia retry.

@@ -28,9 +28,7 @@ pub(super) fn remove(case: Case, plan: &mut Plan) {
             plan.wait(case, &found.balancer);
         }
     }
-    let detached =
-        seen.floating_ips.iter().filter(|ip| floating_ip::is_loose(ip) && tag::SERVICE.has(&ip.tags, subject.uid()));
-    plan.steps.extend(detached.flat_map(|ip| floating_ip::let_go(case, None, ip, Stage::Leave, false)));
+    plan.steps.extend(floating_ip::release_detached(case, Stage::Leave));
     plan.steps.extend(security_group::remove_all(case, Stage::Leave));
 
     let finished = plan.steps.is_empty() && plan.waits_for.is_empty() && plan.readiness == super::Readiness::Unchanged;
@@ -67,7 +65,9 @@ pub(super) fn leave(case: Case, found: &Found, plan: &mut Plan) {
     if found.tree.is_none() {
         return plan.wait(case, balancer);
     }
-    let steps = if found.owned && found.peers.is_empty() {
+    // Nobody can withdraw from one in `ERROR`, so its sharers would wait for each other for ever.
+    let all_leaving = found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|service| service.leaving));
+    let steps = if found.owned && (found.peers.is_empty() || (balancer.status == Status::Error && all_leaving)) {
         delete(case, found)
     } else if balancer.status == Status::Error {
         let message = format!(

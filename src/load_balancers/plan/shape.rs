@@ -27,6 +27,8 @@ pub(super) struct Shape<'a> {
     forwarded_for: bool,
     /// The families of the load balancer's addresses.
     families: Vec<Family>,
+    /// Those in which this Service is served.
+    served: Vec<Family>,
     /// Defaults that differ from the Go controller's apply only to what we create.
     our_defaults: bool,
 }
@@ -78,6 +80,7 @@ impl<'a> Shape<'a> {
                 Some(found) => found.balancer.vips().map(|(vip, _)| Family::of(vip)).collect(),
                 None => layout.families().collect(),
             },
+            served: layout.families().collect(),
             our_defaults: found.is_none_or(Found::created_by_us),
         }
     }
@@ -142,7 +145,8 @@ impl<'a> Shape<'a> {
     fn allowed_cidrs(&self, current: Option<&[String]>) -> Option<Vec<String>> {
         let ranges = self.case.wanted.ranges.known().filter(|_| self.case.can.has(Feature::AllowedCidrs))?;
         let for_families = |v4: &str, v6: &str| -> Vec<String> {
-            let texts = self.families.iter().map(|family| if *family == Family::V4 { v4 } else { v6 });
+            let asked = |family: &&Family| self.families.len() == 1 || self.served.contains(family);
+            let texts = self.families.iter().filter(asked).map(|family| if *family == Family::V4 { v4 } else { v6 });
             texts.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
         };
         let served = ranges.iter().filter(|range| self.families.contains(&Family::of(range.addr())));

@@ -126,6 +126,11 @@ pub enum Write {
     Create(Part, Value),
     Update(Part, String, Value),
     Delete(Part, String),
+    /// Deletes a listener, unless Octavia would refuse the one that is to take its port.
+    MakeWay {
+        listener: String,
+        successor: Value,
+    },
     /// `all` is the pool afterwards. With `added`, only those are sent.
     Members {
         pool: String,
@@ -200,7 +205,7 @@ impl Write {
             | Self::Create(Part::Member { pool }, _)
             | Self::Update(Part::Member { pool }, ..)
             | Self::Delete(Part::Member { pool }, _) => vec![Facet::Members(pool.clone())],
-            Self::Create(..) | Self::Update(..) | Self::Delete(..) => vec![Facet::Tree(id())],
+            Self::Create(..) | Self::Update(..) | Self::Delete(..) | Self::MakeWay { .. } => vec![Facet::Tree(id())],
         }
     }
 }

@@ -130,6 +130,10 @@ impl Wanted {
         wanted
     }
 
+    pub fn keeps_address(&self) -> bool {
+        self.keep_floating_ip || self.protected
+    }
+
     pub fn wants_pods(&self) -> bool {
         self.member_type == Setting::Is(MemberType::Pod)
     }

@@ -85,10 +85,20 @@ def test_lb_85_173_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(wor
     assert listener["pool"]["session_persistence"]["type"] == "SOURCE_IP"
 
     certificate = lb.certificate(world.project, "web.example")
+    if world.cloud.is_real:
+        # Readable, but without a key. The simulator does not look into certificates.
+        keyless = lb.certificate(world.project, "web.example", as_authority=True)
+        world.cluster.edit_service("web", annotations=notes({"default-tls-container-ref": keyless}))
+        lb.await_condition(world, "web", "Configured", "False", "400")
+        assert lb.shape(world, "web") == [("HTTP", 80, "HTTP")]
+
+    def accepted():
+        return lb.octavia_writes(daemon, accepted=True)
+
     world.cluster.edit_service("web", annotations=notes({"default-tls-container-ref": certificate}))
     world.until_equal("TLS is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "HTTP")])
     assert lb.pool(world, "web")["id"] == listener["pool"]["id"]
-    assert lb.octavia_writes(daemon)[1:] == ["DELETE listeners", "POST listeners"]
+    assert accepted()[1:] == ["DELETE listeners", "POST listeners"]
 
     world.cluster.edit_service(
         "web", annotations=notes({"x-forwarded-for": None, "proxy-protocol": "v2"}), sessionAffinity="None"
@@ -96,9 +106,7 @@ def test_lb_85_173_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(wor
     world.until_equal("PROXY is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "PROXYV2")])
     world.until_equal("ipMode", lambda: world.cluster.ingress("web"), [{"ip": address, "ipMode": "Proxy"}])
     # The new pool is complete before the listener is switched to it.
-    assert lb.octavia_writes(daemon)[3:] == [
-        *("POST pools", "PUT pools/members", "PUT listeners", "PUT listeners", "DELETE pools")
-    ]
+    assert accepted()[3:] == [*("POST pools", "PUT pools/members", "PUT listeners", "PUT listeners", "DELETE pools")]
     [listener] = world.load_balancer("web")["listeners"]
     assert (listener["insert_headers"], listener["pool"]["session_persistence"]) == ({}, None)
     world.assert_settled()

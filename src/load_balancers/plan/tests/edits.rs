@@ -180,6 +180,14 @@ fn edits_take_the_fewest_steps_and_interrupt_traffic_last() {
             ("a flavor", |it| it.annotate("flavor-id", "big"), &[]),
             ("no Nodes", |it| it.seen.hosts.clear(), &[]),
             (
+                "PROXY with no Nodes",
+                |it| {
+                    it.seen.hosts.clear();
+                    it.annotate("proxy-protocol", "true");
+                },
+                &[],
+            ),
+            (
                 "other people's tags",
                 |it| {
                     it.listener().settings.tags.push("team=a".into());

@@ -45,7 +45,7 @@ fn a_drain_goes_to_weight_0_waits_its_period_and_can_be_undone() {
 
 #[test]
 fn a_drain_is_skipped_or_withheld_where_it_would_not_help() {
-    let rows: [(fn(&mut Fixture), &str); 5] = [
+    let rows: [(Edit, &str); 5] = [
         (|it| it.seen.hosts[0].server_gone = true, "node-2=1"),
         (|it| it.balancer().provider = "ovn".into(), "node-2=1"),
         (|it| it.annotate("drain-period", "0"), "node-2=1"),

@@ -216,8 +216,9 @@ impl Fixture {
     }
 }
 
+pub type Edit = fn(&mut Fixture);
 /// A name, a change to the fixture, and the cloud steps that it should cause.
-pub type Row<'a> = (&'a str, fn(&mut Fixture), &'a [&'a str]);
+pub type Row<'a> = (&'a str, Edit, &'a [&'a str]);
 
 #[track_caller]
 pub fn check(start: fn() -> Fixture, rows: &[Row]) {

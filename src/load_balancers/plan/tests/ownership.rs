@@ -1,12 +1,14 @@
 //! What may be adopted, joined and deleted.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::fixture::*;
 use crate::change::Place;
 use crate::load_balancers::claim::{self, Claim, Evidence};
-use crate::load_balancers::observed::Vanished;
-use crate::openstack::octavia::LoadBalancer;
+use crate::load_balancers::observed::{Found, PeerService, Vanished};
+use crate::openstack::octavia::{LoadBalancer, Status};
 
 const RELEASE: &str = "release floating IP 192.0.2.1";
 const DELETE: &str = "delete load balancer N (ID)";
@@ -37,7 +39,8 @@ fn inv_1_a_name_alone_proves_nothing() {
 
 #[test]
 fn inv_4_taking_over_writes_only_ownership_tags() {
-    let changes: [fn(&mut Fixture); 7] = [
+    let changes: [Edit; 8] = [
+        |it| it.annotate("x-forwarded-for", "true"),
         |_| {},
         |it| it.service.spec.session_affinity = Some("ClientIP".into()),
         |it| it.service.spec.load_balancer_ip = Some("192.0.2.77".into()),
@@ -206,4 +209,90 @@ fn lb_120_an_owner_cannot_turn_internal_while_external_sharers_remain() {
     fixture.assert_says("still public at 192.0.2.1");
     fixture.found().peers = vec![peer("shop", true)];
     assert_eq!(fixture.steps(), [RELEASE]);
+}
+
+fn spare_address(fixture: &mut Fixture) {
+    fixture.seen.floating_ips.push(Arc::new(from(json!({"id": "new", "floating_ip_address": "192.0.2.77"}))));
+    fixture.service.spec.load_balancer_ip = Some("192.0.2.77".into());
+}
+
+#[test]
+fn inv_4_an_unrelated_edit_ends_no_hold() {
+    let mut fixture = Fixture::plain().built_by_go();
+    spare_address(&mut fixture);
+    fixture.annotate("inherited", r#"{"spec.loadBalancerIP":"192.0.2.77"}"#);
+    fixture.service.spec.load_balancer_source_ranges = Some(vec!["198.51.100.0/24".into()]);
+    assert!(fixture.plan().steps.iter().all(|step| step.touches_cloud()));
+    assert_eq!(fixture.steps(), ["update listener TCP/80", "tag load balancer ID"]);
+}
+
+#[test]
+fn the_old_address_is_released_only_once_the_new_one_is_attached() {
+    let mut fixture = Fixture::plain().built();
+    spare_address(&mut fixture);
+    assert_eq!(fixture.steps(), ["detach floating IP 192.0.2.1", "attach floating IP 192.0.2.77"]);
+    fixture.floating_ip().port_id = None;
+    assert_eq!(fixture.steps(), ["attach floating IP 192.0.2.77"]);
+    Arc::make_mut(&mut fixture.seen.floating_ips[1]).port_id = Some("vip".into());
+    assert_eq!(fixture.steps(), [RELEASE]);
+}
+
+#[test]
+fn what_one_sharer_does_never_costs_another_its_load_balancer_or_kept_address() {
+    fn other(it: &mut Fixture) -> &mut PeerService {
+        it.found().peers[0].service.as_mut().unwrap()
+    }
+    let shared = || {
+        let mut it = Fixture::plain().built();
+        it.share_with(peer("shop", true));
+        other(&mut it).published = true;
+        it
+    };
+    check(
+        shared,
+        &[
+            (
+                "in ERROR, unpublished but for the sharer",
+                |it| (it.balancer().status, it.service.ingress) = (Status::Error, vec![]),
+                &[],
+            ),
+            (
+                "the sharer keeps the address",
+                |it| {
+                    other(it).keeps_address = true;
+                    it.annotate(INTERNAL, "true");
+                },
+                &["tag floating IP 192.0.2.1", "detach floating IP 192.0.2.1"],
+            ),
+            ("in ERROR, one leaves", |it| (it.balancer().status, it.service.deleting) = (Status::Error, true), &[]),
+            (
+                "in ERROR, all leave",
+                |it| (it.balancer().status, it.service.deleting, other(it).leaving) = (Status::Error, true, true),
+                &[RELEASE, DELETE],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_sharer_with_a_mistyped_id_stays_where_it_is_and_its_members_follow() {
+    for id in ["nonsense", "00000000-0000-4000-8000-00000000dead"] {
+        let mut fixture = Fixture::plain().built();
+        fixture.balancer().name = peer("shop", false).tag;
+        fixture.balancer().tags.retain(|tag| !tag.contains("created-for"));
+        fixture.annotate("load-balancer-id", id);
+        fixture.seen.vanished = (id != "nonsense").then(Vanished::default);
+        fixture.seen.hosts.push(host(3));
+        assert_eq!(fixture.steps(), ["update the members of TCP/80"], "{id}");
+    }
+}
+
+#[test]
+fn a_protected_service_does_not_move_to_another_load_balancer() {
+    let mut fixture = Fixture::new(json!({"deletion-protection": "true"}), json!({})).built();
+    let balancer = Arc::new(from(json!({"id": "00000000-0000-4000-8000-000000000002", "name": "by hand"})));
+    fixture.seen.found.insert(0, Found { balancer, ..Default::default() });
+    fixture.annotate("load-balancer-id", "00000000-0000-4000-8000-000000000002");
+    assert_eq!(fixture.steps(), [""; 0]);
+    fixture.assert_says("would give up the present address");
 }
