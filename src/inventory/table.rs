@@ -43,6 +43,13 @@ impl<T: Row> Table<T> {
         self.matching(|_| true)
     }
 
+    /// The rows set singly from `since` on, as far as no list has begun after that.
+    pub fn corrected_since(&self, since: Instant) -> Vec<Arc<T>> {
+        let state = self.state();
+        let ids = state.corrected.iter().filter(|(_, at)| **at >= since);
+        ids.filter_map(|(id, _)| state.rows.get(id).cloned()).collect()
+    }
+
     /// When the last complete list began.
     pub fn listed(&self) -> Option<Instant> {
         self.state().listed

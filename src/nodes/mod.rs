@@ -10,6 +10,7 @@ mod labels;
 mod machine;
 mod matching;
 mod monitor;
+mod name_index;
 mod node_ip;
 mod observe;
 mod plan;

@@ -1,15 +1,15 @@
 //! Gathers what the cloud says of one Node, with as few calls as the question allows.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 use tokio::sync::OnceCell;
 
-use super::hostname::{host_label, hostnames};
 use super::machine::Machine;
 use super::matching::{Identity, identify, system_uuid};
+use super::name_index::NameIndex;
 use super::plan::Finding;
 use super::roster::Roster;
 use crate::context::Context;
@@ -53,8 +53,7 @@ pub struct Observer {
 #[derive(Default)]
 struct State {
     roster: Roster,
-    /// Server ids by host label, and the time of the list that they were taken from.
-    names: (Option<Instant>, HashMap<String, Vec<String>>),
+    names: NameIndex,
     /// When a direct read first found each Node's server gone, by the Node's name.
     absent: HashMap<String, Absence>,
     flavor_names: HashMap<String, Arc<OnceCell<String>>>,
@@ -192,7 +191,7 @@ impl Observer {
         if let Freshness::Direct(since) = freshness {
             compute.catch_up(since).await?;
         }
-        let mut ids = self.ids_by_label(host_label(&node.id.name));
+        let mut ids = self.state().names.candidates(compute, &node.id.name);
         ids.extend(system_uuid(node));
         let servers: Vec<_> = ids.iter().filter_map(|id| compute.servers.get(id)).collect();
         if let Freshness::Direct(since) = freshness
@@ -202,21 +201,6 @@ impl Observer {
             freshness = Freshness::Listed(since);
         }
         try_join_all(servers.into_iter().map(|server| self.with_ports(server, freshness))).await
-    }
-
-    fn ids_by_label(&self, label: &str) -> BTreeSet<String> {
-        let compute = &self.context.compute;
-        let (as_of, mut state) = (compute.servers_as_of(), self.state());
-        if state.names.0 != as_of {
-            let mut index: HashMap<String, Vec<String>> = HashMap::new();
-            for server in compute.servers.all() {
-                for name in hostnames(&server) {
-                    index.entry(host_label(&name).to_owned()).or_default().push(server.id.clone());
-                }
-            }
-            state.names = (as_of, index);
-        }
-        state.names.1.get(label).into_iter().flatten().cloned().collect()
     }
 
     async fn with_ports(&self, server: Arc<Server>, freshness: Freshness) -> Result<Machine, Error> {

@@ -197,3 +197,20 @@ def test_an_idle_cluster_costs_three_reads_a_period_and_heartbeats_cost_none(wor
     assert len(calls) <= 3 * sum(call.begins_refresh for call in calls) + 2, calls
     assert daemon.log == logged
     world.assert_settled()
+
+
+def test_servers_booted_between_refreshes_are_found_by_name_with_a_read_from_each_service(world: World):
+    daemon = world.daemon("--cloud-resync-period=1h", "--controllers=cloud-node")
+    world.until("the inventory is read", daemon.refreshes)
+    world.join("first")
+    world.until("the first Node is initialised", lambda: world.cluster.initialised("first"))
+    before = len(daemon.requests())
+    world.join("second")
+    world.until("the second Node is initialised", lambda: world.cluster.initialised("second"))
+    # The first refresh drops the flavors' names, and may have ended after the first Node came.
+    calls = [call.service for call in daemon.requests()[before:] if "/flavors/" not in call.path]
+    assert calls == ["nova", "neutron"]
+    assert daemon.refreshes() == 1
+    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.restart()
+    world.assert_settled()
