@@ -23,7 +23,8 @@ from . import LabError
 SOURCE = Path(__file__).resolve().parent
 ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "openstack-ccm-lab"
 
-INSTALLERS = ("py-rattler==0.30.0", "uv==0.13.15")
+# A range, because the newest py-rattler needs Python 3.10.
+INSTALLERS = ("py-rattler>=0.10,<=0.30.0", "uv==0.13.15")
 CONDA_PACKAGES = (
     "python=3.11",
     "kubernetes-server=1.34.3",

@@ -1,5 +1,7 @@
 """Installs conda-forge packages: `conda_install.py DOWNLOADS PREFIX SPEC...`."""
 
+from __future__ import annotations
+
 import asyncio
 import os
 import sys
