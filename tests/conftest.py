@@ -103,7 +103,8 @@ def world(
         else:
             cloud = cleanup.enter_context(simulated(tmp_path / "simulator.log"))
         world = request.node.stash[_WORLD] = World(cloud, new_cluster, tmp_path, cleanup)
-        world.under_chart_rbac = request.config.getoption("rbac") == "chart"
+        # A scenario that overrides `permissions` gets those and no more.
+        world.under_chart_rbac = request.config.getoption("rbac") == "chart" and permissions == chart.permissions()
         yield world
         world.check_daemons()
     for daemon in world.daemons:

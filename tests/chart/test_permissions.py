@@ -13,8 +13,6 @@ def permissions(controller):
 
 @pytest.mark.parametrize("controller", ["cloud-node", "cloud-node-lifecycle", "route", "service"])
 def test_one_controller_under_its_own_permissions(world: World, controller):
-    # Those of the `permissions` fixture must be all there are.
-    world.under_chart_rbac = False
     cluster, project = world.cluster, world.project
     server, survivor = project.boot_all(["worker-1", "worker-2"])
     for number, one in enumerate((server, survivor)):
