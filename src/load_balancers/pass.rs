@@ -37,6 +37,8 @@ pub(super) struct ServicePass<'a> {
     subject: Subject,
     reads: Pass,
     confirmed: HashSet<Facet>,
+    /// Everything is being read once more, before the Service is let go.
+    last_look: bool,
     turn: Turn<'a>,
     again_after: Option<Duration>,
     /// The Service has been let go.
@@ -52,7 +54,17 @@ struct Round {
 impl<'a> ServicePass<'a> {
     pub fn new(controller: &'a Controller, memory: &'a mut Memory, subject: Subject) -> Self {
         let (reads, turn) = (Pass::default(), controller.turns.begin());
-        Self { controller, memory, subject, reads, confirmed: HashSet::new(), turn, again_after: None, released: false }
+        Self {
+            controller,
+            memory,
+            subject,
+            reads,
+            confirmed: HashSet::new(),
+            last_look: false,
+            turn,
+            again_after: None,
+            released: false,
+        }
     }
 
     pub async fn run(&mut self) -> Outcome {
@@ -142,6 +154,10 @@ impl<'a> ServicePass<'a> {
             // What was read before the turn was ours may have been overtaken by a sharer.
             (self.reads.began, self.confirmed) = (Instant::now(), HashSet::new());
             return if self.turn.take(&keys) { Ok(false) } else { Err(Fault::Superseded) };
+        }
+        if matches!(step.action, Some(Action::Release(_))) && !std::mem::replace(&mut self.last_look, true) {
+            // A list from before the load balancer went shows its floating IP as attached, and so hides it.
+            (self.reads.began, self.confirmed) = (Instant::now(), HashSet::new());
         }
         let mut facets = step.confirmations();
         facets.retain(|facet| self.confirmed.insert(facet.clone()));

@@ -55,7 +55,7 @@ class ApiProxy(ThreadingHTTPServer):
         self.url = f"https://127.0.0.1:{self.server_address[1]}"
         self.rules: list[Rule] = []
         self.lock = threading.Lock()
-        self.watches: set[_Handler] = set()
+        self.watches: set[socket.socket] = set()
         self.withholding = False
         self._target_port = urlsplit(plane.url).port
         self._trust = ssl.create_default_context(cafile=plane.ca_file)
@@ -73,14 +73,12 @@ class ApiProxy(ThreadingHTTPServer):
 
     def expire_watches(self) -> int:
         """Ends each watch as the API server does when its history is gone. Returns how many there were."""
-        event = {"type": "ERROR", "object": _status(410, "Expired", "too old resource version")}
         with self.lock:
             watches, self.watches, self.withholding = self.watches, set(), False
             for watch in watches:
+                # Below TLS, which belongs to the watch's own thread. This wakes it.
                 with suppress(OSError):
-                    watch.send_chunk(json.dumps(event).encode() + b"\n")
-                    watch.send_chunk(b"")
-                    watch.connection.shutdown(socket.SHUT_RDWR)
+                    socket.socket.shutdown(watch, socket.SHUT_RDWR)
         return len(watches)
 
     def close(self) -> None:
@@ -150,19 +148,20 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Transfer-Encoding", "chunked")
         self.send_header("Connection", "close")
         self.end_headers()
-        with self.server.lock:
-            self.server.watches.add(self)
-        try:
+        server, source = self.server, self._upstream.sock
+        with server.lock:
+            server.watches.add(source)
+        with suppress(OSError, HTTPException):
             for event in iter(response.readline, b""):
-                with self.server.lock:
-                    if self not in self.server.watches:
-                        return
-                    if not self.server.withholding:
-                        self.send_chunk(event)
-            self.send_chunk(b"")
-        finally:
-            with self.server.lock:
-                self.server.watches.discard(self)
+                if not server.withholding and source in server.watches:
+                    self._send_chunk(event)
+        with server.lock:
+            expired = source not in server.watches
+            server.watches.discard(source)
+        if expired:
+            error = {"type": "ERROR", "object": _status(410, "Expired", "too old resource version")}
+            self._send_chunk(json.dumps(error).encode() + b"\n")
+        self._send_chunk(b"")
 
-    def send_chunk(self, data: bytes) -> None:
+    def _send_chunk(self, data: bytes) -> None:
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))

@@ -57,6 +57,7 @@ def test_leadership_passes_on_from_a_leader_that_cannot_renew_or_is_frozen(scene
     stories.change(scene)
     stories.node_joins(scene)
     scene.converge()
+    scene.check_history()
     scene.heal()
 
     # It is frozen with work in hand, and wakes to find more.

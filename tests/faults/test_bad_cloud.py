@@ -66,6 +66,17 @@ def test_a_run_of_faults_at_each_act(scene: Scene, service, fault):
     scene.check()
 
 
+def test_a_create_is_never_repeated_without_a_look(scene: Scene):
+    """No periodic refresh comes in time to do the looking by chance."""
+    creates = ("loadbalancers", "floatingips", "security-groups")
+    triggers = [scene.inject(method="POST", path=f"/{name}$", action="drop", applied=True) for name in creates]
+    scene.daemon("--cloud-resync-period=10m")
+    stories.create(scene)
+    scene.converge()
+    scene.check_history()
+    assert all(fired() for fired in triggers)
+
+
 def test_wrong_answers_change_nothing_on_a_settled_cluster(scene: Scene):
     daemon = serving(scene)
     scene.check()
@@ -87,6 +98,31 @@ def test_wrong_answers_change_nothing_on_a_settled_cluster(scene: Scene):
         scene.world.until(f"the list of {key} was empty", fired)
     scene.check()
     assert daemon.cloud_writes()[before:] == []
+
+
+def test_a_load_balancer_deleted_by_hand_during_its_cleanup_leaks_no_address(scene: Scene):
+    world, project = scene.world, scene.project
+    scene.daemon(conf={"Metadata": {"request-timeout": "120s"}})
+    stories.create(scene)
+    scene.converge()
+    path = f"/loadbalancers/{world.load_balancer('web')['id']}"
+    scene.inject(action="hold", method="GET", path=path, id="held")
+    stories.owner_leaves(scene)
+    world.until("the cleanup has begun", lambda: calls(scene, fault="hold"))
+
+    # The daemon's newest list of floating IPs is then younger than the cleanup, and still shows the address attached.
+    listed = len(calls(scene, path="/v2.0/floatingips"))
+    world.until("they are listed", lambda: len(calls(scene, path="/v2.0/floatingips")) > listed + 1)
+    scene.inject(method="GET", path="/floatingips", times=None)
+    project.octavia.delete(path, cascade="true")
+    world.until("it is gone", lambda: project.octavia.find(path) is None)
+    world.simulator.delete("/faults/held")
+    world.until(
+        "the cleanup ends or fails",
+        lambda: not scene.cluster.has_service("web") or scene.cluster.events("web", "SyncLoadBalancerFailed"),
+    )
+    scene.heal()
+    scene.check()
 
 
 def test_a_list_that_pages_for_ever_is_given_up(scene: Scene):

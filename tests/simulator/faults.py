@@ -12,7 +12,7 @@ from .server import Reply
 from .state import Json, new_id
 from .web import Refusal, Request
 
-ACTIONS = ("error", "html", "reply", "delay", "hang", "drop", "truncate", "redirect", "endless")
+ACTIONS = ("error", "html", "reply", "delay", "hold", "hang", "drop", "truncate", "redirect", "endless")
 
 
 @dataclass
@@ -56,6 +56,10 @@ class Fault:
     async def answer(self, request: Request, serve: Callable[[], Reply]) -> Reply | None:
         if self.action == "delay":
             await asyncio.sleep(self.seconds)
+            return serve()
+        if self.action == "hold":
+            while self in request.state.faults:
+                await asyncio.sleep(0.02)
             return serve()
         if self.action == "truncate":
             reply = serve()
