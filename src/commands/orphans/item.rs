@@ -140,8 +140,8 @@ impl Report for Results<'_> {
 fn age(age: SignedDuration) -> String {
     match age.as_secs().max(0) {
         seconds @ ..120 => format!("{seconds}s"),
-        ..7200 => format!("{}m", age.as_mins()),
-        ..172_800 => format!("{}h", age.as_hours()),
+        120..7200 => format!("{}m", age.as_mins()),
+        7200..172_800 => format!("{}h", age.as_hours()),
         _ => format!("{}d", age.as_hours() / 24),
     }
 }

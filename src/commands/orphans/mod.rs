@@ -225,11 +225,11 @@ async fn delete(
         // Groups share the Nodes' ports, so their removals would only fail each other's revision checks.
         let at_once = if kind == Kind::SecurityGroup { 1 } else { DELETIONS_AT_ONCE };
         let doomed = items.iter_mut().filter(|item| item.kind == kind && is_doomed(item, named));
-        let remove = async |item: &mut Item| {
+        let removals = doomed.map(|item| async {
             progress(&format!("Deleting {}...", item.title()));
             item.outcome = Some(removal::remove(search, item, named.contains(&item.id)).await);
-        };
-        stream::iter(doomed).for_each_concurrent(at_once, |item| remove(item)).await;
+        });
+        stream::iter(removals).buffer_unordered(at_once).collect::<()>().await;
     }
     let Some((mut sweeper, leftovers)) = routes else { return };
     let route_items = items.iter_mut().filter(|item| item.kind >= Kind::AddressPair);
