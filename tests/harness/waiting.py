@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # Generous, because it only bounds a test that is failing anyway.
-PATIENCE = 120.0
+PATIENCE = 180.0
 
 
 def until(what: str, check: Callable[[], T | None], timeout: float = PATIENCE, *, pause: float = 0.25) -> T:

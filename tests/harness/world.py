@@ -130,7 +130,8 @@ class World:
         """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
         defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
         defaults += [] if leader_elect else ["--leader-elect=false"]
-        defaults += [] if go_binary else ["--cloud-resync-period=2s"]
+        # A refresh costs the real services half a second, and at a quicker pace the reads starve the writes.
+        defaults += [] if go_binary else [f"--cloud-resync-period={8 if self.cloud.is_real else 2}s"]
         daemon = Daemon(
             binary=go_binary or daemon_binary(),
             directory=self.dir / f"daemon-{len(self.daemons)}",
@@ -167,7 +168,7 @@ class World:
             self.check_daemons()
             return check()
 
-        return waiting.until(what, attempt, timeout, pause=0.7 if self.cloud.is_real else 0.2)
+        return waiting.until(what, attempt, timeout, pause=1.5 if self.cloud.is_real else 0.2)
 
     def until_equal(
         self, what: str, read: Callable[[], object], expected: object, timeout: float = waiting.PATIENCE
