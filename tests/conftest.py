@@ -33,7 +33,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         directory = Path(tempfile.mkdtemp(prefix="openstack-lab-"))
         cleanup = ExitStack()
         config.add_cleanup(cleanup.close)
-        cleanup.callback(lambda: shutil.rmtree(directory / "data" if session.testsfailed else directory))
+        # The logs of a failed run stay.
+        cleanup.callback(lambda: shutil.rmtree(directory / ("data" if session.testsfailed else ""), ignore_errors=True))
         os.environ["OCCM_LAB_DIR"] = str(cleanup.enter_context(lifecycle.running(directory)).dir)
 
 
