@@ -112,6 +112,7 @@ def test_prometheus_parses_the_metrics_and_they_match_what_happened(world: World
     leader = serving(world, world.daemon(OPEN_METRICS, secure_port=True, leader_elect=True))
     world.address("web")
     standby = serving(world, world.daemon(OPEN_METRICS, secure_port=True, leader_elect=True))
+    world.until_equal("every Node is routed", lambda: len(world.project.routes()), 1)
     world.until("the standby is ready", lambda: status(standby, "/readyz") == 200)
     world.assert_settled()
 

@@ -67,6 +67,7 @@ def test_a_standby_leads_within_3_s_of_sigterm_and_within_25_s_of_a_kill(world: 
     world.until("the restarted daemon leads", lambda: terms(first) == 2)
     assert last_renewal + 15 <= logged_at(first, "became leader") < killed + 25
     world.until("it initialises the Node that came meanwhile", lambda: world.cluster.initialised("worker-2"))
+    world.until_equal("every Node is routed", lambda: len(world.project.routes()), 2)
     world.assert_settled()
 
     events = world.cluster.events("cloud-controller-manager", "LeaderElection")

@@ -42,8 +42,7 @@ def test_what_is_missing_at_start_is_one_message_with_the_flag_that_fixes_it(wor
             assert result.returncode == 1 and all(text in message for text in expected), message
 
 
-@pytest.mark.real
-@pytest.mark.parametrize("leader_elect", [True, False])
+@pytest.mark.parametrize("leader_elect", [pytest.param(True, marks=pytest.mark.real), False])
 def test_an_unreachable_api_server_is_named_and_waited_for(world: World, leader_elect: bool):
     world.join("worker-1")
     relay = world.relay(world.cluster.plane.url)
@@ -57,6 +56,7 @@ def test_an_unreachable_api_server_is_named_and_waited_for(world: World, leader_
 
     relay.restore()
     world.until("the Node is initialised", lambda: world.cluster.initialised("worker-1"))
+    world.until_equal("every Node is routed", lambda: len(world.project.routes()), 1)
     world.until("it is ready", lambda: daemon.https().request("GET", "/readyz").ok)
     world.assert_settled()
 
@@ -67,6 +67,7 @@ def test_the_log_has_a_line_for_each_change_and_none_while_idle(world: World):
     daemon = world.daemon("--v=2", "--logging-format=json", leader_elect=True)
     world.cluster.add_service("web")
     world.address("web")
+    world.until_equal("every Node is routed", lambda: len(world.project.routes()), 1)
     world.assert_settled()
 
     settled = daemon.log
