@@ -4,6 +4,8 @@ PYTEST := $(PYTHON) -m pytest
 # Scenarios mostly wait, so more of them run at once than there are cores.
 SIMULATED_JOBS ?= 6
 REAL_JOBS ?= 4
+# All the scenarios marked `real` take too long for every run, so `make test` picks those marked `core`.
+REAL_MARK ?= real
 
 TARGET = $(shell rustc --print host-tuple)
 STATIC_BINARY = $(or $(CARGO_TARGET_DIR),target)/$(TARGET)/release/$(NAME)
@@ -26,9 +28,9 @@ demo: ## Show each reconciler at work between real Kubernetes and real OpenStack
 demo-keep: ## The same, then keep running until Ctrl-C, for kubectl and openstack
 	@$(MAKE) --no-print-directory demo DEMO_FLAGS=--keep
 
-test: ## Unit tests, then the scenarios on the simulator and on the real OpenStack
+test: ## Unit tests, every scenario on the simulator, and the core ones on the real OpenStack
 	@$(MAKE) --no-print-directory -j2 build-tests lab
-	@$(MAKE) --no-print-directory -j1 test-unit test-simulated test-real
+	@$(MAKE) --no-print-directory -j1 test-unit test-simulated test-real REAL_MARK=core
 
 test-unit: ## The Rust tests
 	cargo test --locked --quiet
@@ -37,7 +39,7 @@ test-simulated: build-tests ## Every scenario, on the simulator and under the ch
 	$(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal --rbac=chart
 
 test-real: build-tests ## The scenarios marked `real`, on the real OpenStack and under the Go controller's RBAC
-	$(PYTEST) -n $(REAL_JOBS) --dist worksteal --cloud=real -m 'real or real_only'
+	$(PYTEST) -n $(REAL_JOBS) --dist worksteal --cloud=real -m $(REAL_MARK)
 
 test-install: ## Needs root: the image and the chart on a real kubelet
 	@tests/install/preflight

@@ -44,9 +44,9 @@ def pytest_report_header(config: pytest.Config) -> str:
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    other_cloud = "simulator_only" if config.getoption("cloud") == "real" else "real_only"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other_cloud)])
-    items[:] = [item for item in items if not item.get_closest_marker(other_cloud)]
+    if config.getoption("cloud") == "real":
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("simulator_only")])
+        items[:] = [item for item in items if not item.get_closest_marker("simulator_only")]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -47,6 +47,7 @@ def clouds_yaml(project: Project, credential: Json) -> str:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_an_rke_operators_file_works_and_its_password_replaces_a_refused_credential(world: World):
     project, authority = world.project, Authority(world.dir / "authority")
     server = project.boot("worker")

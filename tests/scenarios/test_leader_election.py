@@ -43,6 +43,7 @@ def logged_at(daemon: Daemon, text: str) -> float:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_a_standby_leads_within_3_s_of_sigterm_and_within_25_s_of_a_kill(world: World):
     first, second = leader_and_standby(world)
     created = world.cluster.lease()

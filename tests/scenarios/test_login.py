@@ -14,6 +14,7 @@ def logins(daemon: Daemon) -> int:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_each_method_logs_in_and_reaches_the_projects_servers(world: World):
     project = world.project
     server = project.boot("worker")
@@ -75,6 +76,7 @@ def test_each_method_logs_in_and_reaches_the_projects_servers(world: World):
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_a_revoked_token_causes_one_login_for_all_callers(world: World):
     project = world.project
     server = project.boot("worker")

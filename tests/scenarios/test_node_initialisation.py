@@ -34,6 +34,7 @@ def assert_restart_is_silent(world: World) -> None:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_each_node_finds_its_server_and_a_tie_is_never_guessed(world: World):
     cluster = world.cluster
     names = ["worker-1", "worker-10", "worker-2.cloud.example.org", "Shop_Worker_01", "cp-1", "cp-1"]

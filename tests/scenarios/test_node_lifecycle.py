@@ -16,6 +16,7 @@ def outlast_a_deletion(world: World) -> None:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world: World):
     cluster, project = world.cluster, world.project
     stopped, doomed, still_ready = world.join("stopped", "doomed", "still-ready")

@@ -62,6 +62,7 @@ def test_an_unreachable_api_server_is_named_and_waited_for(world: World, leader_
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_the_log_has_a_line_for_each_change_and_none_while_idle(world: World):
     world.join("worker-1")
     daemon = world.daemon("--v=2", "--logging-format=json", leader_elect=True)

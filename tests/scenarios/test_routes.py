@@ -31,6 +31,7 @@ def route_writes(daemon: Daemon) -> list[int]:
 
 
 @pytest.mark.real
+@pytest.mark.core
 def test_a_burst_is_one_write_drift_is_repaired_and_only_our_own_routes_go(world: World):
     cluster, project = world.cluster, world.project
     stays, leaves, dies, stranger = project.boot_all(["stays", "leaves", "dies", "stranger"])

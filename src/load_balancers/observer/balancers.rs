@@ -24,11 +24,11 @@ impl Observer {
         seen: &mut Observed,
     ) -> Result<(), Fault> {
         let unlisted = wanted.balancer_id.as_ref().filter(|id| self.balancers.all.get(id).is_none());
-        if let Some(id) = unlisted {
-            if pass.missing.contains(id) || self.balancers.read_balancer(id).await?.is_none() {
-                pass.missing.insert(id.clone());
-                seen.vanished = Some(self.vanished(subject, wanted, id).await?);
-            }
+        if let Some(id) = unlisted
+            && (pass.missing.contains(id) || self.balancers.read_balancer(id).await?.is_none())
+        {
+            pass.missing.insert(id.clone());
+            seen.vanished = Some(self.vanished(subject, wanted, id).await?);
         }
         for balancer in claim::shortlist(subject, wanted, &self.balancers.all.all()) {
             let by_tags = claim::by_tags(subject, &balancer);

@@ -144,12 +144,9 @@ impl Wanted {
             match slip.restriction {
                 Some(meant) if *meant == keys::INTERNAL && self.internal == Setting::Is(true) => {}
                 Some(meant) if *meant == keys::INTERNAL => self.internal.freeze(false),
-                Some(meant) if *meant == keys::SOURCE_RANGES => {
-                    // `spec.loadBalancerSourceRanges` would have won anyway.
-                    if self.ranges.known().is_some_and(Vec::is_empty) {
-                        self.ranges.freeze(Vec::new());
-                    }
-                }
+                // `spec.loadBalancerSourceRanges` would have won anyway.
+                Some(meant) if *meant == keys::SOURCE_RANGES && self.ranges != Setting::Is(Vec::new()) => {}
+                Some(meant) if *meant == keys::SOURCE_RANGES => self.ranges.freeze(Vec::new()),
                 Some(_) => self.ports.iter_mut().filter(|port| port.is_tcp()).for_each(|port| port.tls.freeze(None)),
                 None => {}
             }

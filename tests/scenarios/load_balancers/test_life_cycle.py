@@ -9,6 +9,7 @@ NAME = "kube_service_kubernetes_default_web"
 
 
 @pytest.mark.real
+@pytest.mark.core
 @pytest.mark.parametrize(("conf", "method"), [(None, "ROUND_ROBIN"), (OVN, "SOURCE_IP_PORT")], ids=["amphora", "ovn"])
 def test_lb_172_174_members_follow_nodes_listeners_follow_ports_and_nothing_is_left(world, start, conf, method):
     daemon, [first] = start(conf)
