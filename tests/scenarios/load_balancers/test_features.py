@@ -9,6 +9,7 @@ import yaml
 from harness import balancers as lb
 from harness import rbac
 from harness.balancers import MANAGED_GROUPS, OVN, notes
+from harness.commands import Commands
 
 EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
 PROVIDERS = pytest.mark.parametrize("provider", ["amphora", "ovn"])
@@ -262,6 +263,35 @@ def test_the_operating_status_is_a_condition_and_a_metric_at_no_call_per_service
         world.simulator.put(f"/loadbalancers/{lb.balancer_id(world, 'web')}/status", {"operating_status": "DEGRADED"})
         assert lb.await_condition(world, "web", "Healthy", "False")["reason"] == "Degraded"
         world.until("the metric follows", lambda: metric("DEGRADED") and not metric("ONLINE"))
+
+
+def test_each_feature_shows_in_plan(world, start):
+    world.cluster.grant(rbac.rule("endpointslices", "list watch", "discovery.k8s.io"))
+    daemon, _ = start(nodes=2)
+    world.cluster.add_service("web", annotations=notes({"share-group": "edge"}))
+    world.cluster.add_service("precious", annotations=notes({"deletion-protection": "true"}))
+    for name in ("web", "precious"):
+        lb.await_condition(world, name, "Ready", "True")
+    daemon.stop()
+
+    set_endpoints(world, {1: {"ready": True}})
+    world.cluster.edit_service("web", annotations=notes({"member-type": "pod", "port.80.connection-limit": "9"}))
+    world.cluster.add_service("guest", ports=[81], annotations=notes({"share-group": "edge"}))
+    world.cluster.add_service("both", loadBalancerClass="openstack.org/octavia", ipFamilyPolicy="RequireDualStack")
+    world.cluster.delete_service("precious")
+    world.cluster.patch_node("worker-1", {"metadata": {"labels": {EXCLUDED: ""}}})
+    stale = {"type": "LoadBalancerHealthy", "status": "Unknown", "reason": "Old", "message": ""}
+    stale["lastTransitionTime"] = "2020-01-01T00:00:00Z"
+    world.cluster.api.patch("/api/v1/namespaces/default/services/web/status", {"status": {"conditions": [stale]}})
+
+    plan = {one["object"]: str(one) for one in Commands(world).json("plan", exits=2)["objects"]}
+    for name, texts in {
+        "web": ["pod-1 10.128.0.1:8080", "connection_limit", "LoadBalancerHealthy"],
+        "guest": ["create listener TCP/81"],
+        "both": ["additional_vips", "loadbalancer.openstack.org/cleanup"],
+        "precious": ["keeps its load balancer and address", "weight 0"],
+    }.items():
+        assert [text for text in texts if text not in plan[f"Service default/{name}"]] == []
 
 
 def test_every_example_in_the_guide_is_served_without_a_complaint(world, start):
