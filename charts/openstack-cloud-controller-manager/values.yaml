@@ -95,6 +95,7 @@ hostAliases: []
 # --- The pod ---
 
 # Empty means requests of 10m CPU and 32Mi of memory, and no limits.
+# Settled at 100 Nodes and 20 Services, an unoptimised build used 9m and a heap of 16 MiB.
 resources: {}
 # Empty means /livez and /readyz on 127.0.0.1:10258. Those two are left out when
 # controllerExtraArgs moves the endpoint or closes these paths.
