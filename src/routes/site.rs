@@ -97,7 +97,9 @@ impl<'a> Site<'a> {
                 self.compute.read_ports_at(&doubts).await?;
             }
             for id in &plan.unread_subnets {
-                let found = self.cloud.subnets(&[("id", id)]).await?.into_iter().find(|subnet| subnet.id == *id);
+                // On another project's subnet we see only our own ports, so an unseen next hop there may be alive.
+                let filters = [("id", id.as_str()), ("project_id", &self.cloud.project_id().await?)];
+                let found = self.cloud.subnets(&filters).await?.into_iter().find(|subnet| subnet.id == *id);
                 self.subnets.insert(id.clone(), found.map(|subnet| subnet.cidr));
             }
             self.looked_for.extend(&plan.unplaced);

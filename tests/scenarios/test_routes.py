@@ -176,3 +176,18 @@ def test_a_bad_cluster_cidr_stops_the_start_only_when_routes_would_run(world: Wo
     world.until("the Node is initialised", lambda: world.cluster.initialised("worker"))
     world.assert_settled()
     assert world.project.routes() == set()
+
+
+@pytest.mark.simulator_only
+def test_fc_17_a_next_hop_that_cannot_be_seen_on_another_projects_subnet_is_not_taken_for_dead(world: World):
+    network = world.admin.neutron.create("/networks", "network", name="campus", shared=True)["id"]
+    subnet = world.admin.neutron.create("/subnets", "subnet", network_id=network, ip_version=4, cidr="10.7.0.0/24")
+    world.project.neutron.put(f"/routers/{world.project.router_id}/add_router_interface", {"subnet_id": subnet["id"]})
+    unseen = world.admin.neutron.create("/ports", "port", network_id=network)["fixed_ips"][0]["ip_address"]
+    edit_routes(world, "add", {("10.128.9.0/24", unseen)})
+    server = world.project.boot("worker", networks=[{"uuid": network}])
+    world.cluster.add_node("worker", pod_cidrs=["10.128.0.0/24"])
+    world.daemon()
+    await_reasons(world, {"worker": "RouteCreated"})
+    world.assert_settled()
+    assert world.project.routes() == {("10.128.9.0/24", unseen), ("10.128.0.0/24", server.ipv4)}
