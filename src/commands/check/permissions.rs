@@ -7,6 +7,7 @@ use kube::api::PostParams;
 use kube::{Api, Client};
 
 use super::findings::Finding;
+use crate::commands::flags::SHARED_LEASE;
 use crate::kubernetes::client::describe;
 
 /// The API group, the resource, its namespace unless all are meant, and the verbs.
@@ -17,7 +18,7 @@ pub const ALWAYS: &[Need] = &[
     ("", "nodes/status", None, &["patch"]),
     ("", "services", None, &["list", "watch", "patch"]),
     ("", "services/status", None, &["patch"]),
-    ("", "events", None, &["create", "patch"]),
+    ("", "events", None, &["create"]),
     ("coordination.k8s.io", "leases", Some("kube-system"), &["get", "create", "update"]),
 ];
 pub const FOR_POD_MEMBERS: Need = ("discovery.k8s.io", "endpointslices", None, &["list", "watch"]);
@@ -43,6 +44,8 @@ async fn lacks(client: &Client, (group, path, namespace, _): &Need, verb: &str) 
         resource: Some(resource.to_owned()),
         subresource: Some(subresource.to_owned()),
         namespace: namespace.map(str::to_owned),
+        // A narrow role grants the one Lease by name.
+        name: (resource == "leases").then(|| SHARED_LEASE.to_owned()),
         verb: Some(verb.to_owned()),
         ..ResourceAttributes::default()
     };

@@ -11,7 +11,7 @@ use crate::kubernetes::client::RateLimit;
 use crate::kubernetes::lease::{LeaseSettings, Timings};
 use crate::telemetry::logs;
 
-const SHARED_LEASE: &str = "cloud-controller-manager";
+pub const SHARED_LEASE: &str = "cloud-controller-manager";
 const CLASS_ONLY_LEASE: &str = "openstack-load-balancer-class";
 
 #[derive(Clone, Debug, Args)]
