@@ -20,7 +20,7 @@ use crate::context::ContextSettings;
 use crate::openstack::ClientOptions;
 use crate::routes;
 pub use controllers::Controller;
-pub use daemon::DaemonFlags;
+pub use daemon::{DaemonFlags, SHARED_LEASE};
 pub use operator::{Command, CommandFlags, OrphansFlags};
 
 pub const PROGRAM: &str = env!("CARGO_PKG_NAME");
