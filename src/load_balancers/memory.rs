@@ -88,13 +88,11 @@ impl Memory {
         let key = key_of(step);
         let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
         let creates = matches!(step.action, Some(Action::CreateBalancer { .. }));
+        self.create_was_refused |= creates && matches!(failure.and_then(Fault::status), Some(400..=500));
         let pause = match (failure.map(Fault::status), &step.cause) {
             // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
             (Some(Some(501)), _) if creates => NEVER,
-            (Some(Some(400..=499)), _) if creates => {
-                self.create_was_refused = true;
-                backoff(count)
-            }
+            (Some(Some(400..=499)), _) if creates => backoff(count),
             (Some(_), _) if creates => backoff(count).max(PAUSE_AFTER_LOST_CREATE),
             (Some(_), _) | (None, Cause::Repair(_)) => backoff(count),
             (None, _) if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),

@@ -11,7 +11,7 @@ use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::ownership as tag;
-use crate::load_balancers::wanted::Family;
+use crate::load_balancers::wanted::{Family, WantedPort};
 use crate::openstack::octavia::Member;
 
 /// Notes what keeps a Service from its first listener, on a new load balancer or on a shared one.
@@ -65,7 +65,9 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
         listeners.push(listener);
         members_by_pool_name.push((shape.name("pool"), members));
     }
-    if case.config.serial_api_calls || seen.create_was_refused {
+    // Octavia answers 500 to a pool with TLS inside a create, though it accepts the same pool alone.
+    let encrypts = |port: &WantedPort| matches!(&port.tls, Setting::Is(Some(tls)) if tls.to_members == Some(true));
+    if case.config.serial_api_calls || seen.create_was_refused || wanted.ports.iter().any(encrypts) {
         members_by_pool_name.clear();
     } else {
         fields = fields.with("listeners", listeners);

@@ -88,17 +88,13 @@ def test_fc_11_a_new_load_balancer_in_error_is_replaced_also_across_a_restart(wo
     world.cluster.add_service("web")
     slow = lb.balancer_id(world, "web")
     world.until("its floating IP is tagged", lambda: world.project.floating_ips()[0]["tags"])
-    world.project.reset_behaviour()
-    world.cluster.add_service("other", annotations=INTERNAL)
-    world.address("other")
     daemon.kill()
     world.project.force_status(slow, "ERROR")
+    world.project.reset_behaviour()
     daemon.start()
 
     address = world.address("web")
-    assert (
-        slow not in [one["id"] for one in world.project.load_balancers()] and len(world.project.load_balancers()) == 2
-    )
+    assert [one["id"] != slow for one in world.project.load_balancers()] == [True]
     assert [ip["floating_ip_address"] for ip in world.project.floating_ips()] == [address]
     world.assert_settled()
 

@@ -28,6 +28,8 @@ def _build_parts(
         raise invalid("Pools must be named when creating a fully populated loadbalancer.")
     if len(set(names)) < len(names):
         raise invalid("Pool names must be unique when creating a fully populated loadbalancer.")
+    if any(given.get("tls_enabled") and "tls_ciphers" not in given for given in defined):
+        raise Refusal(500, "'tls_ciphers'")
     parts = [part for given in defined for part in pools.build(request, load_balancer, given)]
     named = {part["name"]: part for part in parts if part["_table"] == "pools"}
     built: list[Json] = []

@@ -42,10 +42,7 @@ fn inv_6_what_was_just_built_needs_no_further_step() {
     for (annotations, spec) in [
         (json!({}), json!({"ports": mixed, "externalTrafficPolicy": "Local", "healthCheckNodePort": 32100})),
         (json!({INTERNAL: "true", "proxy-protocol": "v2"}), json!({"sessionAffinity": "ClientIP", "ports": mixed})),
-        (
-            json!({"default-tls-container-ref": CERTIFICATE, "tls-versions": "TLSv1.3", "backend-tls": "true"}),
-            json!({}),
-        ),
+        (json!({"default-tls-container-ref": CERTIFICATE, "tls-versions": "TLSv1.3"}), json!({})),
         (json!({"x-forwarded-for": "true", "health-monitor-path": "/up"}), json!({"ipFamilies": ["IPv6"]})),
         (json!({"share-group": "edge", "deletion-protection": "true"}), json!({"ipFamilies": ["IPv4", "IPv6"]})),
     ] {

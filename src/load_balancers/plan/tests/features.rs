@@ -138,6 +138,12 @@ fn a_service_wide_setting_reaches_only_the_ports_that_can_carry_it() {
 }
 
 #[test]
+fn a_pool_with_tls_is_created_by_a_call_of_its_own() {
+    let fixture = Fixture::new(json!({"default-tls-container-ref": CERTIFICATE, "backend-tls": "true"}), json!({}));
+    assert_eq!(fixture.create_body().get("listeners"), None);
+}
+
+#[test]
 fn tls_options_set_by_hand_stay_and_those_that_we_set_are_reset() {
     let mut fixture = Fixture::new(json!({"default-tls-container-ref": CERTIFICATE}), json!({})).built();
     fixture.listener().settings.sni_container_refs = vec!["by hand".into()];
