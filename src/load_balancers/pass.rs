@@ -152,17 +152,17 @@ impl<'a> ServicePass<'a> {
         let keys: Vec<String> = balancers.chain(round.wanted.group.resolve(None).map(|group| group.key())).collect();
         if step.touches_cloud() && !self.turn.holds(&keys) {
             // What was read before the turn was ours may have been overtaken by a sharer.
-            (self.reads.began, self.confirmed) = (Instant::now(), HashSet::new());
+            self.confirmed.clear();
             return if self.turn.take(&keys) { Ok(false) } else { Err(Fault::Superseded) };
         }
         if matches!(step.action, Some(Action::Release(_))) && !std::mem::replace(&mut self.last_look, true) {
             // A list from before the load balancer went shows its floating IP as attached, and so hides it.
-            (self.reads.began, self.confirmed) = (Instant::now(), HashSet::new());
+            self.confirmed.clear();
         }
         let mut facets = step.confirmations();
         facets.retain(|facet| self.confirmed.insert(facet.clone()));
         for facet in &facets {
-            if !self.controller.observer.confirm(facet, &self.subject, &self.reads).await? {
+            if !self.controller.observer.confirm(facet, &self.subject).await? {
                 return Err(Fault::Superseded);
             }
         }
@@ -216,7 +216,7 @@ impl<'a> ServicePass<'a> {
             Err(_) => {
                 self.count_failure();
                 // The write may have happened all the same, so nothing read before it counts as fresh.
-                (self.reads.began, self.confirmed) = (Instant::now(), HashSet::new());
+                self.confirmed.clear();
             }
         }
         self.memory.record(step, outcome.as_ref().err());

@@ -96,6 +96,8 @@ def test_wrong_answers_change_nothing_on_a_settled_cluster(scene: Scene):
         key = path.removesuffix("/detail").replace("-", "_")
         fired = scene.inject(method="GET", path=f"/{path}(\\?|$)", action="reply", status=200, body={key: []})
         scene.world.until(f"the list of {key} was empty", fired)
+        # Or the next fault would spoil the read that checks this one.
+        scene.world.await_refreshes(2)
     scene.check()
     assert daemon.cloud_writes()[before:] == []
 

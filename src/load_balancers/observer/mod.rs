@@ -99,22 +99,24 @@ impl Observer {
     }
 
     /// Reads `facet` afresh. False if the Service has changed, and the pass must start over.
-    pub async fn confirm(&self, facet: &Facet, subject: &Subject, pass: &Pass) -> Result<bool, Fault> {
+    pub async fn confirm(&self, facet: &Facet, subject: &Subject) -> Result<bool, Fault> {
+        // Not the start of the pass: a list since then may be the very one that is in doubt.
+        let now = Instant::now();
         match facet {
             Facet::Service => {
-                let now = self.services.read_afresh(&self.context.client, &subject.service.id).await?;
+                let live = self.services.read_afresh(&self.context.client, &subject.service.id).await?;
                 return Ok(if subject.gone {
-                    now.is_none_or(|it| self.scope.intent(&it) == Intent::Ignore)
+                    live.is_none_or(|it| self.scope.intent(&it) == Intent::Ignore)
                 } else {
-                    now.as_ref() == Some(&subject.service)
+                    live.as_ref() == Some(&subject.service)
                 });
             }
-            Facet::Balancers => self.balancers.refresh_list(pass.began).await?,
+            Facet::Balancers => self.balancers.refresh_list(now).await?,
             Facet::Balancer(id) => drop(self.balancers.read_balancer(id).await?),
             Facet::Tree(id) => self.balancers.trees.remove(id),
             Facet::Members(pool) => self.balancers.members.remove(pool),
-            Facet::FloatingIps => self.network.refresh_floating_ips(pass.began).await?,
-            Facet::SecurityGroups => self.refresh_groups(pass.began).await?,
+            Facet::FloatingIps => self.network.refresh_floating_ips(now).await?,
+            Facet::SecurityGroups => self.refresh_groups(now).await?,
         }
         Ok(true)
     }
