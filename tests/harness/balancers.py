@@ -43,6 +43,9 @@ def tree(world: World, service: str) -> Json:
         assert error.status != 404, "the recorded load balancer is gone"
         raise
     assert whole["provisioning_status"] == "ACTIVE", whole["provisioning_status"]
+    # The parts are read after the load balancer, and a write may have come in between.
+    members = [member for one in whole["pools"] for member in one["members"]]
+    assert not any("PENDING" in one["provisioning_status"] for one in (*whole["listeners"], *whole["pools"], *members))
     return whole
 
 

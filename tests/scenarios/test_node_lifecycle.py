@@ -4,10 +4,16 @@ import pytest
 
 from harness import World
 from harness.cluster import SHUTDOWN
+from harness.waiting import PATIENCE
 
 STORED_SERVER = "node.openstack.org/server-id"
 # Only the poll of the Nodes that are not Ready may find anything.
 NO_REFRESH = ("--cloud-resync-period=1h", "--node-status-update-frequency=1h", "--node-monitor-period=1s")
+
+
+def within(world: World, seconds: float) -> float:
+    """Beside other scenarios, one call to the real services can take most of a promised time."""
+    return PATIENCE if world.cloud.is_real else seconds
 
 
 def outlast_a_deletion(world: World) -> None:
@@ -35,10 +41,12 @@ def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world
     for name in ("stopped", "doomed", "metal-3"):
         cluster.set_ready(name, False)
     project.stop(stopped.server)
-    world.until_equal("the shutdown taint comes", lambda: cluster.taints("stopped"), {SHUTDOWN}, timeout=15)
+    world.until_equal(
+        "the shutdown taint comes", lambda: cluster.taints("stopped"), {SHUTDOWN}, timeout=within(world, 15)
+    )
     project.delete(doomed.server, still_ready.server)
     kept = {"stopped", "still-ready", "never-matched"}
-    world.until_equal("two Nodes are deleted", lambda: set(cluster.nodes()), kept, timeout=45)
+    world.until_equal("two Nodes are deleted", lambda: set(cluster.nodes()), kept, timeout=within(world, 45))
 
     reads = [call.time for call in daemon.requests() if call.path.endswith(doomed.server.id) and call.status == 404]
     assert len(reads) >= 2 and reads[-1] - reads[0] > 3

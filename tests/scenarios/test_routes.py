@@ -57,8 +57,8 @@ def test_a_burst_is_one_write_drift_is_repaired_and_only_our_own_routes_go(world
 
     edit_routes(world, "remove", lasting)
     set_pairs(world, leaves)
-    world.until_equal("the routes return", project.routes, others | lasting | passing, timeout=60)
-    world.until_equal("the pair returns", lambda: project.address_pairs(leaves), {"10.128.2.0/24"}, timeout=60)
+    world.until_equal("the routes return", project.routes, others | lasting | passing)
+    world.until_equal("the pair returns", lambda: project.address_pairs(leaves), {"10.128.2.0/24"})
     assert daemon.log.count(f"10.128.9.0/24 via {stranger.ipv4} overlaps") == 1
 
     daemon.kill()

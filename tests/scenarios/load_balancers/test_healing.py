@@ -45,8 +45,8 @@ def test_every_kind_of_drift_is_repaired_and_the_address_survives_the_load_balan
 
     def state():
         whole = lb.tree(world, "web")
-        [listener] = whole["listeners"]
-        assert len(whole["pools"]) == 1 and whole["floating_ip"]
+        listener = whole["listeners"][0]
+        assert len(whole["listeners"]) == len(whole["pools"]) == 1 and whole["floating_ip"]
         assert listener["pool"] and listener["pool"]["healthmonitor"]
         on_port = lb.group_of(project, "web")["id"] in project.port(worker.server)["security_groups"]
         parts = listener["allowed_cidrs"], listener["pool"]["healthmonitor"]["delay"], lb.weights(world, "web")
