@@ -114,6 +114,11 @@ class World:
 
     # Daemons
 
+    @property
+    def quick_refresh(self) -> str:
+        """The flag. A refresh costs the real services half a second, and more of them starve the writes."""
+        return f"--cloud-resync-period={8 if self.cloud.is_real else 2}s"
+
     def daemon(
         self,
         *flags: str,
@@ -130,8 +135,7 @@ class World:
         """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
         defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
         defaults += [] if leader_elect else ["--leader-elect=false"]
-        # A refresh costs the real services half a second, and at a quicker pace the reads starve the writes.
-        defaults += [] if go_binary else [f"--cloud-resync-period={8 if self.cloud.is_real else 2}s"]
+        defaults += [] if go_binary else [self.quick_refresh]
         daemon = Daemon(
             binary=go_binary or daemon_binary(),
             directory=self.dir / f"daemon-{len(self.daemons)}",

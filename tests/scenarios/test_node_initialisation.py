@@ -97,7 +97,7 @@ def test_a_renamed_kubelet_is_found_at_once_and_both_its_nodes_are_kept_and_rout
     world.until_equal("the old route goes", project.routes, {("10.128.7.0/24", old.server.ipv4)})
     assert project.address_pairs(old.server) == {"10.128.7.0/24"}
     world.until("the warning goes", lambda: not cluster.condition(cluster.node("worker-0.novalocal"), PROBLEM))
-    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.flags.append(world.quick_refresh)
     daemon.restart()
     world.assert_settled()
 
@@ -212,6 +212,6 @@ def test_servers_booted_between_refreshes_are_found_by_name_with_a_read_from_eac
     calls = [call.service for call in daemon.requests()[before:] if "/flavors/" not in call.path]
     assert calls == ["nova", "neutron"]
     assert daemon.refreshes() == 1
-    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.flags.append(world.quick_refresh)
     daemon.restart()
     world.assert_settled()

@@ -58,7 +58,7 @@ def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world
 
     cluster.set_ready("stopped", True)
     world.until_equal("the shutdown taint goes", lambda: cluster.taints("stopped"), set())
-    daemon.flags.append("--cloud-resync-period=2s")
+    daemon.flags.append(world.quick_refresh)
     daemon.restart()
     world.assert_settled()
     assert set(cluster.nodes()) == kept
