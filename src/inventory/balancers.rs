@@ -8,8 +8,8 @@ use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use tokio::sync::{Notify, OnceCell};
 
-use super::table::{Row, Table};
-use crate::openstack::octavia::{Listener, LoadBalancer, Member, Monitor, Pool, Status};
+use super::table::{Table, rows};
+use crate::openstack::octavia::{Listener, LoadBalancer, Member, MemberIds, Monitor, Pool, Status};
 use crate::openstack::{Cloud, Error, Service};
 
 const QUICKEST_POLL: Duration = Duration::from_millis(300);
@@ -44,15 +44,16 @@ impl Tree {
 pub struct Members {
     pub pool_id: String,
     /// How the pool looked when these were read. While it looks the same, they are not read again.
-    stamp: (u64, Option<Timestamp>),
-    /// What we wrote, not yet read back. It stands until [`Balancers::verify_members`] has done that.
+    stamp: (MemberIds, Option<Timestamp>),
+    /// What we wrote, not yet read back. [`Balancers::verify_members`] does that in the background.
     foreseen: bool,
     pub list: Vec<Member>,
 }
 
 impl Members {
-    pub fn of(pool: &Pool, list: Vec<Member>) -> Self {
-        Self { pool_id: pool.id.clone(), stamp: (pool.member_ids_digest, pool.updated_at), foreseen: false, list }
+    pub fn of(pool: &Pool, mut list: Vec<Member>) -> Self {
+        list.shrink_to_fit();
+        Self { pool_id: pool.id.clone(), stamp: (pool.member_ids, pool.updated_at), foreseen: false, list }
     }
 
     pub fn foreseen(pool: &Pool, list: Vec<Member>) -> Self {
@@ -60,27 +61,16 @@ impl Members {
     }
 
     fn is_current(&self, pool: &Pool) -> bool {
-        self.stamp == (pool.member_ids_digest, pool.updated_at)
+        self.stamp == (pool.member_ids, pool.updated_at)
+    }
+
+    /// A pool of another size than we made it has drifted, and must not wait its turn to be read back.
+    fn stands_for(&self, pool: &Pool) -> bool {
+        self.is_current(pool) || (self.foreseen && self.list.len() == pool.member_ids.count)
     }
 }
 
-impl Row for LoadBalancer {
-    fn id(&self) -> &str {
-        &self.id
-    }
-}
-
-impl Row for Tree {
-    fn id(&self) -> &str {
-        &self.balancer_id
-    }
-}
-
-impl Row for Members {
-    fn id(&self) -> &str {
-        &self.pool_id
-    }
-}
+rows!(LoadBalancer by id, Tree by balancer_id, Members by pool_id);
 
 struct Lock {
     since: Instant,
@@ -136,7 +126,7 @@ impl Balancers {
         let pools: BTreeSet<&str> = trees.iter().flat_map(|tree| &tree.pools).map(|pool| pool.id.as_str()).collect();
         // The trees of locked load balancers are missing, so their members could not be told from leftovers.
         let none_locked = self.locks().is_empty();
-        self.members.prune(|members| none_locked && !pools.contains(members.id()));
+        self.members.prune(|members| none_locked && !pools.contains(members.pool_id.as_str()));
         Ok(())
     }
 
@@ -164,7 +154,7 @@ impl Balancers {
     }
 
     pub async fn members_of(&self, pool: &Pool) -> Result<Arc<Members>, Error> {
-        match self.members.get(&pool.id).filter(|members| members.foreseen || members.is_current(pool)) {
+        match self.members.get(&pool.id).filter(|members| members.stands_for(pool)) {
             Some(members) => Ok(members),
             None => Ok(self.members.put(Members::of(pool, self.cloud.members(&pool.id).await?))),
         }
@@ -240,7 +230,8 @@ impl Balancers {
             }
             let began = Instant::now();
             let polled = self.poll_once(began).await;
-            (last_round, last_took) = (Instant::now(), began.elapsed());
+            last_round = Instant::now();
+            last_took = began.elapsed().saturating_sub(self.cloud.queueing_time(Service::LoadBalancer));
             if let Err(error) = polled {
                 tracing::warn!("cannot poll the pending load balancers, will retry: {error}");
                 last_took = last_took.max(Duration::from_secs(1));

@@ -10,7 +10,7 @@ use futures::future::try_join_all;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::table::{Row, Table};
+use super::table::{Table, rows};
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Error};
@@ -26,23 +26,7 @@ pub struct ServerPorts {
     pub ports: Vec<Port>,
 }
 
-impl Row for Server {
-    fn id(&self) -> &str {
-        &self.id
-    }
-}
-
-impl Row for Port {
-    fn id(&self) -> &str {
-        &self.id
-    }
-}
-
-impl Row for ServerPorts {
-    fn id(&self) -> &str {
-        &self.server_id
-    }
-}
+rows!(Server by id, Port by id, ServerPorts by server_id);
 
 pub struct Compute {
     cloud: Cloud,

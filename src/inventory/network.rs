@@ -2,21 +2,11 @@
 
 use std::time::Instant;
 
-use super::table::{Row, Table};
+use super::table::{Row, Table, rows};
 use crate::openstack::neutron::{FloatingIp, Network, SecurityGroup, Subnet};
 use crate::openstack::{Cloud, Error};
 
-macro_rules! rows_by_id {
-    ($($kind:ty),*) => {$(
-        impl Row for $kind {
-            fn id(&self) -> &str {
-                &self.id
-            }
-        }
-    )*};
-}
-
-rows_by_id!(FloatingIp, Network, SecurityGroup, Subnet);
+rows!(FloatingIp by id, Network by id, SecurityGroup by id, Subnet by id);
 
 pub struct Networking {
     cloud: Cloud,

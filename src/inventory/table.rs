@@ -10,6 +10,18 @@ pub trait Row {
     fn id(&self) -> &str;
 }
 
+/// Implements [`Row`] for each `Type by field`.
+macro_rules! rows {
+    ($($kind:ident by $id:ident),*) => {$(
+        impl super::table::Row for $kind {
+            fn id(&self) -> &str {
+                &self.$id
+            }
+        }
+    )*};
+}
+pub(super) use rows;
+
 pub struct Table<T> {
     state: Mutex<State<T>>,
     /// Held while a list is read; remembers the last one, so that callers who waited for it can share it.

@@ -1,6 +1,6 @@
 //! A work queue: one pass at a time per key, repeated requests merged, failures retried with backoff.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -34,11 +34,21 @@ pub struct Queue {
     wake: Notify,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    Change,
+    Routine,
+}
+
+type Ticket = (Priority, u64);
+
 #[derive(Default)]
 struct State {
-    ready: VecDeque<(String, Instant)>,
+    /// In the order in which they are taken.
+    ready: BTreeMap<Ticket, (String, Instant)>,
     /// Keys in `ready`, and running keys that were asked for again.
-    asked: HashSet<String>,
+    asked: HashMap<String, Ticket>,
+    tickets: u64,
     running: HashSet<String>,
     timers: BTreeSet<(Instant, String)>,
     due: HashMap<String, Instant>,
@@ -52,8 +62,17 @@ impl Queue {
     }
 
     pub fn add(&self, key: &str) {
+        self.add_as(key, Priority::Change);
+    }
+
+    /// For a check that will likely find nothing. It waits until no other key does.
+    pub fn add_routine(&self, key: &str) {
+        self.add_as(key, Priority::Routine);
+    }
+
+    fn add_as(&self, key: &str, priority: Priority) {
         let mut state = self.state();
-        if state.ask(key) {
+        if state.ask(key, priority) {
             metrics::queue_added(self.name, state.ready.len(), state.failures.contains_key(key));
             self.wake.notify_one();
         }
@@ -109,7 +128,7 @@ impl Queue {
 
     fn take(&self) -> Option<String> {
         let mut state = self.state();
-        let (key, since) = state.ready.pop_front()?;
+        let (_, (key, since)) = state.ready.pop_first()?;
         state.asked.remove(&key);
         state.cancel_timer(&key);
         state.running.insert(key.clone());
@@ -121,8 +140,8 @@ impl Queue {
         metrics::queue_finished(self.name, began.elapsed());
         let mut state = self.state();
         state.running.remove(key);
-        if state.asked.contains(key) {
-            state.ready.push_back((key.to_owned(), Instant::now()));
+        if let Some(&(priority, _)) = state.asked.get(key) {
+            state.line_up(key, priority);
         }
         let failures = state.failures.remove(key).unwrap_or(0).saturating_add(1);
         let delay = match outcome {
@@ -143,12 +162,22 @@ impl Queue {
 }
 
 impl State {
-    fn ask(&mut self, key: &str) -> bool {
-        let new = self.asked.insert(key.to_owned());
-        if new && !self.running.contains(key) {
-            self.ready.push_back((key.to_owned(), Instant::now()));
+    /// Returns whether the key was not waiting yet.
+    fn ask(&mut self, key: &str, priority: Priority) -> bool {
+        let held = self.asked.get(key).map(|(priority, _)| *priority);
+        if held.is_none_or(|held| priority < held) {
+            self.line_up(key, priority);
         }
-        new
+        held.is_none()
+    }
+
+    fn line_up(&mut self, key: &str, priority: Priority) {
+        self.tickets += 1;
+        let ticket = (priority, self.tickets);
+        let former = self.asked.insert(key.to_owned(), ticket).and_then(|former| self.ready.remove(&former));
+        if !self.running.contains(key) {
+            self.ready.insert(ticket, former.unwrap_or_else(|| (key.to_owned(), Instant::now())));
+        }
     }
 
     fn cancel_timer(&mut self, key: &str) {
@@ -190,6 +219,17 @@ mod tests {
         queue.add("other");
         let expected = [("busy".into(), 0), ("other".into(), 0), ("busy".into(), 10)];
         assert_eq!(starts(&queue, 10, |_| Outcome::Done).await, expected);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn changes_go_before_routine_checks_and_each_key_runs_once() {
+        let queue = Queue::new("test");
+        ["a", "b", "c"].into_iter().for_each(|key| queue.add_routine(key));
+        queue.add("new");
+        queue.add("c");
+        queue.add_routine("new");
+        let order: Vec<String> = starts(&queue, 1, |_| Outcome::Done).await.into_iter().map(|(key, _)| key).collect();
+        assert_eq!(order, ["new", "c", "a", "b"]);
     }
 
     #[tokio::test(start_paused = true)]

@@ -37,6 +37,7 @@ pub(super) struct Controller {
     pub turns: Turns,
     queue: Queue,
     slices_wanted: Notify,
+    pools_listed: Notify,
     state: Mutex<State>,
 }
 
@@ -61,6 +62,7 @@ impl Controller {
             turns: Turns::default(),
             queue: Queue::new("service"),
             slices_wanted: Notify::new(),
+            pools_listed: Notify::new(),
             state: Mutex::default(),
         }
     }
@@ -78,6 +80,7 @@ impl Controller {
                 self.queue.run(workers, |key| self.pass(key)),
                 self.follow_nodes(node_changes),
                 self.refresh_for_ever(),
+                self.verify_members_for_ever(),
             );
         };
         tokio::join!(
@@ -148,6 +151,11 @@ impl Controller {
             if old.as_ref().map(bare) == new.as_ref().map(bare) {
                 continue;
             }
+            // A start finds most Services served, and a new one must not wait until all their pools are read.
+            if old.is_none() && new.as_ref().is_some_and(|it| !it.ingress.is_empty() && !it.deleting) {
+                self.queue.add_routine(&key);
+                continue;
+            }
             let is_ours = |it: &Arc<ServiceInfo>| it.is_load_balancer() && !self.observer.scope.held(it).is_empty();
             if let Some(old) = old.filter(|old| new.as_ref().is_none_or(|new| new.id.uid != old.id.uid)) {
                 let mut state = self.state();
@@ -211,7 +219,7 @@ impl Controller {
         let (observer, period) = (&self.observer, self.observer.context.settings.resync_period);
         let (mut failures, mut last_failure, mut since) = (0, String::new(), observer.started);
         loop {
-            let in_use = observer.services.all().iter().any(|service| observer.scope.intent(service) != Intent::Ignore);
+            let in_use = self.handled().next().is_some();
             let mut outcome = observer.balancers.version().await.map(drop).map_err(super::Fault::from);
             if in_use && outcome.is_ok() {
                 outcome = self.look_for_drift(since).await;
@@ -246,12 +254,23 @@ impl Controller {
         let listed = self.observer.refresh(since).await;
         // One service's failure does not hide the drift that the other shows.
         if self.observer.balancers.trees.listed().is_some_and(|began| began >= since) {
-            self.add_where(|_| true);
-            if self.observer.balancers.verify_members().await? > 0 {
-                self.add_where(|_| true);
-            }
+            self.check_all();
+            self.pools_listed.notify_one();
         }
         listed
+    }
+
+    /// Apart from the refreshes, because thousands of pools take longer than a period.
+    async fn verify_members_for_ever(&self) {
+        loop {
+            self.pools_listed.notified().await;
+            match self.observer.balancers.verify_members().await {
+                Ok(0) => continue,
+                Ok(_) => {}
+                Err(error) => tracing::warn!("cannot read back the members that were written, will retry: {error}"),
+            }
+            self.check_all();
+        }
     }
 
     async fn publish_metrics(&self) {
@@ -276,10 +295,15 @@ impl Controller {
     }
 
     fn add_where(&self, wanted: impl Fn(&ServiceInfo) -> bool) {
-        let handled = |service: &ServiceInfo| self.observer.scope.intent(service) != Intent::Ignore;
-        for service in self.observer.services.all().iter().filter(|service| wanted(service) && handled(service)) {
-            self.queue.add(&service.id.key());
-        }
+        self.handled().filter(|service| wanted(service)).for_each(|service| self.queue.add(&service.id.key()));
+    }
+
+    fn check_all(&self) {
+        self.handled().for_each(|service| self.queue.add_routine(&service.id.key()));
+    }
+
+    fn handled(&self) -> impl Iterator<Item = Arc<ServiceInfo>> {
+        self.observer.services.all().into_iter().filter(|it| self.observer.scope.intent(it) != Intent::Ignore)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

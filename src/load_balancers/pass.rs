@@ -98,8 +98,11 @@ impl<'a> ServicePass<'a> {
                 put_off.push(step.clone());
                 continue;
             }
-            if self.prepare(step, &round).await? {
-                self.take(step, action, &round).await?;
+            let taken = self.prepare(step, &round).await? && self.take(step, action, &round).await?;
+            if taken && matches!(action, Action::CreateBalancer { .. }) {
+                // Octavia takes far longer than all that is left, so the Services that wait for a create go first.
+                self.look_again(Duration::ZERO);
+                return Ok(());
             }
             if self.released {
                 return Ok(());
@@ -193,7 +196,8 @@ impl<'a> ServicePass<'a> {
         false
     }
 
-    async fn take(&mut self, step: &Step, action: &Action, round: &Round) -> Result<(), Fault> {
+    /// Returns whether the write was made.
+    async fn take(&mut self, step: &Step, action: &Action, round: &Round) -> Result<bool, Fault> {
         let Controller { observer, clients, events, turns, .. } = self.controller;
         let counts = step.change.place == Place::Cloud && matches!(step.cause, Cause::Difference | Cause::Repair(_));
         let episode = if round.plan.removing {
@@ -210,7 +214,7 @@ impl<'a> ServicePass<'a> {
         }
         let id = self.subject.service.id.clone();
         match &outcome {
-            Ok(false) => return Ok(()),
+            Ok(false) => return Ok(false),
             Ok(true) => tracing::info!("{id}: {}", step.change),
             Err(Fault::Superseded) => return Err(Fault::Superseded),
             Err(_) => {
@@ -232,7 +236,7 @@ impl<'a> ServicePass<'a> {
             }
             self.end(Episode::Delete, self.memory.episode.map_or_else(Instant::now, |(_, began)| began)).await;
         }
-        Ok(())
+        Ok(outcome.is_ok())
     }
 
     async fn begin(&mut self, episode: Episode) {

@@ -99,6 +99,11 @@ impl Cloud {
         Ok(self.session().locate(&call, self.limiter(Service::Identity)).await?.0.into())
     }
 
+    /// How long the latest call to the service was held back by our own caps.
+    pub fn queueing_time(&self, service: Service) -> Duration {
+        self.limiter(service).last_wait()
+    }
+
     /// Sends a call of any method and decodes `reply[key]`.
     pub async fn read<T: DeserializeOwned>(&self, call: Call, key: &str) -> Result<T, Error> {
         let reply = self.perform(&self.logged_in().await?.0, &call).await?;

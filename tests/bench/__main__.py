@@ -25,7 +25,7 @@ from .workloads import GO_DEFAULTS, GO_TUNED, OURS, TUNING, WORKLOADS, Workload
 _DOCS = Path(__file__).resolve().parents[2] / "docs"
 _CONTENDERS = {"ours": OURS, "go-tuned": GO_TUNED, "go-defaults": GO_DEFAULTS}
 _SIZES = ("nodes", "services", "other_servers", "pool_size", "probes")
-_SECONDS = ("create_delay", "update_delay", "idle", "patience")
+_SECONDS = ("create_delay", "update_delay", "afterwards", "idle", "patience")
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -46,7 +46,8 @@ class Run:
             "services": self._create_services,
             "new_node": self._add_node,
             **({"busy": self._initialise_while_busy} if self.workload.probes else {}),
-            "idle": self._idle,
+            "afterwards": lambda: self._rest(self.workload.afterwards),
+            "idle": lambda: self._rest(self.workload.idle),
             "restart": self._restart,
             "drift": self._drift,
             **({"heartbeats": self._heartbeats} if self.is_ours else {}),
@@ -167,8 +168,8 @@ class Run:
         waits = sorted(self.nodes.reached["initialised"][name] - at for name, at in registered.items())
         return {"seconds": waits[math.ceil(0.99 * len(waits)) - 1]}
 
-    def _idle(self) -> dict[str, float]:
-        time.sleep(self.workload.idle)
+    def _rest(self, seconds: float) -> dict[str, float]:
+        time.sleep(seconds)
         return {}
 
     def _restart(self) -> dict[str, float]:

@@ -85,6 +85,7 @@ def rows(work: Workload) -> list[Row]:
         *phase(f"{work.services:,} Services have addresses", "services"),
         *phase(f"A new Node is in its {work.services_of_a_new_node * len(PORTS):,} pools", "new_node"),
         row("A Node is initialised meanwhile, 99th percentile", "busy", "seconds"),
+        row(f"OpenStack calls in the {work.afterwards:g} s after the last change", "afterwards", "calls"),
         row(f"Idle OpenStack calls in {work.idle:g} s", "idle", "calls", charted=True),
         *phase("A restart is settled", "restart"),
         row("…OpenStack writes", "restart", "cloud_writes"),

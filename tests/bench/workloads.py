@@ -22,6 +22,8 @@ class Workload:
     create_delay: float = 15
     update_delay: float = 2
     latency: float = 0.02
+    afterwards: float = 55
+    """Longer than a refresh period, so that what a change leaves to the next refresh does not count as idle."""
     idle: float = 300
     patience: float = 3600
 

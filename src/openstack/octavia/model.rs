@@ -194,12 +194,19 @@ pub struct Pool {
     #[serde(deserialize_with = "ids")]
     pub listeners: Vec<String>,
     pub healthmonitor_id: Option<String>,
-    #[serde(rename = "members", deserialize_with = "digest")]
-    pub member_ids_digest: u64,
+    #[serde(rename = "members", deserialize_with = "summary")]
+    pub member_ids: MemberIds,
     #[serde(deserialize_with = "time")]
     pub updated_at: Option<Timestamp>,
     #[serde(flatten)]
     pub settings: PoolSettings,
+}
+
+/// The ids only tell whether the members need reading again, so they are not kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MemberIds {
+    pub count: usize,
+    pub digest: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -303,11 +310,10 @@ impl Member {
     }
 }
 
-/// The ids only tell whether the members need reading again, so they are not kept.
-fn digest<'de, D: Deserializer<'de>>(input: D) -> Result<u64, D::Error> {
+fn summary<'de, D: Deserializer<'de>>(input: D) -> Result<MemberIds, D::Error> {
     let mut ids = ids(input)?;
     ids.sort_unstable();
     let mut hasher = DefaultHasher::new();
     ids.hash(&mut hasher);
-    Ok(hasher.finish())
+    Ok(MemberIds { count: ids.len(), digest: hasher.finish() })
 }
