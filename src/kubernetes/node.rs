@@ -67,6 +67,10 @@ pub struct NodeInfo {
 }
 
 impl NodeInfo {
+    pub fn has_address(&self, ip: IpAddr) -> bool {
+        self.addresses.iter().any(|entry| entry.address.parse() == Ok(ip))
+    }
+
     pub fn has_taint(&self, key: &str) -> bool {
         self.taints.iter().any(|taint| taint.key == key)
     }

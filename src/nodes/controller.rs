@@ -313,13 +313,14 @@ impl Controller {
             }
             Step::Edit(edit) => Some(self.api.patch(&id.name, &params, &Patch::Merge(id.pin(edit.patch(node)))).await?),
             Step::Delete { server_id } => {
-                let message = format!("Deleting Node {} because server {server_id} no longer exists", id.name);
-                self.lifecycle_events.normal(id, "DeletingNode", &message).await;
                 // The version keeps a Node that has just become Ready, and the UID one that has registered again.
                 let preconditions =
                     Preconditions { uid: Some(id.uid.clone()), resource_version: Some(id.resource_version.clone()) };
                 self.api.delete(&id.name, &DeleteParams::default().preconditions(preconditions)).await?;
                 self.observer.forget(&id.name);
+                // Afterwards, so that a deletion that a webhook keeps refusing is not announced each time.
+                let message = format!("Deleting Node {} because server {server_id} no longer exists", id.name);
+                self.lifecycle_events.normal(id, "DeletingNode", &message).await;
                 None
             }
         };

@@ -61,7 +61,7 @@ pub fn system_uuid(node: &NodeInfo) -> Option<String> {
 }
 
 /// `machines` must hold every server that the Node's ids or name could mean; others make no difference.
-/// `cluster_elsewhere`: the cluster's Nodes were matched in another project, and none in this one.
+/// `cluster_elsewhere`: the cluster's Nodes have servers, and none in this project.
 pub fn identify(node: &NodeInfo, scope: &Scope, cluster_elsewhere: bool, machines: &[Machine]) -> Identity {
     let server = |id: &str, evidence| Identity::Server { id: id.to_owned(), evidence };
     if !node.provider_id.is_empty() {
@@ -83,7 +83,7 @@ pub fn identify(node: &NodeInfo, scope: &Scope, cluster_elsewhere: bool, machine
     let wrong_project = cluster_elsewhere || node.stored_scope().is_some_and(|stored| stored != scope.to_string());
     let by_name = match wrong_project {
         true => Err(format!(
-            "names were not compared, because this cluster's Nodes were matched in another project than {scope}; \
+            "names were not compared, because this cluster's Nodes have their servers in another project than {scope}; \
              check the credentials and the region in cloud.conf"
         )),
         false => by_name(node, ours().filter(|machine| !machine.server.is_deleted())),

@@ -94,7 +94,6 @@ impl Observer {
 
     pub async fn observe(&self, node: &NodeInfo, freshness: Freshness) -> Result<Finding, Error> {
         let (context, scope) = (&self.context, self.context.scope().await?);
-        let uuid = system_uuid(node).filter(|_| node.provider_id.is_empty());
         let known = node.server_id(&scope.region);
         match freshness {
             Freshness::Listed(since) => {
@@ -108,19 +107,24 @@ impl Observer {
             let found = self.known_server(node, id, &scope, freshness, &mut gone_for).await?;
             machines.extend(found);
         }
+        // A providerID that names nothing may be mistyped, which the machine's own id would show.
+        let in_doubt = node.provider_id.is_empty() || (node.is_uninitialised() && machines.is_empty());
+        let uuid = system_uuid(node).filter(|_| in_doubt);
         if let Some(id) = uuid.as_deref().filter(|id| known != Some(id)) {
             machines.extend(self.machine(id, freshness).await?);
         }
         let settled_by_id = machines.iter().any(|machine| machine.server.is_in(&scope.project));
-        if node.provider_id.is_empty() && !settled_by_id {
+        let by_name = node.provider_id.is_empty() && !settled_by_id;
+        if by_name {
             machines = self.namesakes(node, freshness).await?;
         }
-        let identity = identify(node, &scope, self.roster(|roster| roster.is_elsewhere(&scope)), &machines);
+        let identity = identify(node, &scope, by_name && self.is_elsewhere(&scope), &machines);
         let mut finding = Finding {
             machine: None,
             flavor_name: String::new(),
             twins: Vec::new(),
             right_project: false,
+            runs_on: uuid.filter(|id| machines.iter().any(|machine| machine.server.id == *id)),
             gone_for,
             identity,
             scope,
@@ -141,6 +145,16 @@ impl Observer {
             true => Ok(finding),
             false => Err(Error::unreadable("reading the Node's server", "the project changed meanwhile")),
         }
+    }
+
+    /// Nodes taken over from the Go controller record no project, so their servers must tell.
+    fn is_elsewhere(&self, scope: &Scope) -> bool {
+        self.roster(|roster| roster.is_elsewhere(scope)).unwrap_or_else(|| {
+            let (nodes, servers) = (self.context.nodes.all(), &self.context.compute.servers);
+            let joined = nodes.iter().filter(|node| !node.is_uninitialised());
+            let mut ids = joined.filter_map(|node| node.server_id(&scope.region)).peekable();
+            ids.peek().is_some() && !ids.any(|id| servers.get(id).is_some_and(|it| it.is_in(&scope.project)))
+        })
     }
 
     /// `None` only on Nova's word in a direct read: a list proves no absence.

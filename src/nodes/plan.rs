@@ -27,6 +27,8 @@ pub struct Finding {
     pub twins: Vec<String>,
     /// For a missing server: whether other Nodes show this to be the cluster's project.
     pub right_project: bool,
+    /// For a missing server: the one that the Node's systemUUID names.
+    pub runs_on: Option<String>,
     /// For a missing server: the time between the first direct read that said so and one made just now.
     pub gone_for: Duration,
 }
@@ -156,7 +158,13 @@ fn missing(node: &NodeInfo, server_id: &str, finding: &Finding, settings: &Setti
         None if !finding.right_project => Some("no other Node's server is there either".to_owned()),
         _ => None,
     };
-    if let Some(doubt) = doubt {
+    if let Some(actual) = finding.runs_on.as_ref().filter(|_| node.is_uninitialised()) {
+        let message = format!(
+            "server {server_id} is not in project {scope}, and the Node runs on server {actual}; correct the \
+             kubelet's --provider-id, and register the Node again"
+        );
+        plan.report(problem::MISSING, message);
+    } else if let Some(doubt) = doubt {
         let message = format!(
             "server {server_id} is not in project {scope}, but {doubt}, so the Node will not be deleted. Check the \
              credentials and the region in cloud.conf; if the server is really gone, delete the Node by hand"

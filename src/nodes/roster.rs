@@ -48,8 +48,9 @@ impl Roster {
         self.by_server.get(&server_id.to_lowercase()).into_iter().flatten().map(|(_, name)| name.clone()).collect()
     }
 
-    /// Some Nodes were matched in another project, and none in this one.
-    pub fn is_elsewhere(&self, scope: &Scope) -> bool {
-        self.scopes.get(&scope.to_string()).is_none_or(|count| *count == 0) && self.scopes.values().any(|n| *n > 0)
+    /// Whether no Node was matched in this project. `None` if no Node records where it was matched.
+    pub fn is_elsewhere(&self, scope: &Scope) -> Option<bool> {
+        let here = self.scopes.get(&scope.to_string()).is_some_and(|count| *count > 0);
+        self.scopes.values().any(|count| *count > 0).then_some(!here)
     }
 }

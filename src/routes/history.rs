@@ -71,8 +71,11 @@ impl History {
 
     /// Now and then it leaves room for one more Node, to find out whether the limit still holds.
     pub fn named_limit(&self, routes_held: usize) -> Option<usize> {
-        let (limit, since) = self.named_limit.filter(|(limit, _)| routes_held <= *limit)?;
-        Some(if since.elapsed() < LIMIT_RETRY { limit } else { limit.saturating_add(2) })
+        let (limit, since) = self.named_limit?;
+        if since.elapsed() < LIMIT_RETRY {
+            return Some(limit);
+        }
+        (routes_held <= limit).then(|| limit.saturating_add(2))
     }
 }
 

@@ -129,7 +129,7 @@ pub fn plan(nodes: &[Arc<NodeInfo>], observed: &Observed) -> Plan {
     stale::find_routes(nodes, &wants, observed, &mut plan);
     refuse_second_routes(&mut wants, &present, &plan.stale);
     admit(&mut wants, observed, plan.stale.len());
-    stale::find_releases(&wants, observed, &mut plan);
+    stale::find_releases(nodes, &wants, observed, &mut plan);
 
     let mut subnets = BTreeSet::new();
     for want in wants.iter().flatten().filter(|want| want.is_routed() || want.failure.is_none()) {
@@ -170,9 +170,8 @@ fn want<'a>(
     let topology = observed.topology;
     let mut want = Want { node, cidr, keeps: Vec::new(), hop: None, failure: None };
     let hop = |ip| (ip, topology.of_node(node, ip));
-    let listed = |route: &&Route| node.addresses.iter().any(|entry| entry.address.parse() == Ok(route.nexthop));
     let internal: Vec<IpAddr> = node.ips("InternalIP").filter(|ip| ip.is_ipv4() == cidr.addr().is_ipv4()).collect();
-    want.keeps = existing.iter().filter(listed).copied().collect();
+    want.keeps = existing.iter().filter(|route| node.has_address(route.nexthop)).copied().collect();
     want.keeps.sort();
     want.hop = match want.keeps.first() {
         Some(route) => Some(hop(route.nexthop)),
@@ -265,6 +264,9 @@ fn judge(node: &Arc<NodeInfo>, wants: &[Want], plan: &mut Plan) {
         let message = format!("RouteController failed to create a route: {why}");
         (condition("True", "NoRouteCreated", message), Some(("FailedToCreateRoute", event)))
     } else if wants.is_empty() || wants.iter().any(|want| want.hop.is_none()) {
+        return;
+    } else if node.network_unavailable.as_ref().is_some_and(|old| old.status == "False" && old.reason != ROUTED) {
+        // A network plugin has said the same in its own words, and would put them back.
         return;
     } else {
         let overlaps = |other: &&Doubtful| {

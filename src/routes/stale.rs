@@ -64,7 +64,13 @@ struct Footprint<'a> {
     addresses: HashSet<IpAddr>,
     subnets: BTreeSet<IpNet>,
     pod_cidrs: HashSet<IpNet>,
-    foreign: Vec<&'a NodeInfo>,
+    foreign: HashMap<IpNet, &'a NodeInfo>,
+}
+
+/// The Nodes of another provider or region, by pod CIDR. A respelt region in cloud.conf makes our own look so.
+fn foreign_nodes<'a>(nodes: &'a [Arc<NodeInfo>], region: &str) -> HashMap<IpNet, &'a NodeInfo> {
+    let foreign = nodes.iter().map(Arc::as_ref).filter(|node| node.is_foreign(region));
+    foreign.flat_map(|node| node.pod_cidrs.iter().map(move |cidr| (cidr.trunc(), node))).collect()
 }
 
 pub fn find_routes(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
@@ -72,6 +78,10 @@ pub fn find_routes(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Obse
     let needed: HashSet<Route> = wants.iter().flatten().flat_map(|want| want.keeps.iter().copied()).collect();
     let unneeded: BTreeSet<Route> = observed.router.routes().filter(|route| !needed.contains(route)).collect();
     for route in unneeded {
+        if footprint.pod_cidrs.contains(&route.destination) {
+            let unread = observed.topology.connected.iter().filter(|id| !observed.subnets.contains_key(*id));
+            plan.unread_subnets.extend(unread.cloned());
+        }
         match weigh(route, &footprint, observed) {
             Some(Ok(evidence)) if observed.may_remove => plan.stale.push(Stale { route, evidence }),
             Some(Ok(_)) => {
@@ -85,8 +95,7 @@ pub fn find_routes(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Obse
 }
 
 fn footprint<'a>(nodes: &'a [Arc<NodeInfo>], observed: &Observed, unread: &mut BTreeSet<String>) -> Footprint<'a> {
-    let (foreign, ours): (Vec<&NodeInfo>, Vec<_>) =
-        nodes.iter().map(Arc::as_ref).partition(|node| node.is_foreign(observed.region));
+    let ours: Vec<_> = nodes.iter().filter(|node| !node.is_foreign(observed.region)).collect();
     let mut subnets: BTreeSet<IpNet> = observed.marks.subnets(&observed.router.tags).into_iter().collect();
     let mut addresses = HashSet::new();
     for node in &ours {
@@ -100,13 +109,17 @@ fn footprint<'a>(nodes: &'a [Arc<NodeInfo>], observed: &Observed, unread: &mut B
         }
     }
     let pod_cidrs = ours.iter().flat_map(|node| &node.pod_cidrs).map(IpNet::trunc).collect();
-    Footprint { addresses, subnets, pod_cidrs, foreign }
+    Footprint { addresses, subnets, pod_cidrs, foreign: foreign_nodes(nodes, observed.region) }
 }
 
 /// The evidence that the route is ours, or why there is doubt. `None` if it is plainly someone else's.
 fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Result<Evidence, String>> {
     let Route { destination, nexthop } = route;
     let (port, marks) = (observed.topology.at(nexthop), observed.marks);
+    let foreign = cluster.foreign.get(&destination);
+    if foreign.is_some_and(|node| node.has_address(nexthop)) {
+        return None;
+    }
     if port.is_some_and(|port| marks.pod_cidrs(&port.tags).contains(&destination)) {
         return Some(Ok(Evidence::Tagged));
     }
@@ -115,10 +128,12 @@ fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Resul
         return Some(Ok(Evidence::Remembered));
     }
     let is_in_range = observed.cluster_cidrs.iter().any(|range| range.contains(&destination));
-    if !is_in_range || cluster.foreign.iter().any(|node| node.pod_cidrs.contains(&destination)) {
+    if !is_in_range || foreign.is_some() {
         return None;
     }
     let is_near = cluster.subnets.iter().any(|subnet| subnet.contains(&nexthop));
+    // On another project's subnet, a port that we cannot see may be alive.
+    let would_be_seen = observed.subnets.values().flatten().any(|subnet| subnet.contains(&nexthop));
     Some(match port {
         Some(port) if is_claimed => Err(format!("port {} is tagged as another cluster's", port.id)),
         Some(_) if cluster.addresses.contains(&nexthop) => Ok(Evidence::ThroughNode),
@@ -130,13 +145,13 @@ fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Resul
         Some(port) => Err(format!("its next hop is port {}", port.id)),
         None => match observed.topology.answering_for(nexthop) {
             Some(port) => Err(format!("its next hop is a virtual address of port {}", port.id)),
-            None if is_near || cluster.pod_cidrs.contains(&destination) => Ok(Evidence::DeadHop),
+            None if is_near || (would_be_seen && cluster.pod_cidrs.contains(&destination)) => Ok(Evidence::DeadHop),
             None => Err("its next hop is on no subnet where this cluster has had a Node".to_owned()),
         },
     })
 }
 
-pub fn find_releases(wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
+pub fn find_releases(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
     if !observed.may_remove {
         return;
     }
@@ -156,6 +171,11 @@ pub fn find_releases(wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) 
         let tagged = observed.marks.pod_cidrs(&port.tags).into_iter();
         ours.extend(tagged.map(|cidr| ((port.id.as_str(), cidr), (port, Evidence::Tagged))));
     }
+
+    let foreign = foreign_nodes(nodes, observed.region);
+    ours.retain(|(_, cidr), (port, _)| {
+        foreign.get(cidr).is_none_or(|node| !port.fixed_ips.iter().any(|fixed| node.has_address(fixed.ip_address)))
+    });
 
     // A Node that was refused its route gives up the pair, and keeps the tag for the next attempt.
     let mut keeps_pair: HashMap<(&str, IpNet), bool> = HashMap::new();

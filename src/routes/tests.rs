@@ -13,7 +13,7 @@ use super::parse_cluster_cidr;
 use super::plan::{Features, Observed, Plan, plan};
 use super::stale::Evidence;
 use super::topology::Topology;
-use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::node::{Condition, NodeInfo};
 use crate::openstack::neutron::{AddressPair, Port, Route, Router};
 
 /// The router is on 10.0.0.0/24, 10.0.1.0/24 and 2001:db8::/64. The pods are in 10.244.0.0/16 and fd00::/48.
@@ -211,6 +211,7 @@ fn a_route_goes_only_on_evidence() {
         ("10.244.3.0/24 via 10.0.0.13", Some(Evidence::DeadHop), false),
         ("10.244.3.0/24 via 10.0.1.13", None, true),
         ("10.244.1.0/24 via 10.0.1.13", Some(Evidence::DeadHop), false),
+        ("10.244.1.0/24 via 10.7.0.13", None, true),
         ("10.244.3.0/24 via 10.0.0.5", Some(Evidence::ThroughNode), false),
         ("10.244.6.0/24 via 10.0.0.5", None, true),
         ("172.20.0.0/24 via 10.0.0.20", Some(Evidence::Tagged), false),
@@ -254,6 +255,28 @@ fn a_route_outlasts_an_empty_address_list_and_follows_a_new_address() {
     model.node("a").addresses = internal("10.0.1.5");
     assert_eq!(model.settle(), ["10.244.1.0/24 via 10.0.1.5"]);
     assert_eq!((model.pairs("a").len(), model.port("a").tags.len(), model.pairs("second").len()), (0, 0, 1));
+}
+
+#[test]
+fn a_node_that_turns_foreign_keeps_its_route_but_a_foreign_heir_of_a_pod_cidr_does_not() {
+    let mut model = Model::new(&[]);
+    model.join("a", "10.0.0.5", "10.244.1.0/24");
+    assert_eq!(model.settle().len(), 1);
+    model.node("a").provider_id = "openstack://Two/a".into();
+    assert_eq!(model.write(usize::MAX), 0);
+
+    model.node("a").addresses = internal("192.168.0.5");
+    assert!(model.settle().is_empty() && model.pairs("a").is_empty());
+}
+
+#[test]
+fn a_network_plugins_word_that_the_network_is_up_is_only_overruled_by_a_failure() {
+    let mut model = Model::new(&[]);
+    let up = Condition { status: "False".into(), reason: "CiliumIsUp".into(), message: "running".into() };
+    model.join("a", "10.0.0.5", "10.244.1.0/24").network_unavailable = Some(up.clone());
+    model.join("island", "10.9.0.5", "10.244.2.0/24").network_unavailable = Some(up);
+    assert_eq!((model.settle().len(), model.says("a").as_str()), (1, "False CiliumIsUp running"));
+    assert!(model.says("island").starts_with("True NoRouteCreated"));
 }
 
 #[test]

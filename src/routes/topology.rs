@@ -9,6 +9,8 @@ use crate::openstack::neutron::{AddressPair, Port, Router};
 
 pub struct Topology<'a> {
     pub ports: Vec<&'a Port>,
+    /// The ids of the router's subnets.
+    pub connected: HashSet<String>,
     /// A router's subnets cannot overlap, but a deleted port can linger in the inventory beside its address's heir.
     by_address: HashMap<IpAddr, Vec<&'a Port>>,
     /// The server whose trunk each subport is in.
@@ -20,8 +22,11 @@ pub struct Topology<'a> {
 impl<'a> Topology<'a> {
     pub fn new(router: &Router, ports: Vec<&'a Port>, region: &'a str) -> Self {
         let interfaces = ports.iter().filter(|port| port.device_id == router.id).flat_map(|port| &port.fixed_ips);
-        let connected: HashSet<&str> =
-            interfaces.map(|fixed| fixed.subnet_id.as_str()).chain(router.gateway_subnets()).collect();
+        let connected: HashSet<String> = interfaces
+            .map(|fixed| fixed.subnet_id.as_str())
+            .chain(router.gateway_subnets())
+            .map(str::to_owned)
+            .collect();
         let (mut by_address, mut trunk_servers) = (HashMap::<IpAddr, Vec<&Port>>::new(), HashMap::new());
         for port in &ports {
             let reachable = port.fixed_ips.iter().filter(|fixed| connected.contains(fixed.subnet_id.as_str()));
@@ -30,7 +35,7 @@ impl<'a> Topology<'a> {
             }
             trunk_servers.extend(port.subports.iter().map(|id| (id.as_str(), port.device_id.as_str())));
         }
-        Self { ports, by_address, trunk_servers, virtual_addresses: OnceCell::new(), region }
+        Self { ports, connected, by_address, trunk_servers, virtual_addresses: OnceCell::new(), region }
     }
 
     pub fn at(&self, address: IpAddr) -> Option<&'a Port> {

@@ -52,7 +52,8 @@ def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world
     assert len(reads) >= 2 and reads[-1] - reads[0] > 3
     deletions = {call.name: call.body for call in cluster.writes() if call.verb == "delete"}
     assert deletions["doomed"]["preconditions"]["uid"] == uid
-    assert cluster.events("doomed", "DeletingNode")[0]["source"]["component"] == "cloud-node-lifecycle-controller"
+    (event,) = world.until("the deletion is announced", lambda: cluster.events("doomed", "DeletingNode"))
+    assert event["source"]["component"] == "cloud-node-lifecycle-controller"
     assert cluster.events("never-matched", "ServerNotIdentified")
     world.until("the route goes", lambda: (doomed.pod_cidr, doomed.server.ipv4) not in project.routes())
 
@@ -86,6 +87,33 @@ def test_credentials_for_another_project_delete_nothing_even_after_a_restart(wor
     assert len(cluster.events(reason="WrongProject")) == 2
     assert "will not be deleted" in daemon.log
     world.assert_settled()
+
+
+def test_a_namesake_in_another_project_does_not_vouch_for_the_wrong_credentials(world: World):
+    cluster, staging = world.cluster, world.new_project()
+    cluster.add_node("old", uninitialized=False, provider_id=world.project.boot("old").provider_id, ready=False)
+    staging.boot("new")
+    cluster.add_node("new")
+    world.daemon(conf={"Global": staging.login_section()})
+    world.until("the new Node is warned about", lambda: cluster.events("new", "ServerNotIdentified"))
+    outlast_a_deletion(world)
+    assert set(cluster.nodes()) == {"old", "new"} and "providerID" not in cluster.node("new")["spec"]
+    world.assert_settled()
+
+
+def test_a_mistyped_provider_id_is_reported_and_a_server_that_died_before_joining_takes_its_node(world: World):
+    cluster, project = world.cluster, world.project
+    world.join("witness")
+    alive, dead = project.boot("alive"), project.boot("dead")
+    project.delete(dead)
+    cluster.add_node("alive", provider_id=alive.provider_id[:-1], system_uuid=alive.id, ready=False)
+    cluster.add_node("dead", provider_id=dead.provider_id, system_uuid=dead.id, ready=False)
+    world.daemon()
+    (event,) = world.until("the typo is reported", lambda: cluster.events("alive", "ServerNotFound"))
+    assert f"runs on server {alive.id}" in event["message"]
+    world.until_equal("one Node is deleted", lambda: set(cluster.nodes()), {"witness", "alive"})
+    world.assert_settled()
+    assert "alive" in cluster.nodes()
 
 
 @pytest.mark.simulator_only

@@ -164,6 +164,12 @@ def test_a_limit_that_is_no_quota_is_learnt_from_one_refusal(world: World):
     world.assert_settled()
     assert route_writes(daemon) == [400, 200]
 
+    # The limit is lowered to less than the router holds.
+    world.simulator.post("/faults", {"path": "add_extraroutes"} | refusal | {"message": message.replace("2.", "1.")})
+    daemon.restart()
+    world.until("the Node is told", lambda: "limit of 1 routes" in condition(world, "w2")["message"])
+    world.assert_settled()
+
 
 def test_a_bad_cluster_cidr_stops_the_start_only_when_routes_would_run(world: World):
     for flag, complaint in [("--cluster-cidr=", "is missing"), ("--cluster-cidr=10.0.0.0/8,11.0.0.0/8", "11.0.0.0/8")]:
@@ -184,10 +190,13 @@ def test_fc_17_a_next_hop_that_cannot_be_seen_on_another_projects_subnet_is_not_
     subnet = world.admin.neutron.create("/subnets", "subnet", network_id=network, ip_version=4, cidr="10.7.0.0/24")
     world.project.neutron.put(f"/routers/{world.project.router_id}/add_router_interface", {"subnet_id": subnet["id"]})
     unseen = world.admin.neutron.create("/ports", "port", network_id=network)["fixed_ips"][0]["ip_address"]
-    edit_routes(world, "add", {("10.128.9.0/24", unseen)})
+    theirs = {("10.128.9.0/24", unseen), ("10.128.1.0/24", unseen)}
+    edit_routes(world, "add", theirs)
+    world.project.boot("overlapped")
+    world.cluster.add_node("overlapped", pod_cidrs=["10.128.1.0/24"])
     server = world.project.boot("worker", networks=[{"uuid": network}])
     world.cluster.add_node("worker", pod_cidrs=["10.128.0.0/24"])
     world.daemon()
-    await_reasons(world, {"worker": "RouteCreated"})
+    await_reasons(world, {"worker": "RouteCreated", "overlapped": "NoRouteCreated"})
     world.assert_settled()
-    assert world.project.routes() == {("10.128.9.0/24", unseen), ("10.128.0.0/24", server.ipv4)}
+    assert world.project.routes() == theirs | {("10.128.0.0/24", server.ipv4)}

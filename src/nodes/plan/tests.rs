@@ -19,6 +19,7 @@ fn finding(status: Option<&str>) -> Finding {
         flavor_name: "m1.small".into(),
         twins: Vec::new(),
         right_project: false,
+        runs_on: None,
         gone_for: CONFIRMATION,
     }
 }
