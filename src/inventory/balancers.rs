@@ -53,6 +53,8 @@ pub struct Members {
 impl Members {
     pub fn of(pool: &Pool, mut list: Vec<Member>) -> Self {
         list.shrink_to_fit();
+        let usual = list.first().and_then(|member| member.subnet_id.clone());
+        list.iter_mut().filter(|it| it.subnet_id == usual).for_each(|it| it.subnet_id.clone_from(&usual));
         Self { pool_id: pool.id.clone(), stamp: (pool.member_ids, pool.updated_at), foreseen: false, list }
     }
 

@@ -47,12 +47,13 @@ pub struct Mirror<T> {
 
 struct State<T> {
     objects: BTreeMap<String, Arc<T>>,
+    changes: u64,
     subscribers: Vec<mpsc::UnboundedSender<Changed<T>>>,
 }
 
 impl<T> Default for Mirror<T> {
     fn default() -> Self {
-        let state = State { objects: BTreeMap::new(), subscribers: Vec::new() };
+        let state = State { objects: BTreeMap::new(), changes: 0, subscribers: Vec::new() };
         Self { state: Mutex::new(state), progress: watch::Sender::new(Progress::Starting) }
     }
 }
@@ -65,6 +66,11 @@ impl<T: Mirrored> Mirror<T> {
     /// In the order of their keys.
     pub fn all(&self) -> Vec<Arc<T>> {
         self.state().objects.values().cloned().collect()
+    }
+
+    /// While this count stays the same, so does whatever was worked out from the objects.
+    pub fn changes(&self) -> u64 {
+        self.state().changes
     }
 
     pub fn in_namespace(&self, namespace: &str) -> Vec<Arc<T>> {
@@ -204,6 +210,7 @@ impl<T: Mirrored> State<T> {
             None => self.objects.remove(&key),
         };
         if old != new {
+            self.changes += 1;
             self.subscribers.retain(|to| to.send(Changed { old: old.clone(), new: new.clone() }).is_ok());
         }
     }
@@ -240,10 +247,10 @@ mod tests {
         mirror.apply(node(1, "x", "2026-01-01T00:00:00Z"));
         let mut changes = mirror.subscribe();
         mirror.apply(node(2, "x", "2026-01-01T00:00:10Z"));
-        assert!(changes.try_recv().is_err());
+        assert!(changes.try_recv().is_err() && mirror.changes() == 1);
         assert_eq!(mirror.get("a").unwrap().id.resource_version, "2");
         mirror.apply(node(3, "y", "2026-01-01T00:00:10Z"));
-        assert!(changes.try_recv().is_ok());
+        assert!(changes.try_recv().is_ok() && mirror.changes() == 2);
     }
 
     #[test]

@@ -15,7 +15,7 @@ use super::subject::Subject;
 use crate::inventory::balancers::{Members, Tree};
 use crate::kubernetes::object::status_code;
 use crate::openstack::neutron::{Port, SecurityGroup, Tagged};
-use crate::openstack::octavia::{Member, Part, Status};
+use crate::openstack::octavia::{Member, NewBalancer, Part, Status};
 use crate::openstack::{Cloud, Error};
 
 const PORT_UPDATES_AT_ONCE: usize = 8;
@@ -44,9 +44,7 @@ impl Applier<'_> {
             Action::PatchStatus(patch) => self.patch(patch.clone(), true).await?,
             Action::Release(_) if self.subject.gone => {}
             Action::Release(patch) => self.patch(patch.clone(), true).await?,
-            Action::CreateBalancer { fields, members_by_pool_name } => {
-                self.create(fields, members_by_pool_name).await?
-            }
+            Action::CreateBalancer(new) => self.create(new).await?,
             Action::Octavia { balancer, write } => return self.octavia(balancer, write, &step.cause).await,
             Action::CreateFloatingIp { candidates, tags } => self.create_floating_ip(candidates, tags).await?,
             Action::MoveFloatingIp { id, to } => {
@@ -100,17 +98,18 @@ impl Applier<'_> {
     }
 
     /// The parts are taken from the reply, so that nothing is left to read when Octavia has finished.
-    async fn create(&self, fields: &Value, members_by_pool_name: &[(String, Vec<Member>)]) -> Result<(), Fault> {
+    async fn create(&self, new: &NewBalancer) -> Result<(), Fault> {
         let balancers = &self.observer.balancers;
-        let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(fields).await?.into_parts();
+        let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(new).await?.into_parts();
         let created = balancers.all.put(created);
         let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };
         let linked = tree.listeners.iter().filter(|listener| tree.pool_of(listener).is_some()).count();
-        let foreseen = linked > 0 && linked == members_by_pool_name.len() && created.status.is_locked();
+        let foreseen = linked > 0 && linked == new.listeners.len() && created.status.is_locked();
         let tree = foreseen.then(|| balancers.trees.put(tree));
         for pool in tree.iter().flat_map(|tree| &tree.pools) {
-            if let Some((_, members)) = members_by_pool_name.iter().find(|(name, _)| *name == pool.settings.name) {
-                balancers.members.put(Members::foreseen(pool, members.clone()));
+            let mut sent = new.listeners.iter().map(|listener| &listener.default_pool);
+            if let Some(sent) = sent.find(|sent| sent.fields["name"] == pool.settings.name) {
+                balancers.members.put(Members::foreseen(pool, sent.members.clone()));
             }
         }
         balancers.expect_lock(&created.id, tree.is_some());

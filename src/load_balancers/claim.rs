@@ -31,15 +31,12 @@ pub struct Evidence {
 
 /// The load balancers that may concern the Service: those that it asks for first, then its own, oldest first.
 pub fn shortlist(subject: &Subject, wanted: &Wanted, all: &[Arc<LoadBalancer>]) -> Vec<Arc<LoadBalancer>> {
-    let rank = |balancer: &LoadBalancer| {
-        let tags = tag::tags_of(balancer);
-        match () {
-            () if is_of_group(subject, wanted, balancer) => Some(0),
-            () if is_asked_for_by_id(subject, wanted, balancer) => Some(1),
-            () if tag::SERVICE.has(&tags, subject.uid()) => Some(2),
-            () if subject.is_founder(balancer) => Some(3),
-            () => None,
-        }
+    let rank = |balancer: &LoadBalancer| match () {
+        () if is_of_group(subject, wanted, balancer) => Some(0),
+        () if is_asked_for_by_id(subject, wanted, balancer) => Some(1),
+        () if tag::SERVICE.is_on(balancer, subject.uid()) => Some(2),
+        () if subject.is_founder(balancer) => Some(3),
+        () => None,
     };
     let mut ranked: Vec<_> = all.iter().filter_map(|balancer| Some((rank(balancer)?, balancer))).collect();
     ranked.sort_by_key(|(rank, balancer)| (*rank, balancer.created_at, &balancer.id));

@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use super::Fault;
 use super::observed::Observed;
 use super::plan::step::{Action, Cause, Step};
@@ -57,11 +55,9 @@ fn digest(value: impl Hash) -> u64 {
 
 /// A create counts as the same while only its members differ: no refusal depends on those.
 fn key_of(step: &Step) -> u64 {
-    let Some(Action::CreateBalancer { fields, .. }) = &step.action else { return digest(&step.change) };
-    let mut fields = fields.clone();
-    let listeners = fields.get_mut("listeners").and_then(Value::as_array_mut).into_iter().flatten();
-    listeners.filter_map(|listener| listener.pointer_mut("/default_pool/members")).for_each(|it| *it = Value::Null);
-    digest(fields.to_string())
+    let Some(Action::CreateBalancer(new)) = &step.action else { return digest(&step.change) };
+    let parts: Vec<_> = new.listeners.iter().map(|it| (&it.fields, &it.default_pool.fields)).collect();
+    digest((&new.fields, parts))
 }
 
 impl Inputs {
@@ -87,7 +83,7 @@ impl Memory {
     pub fn record(&mut self, step: &Step, failure: Option<&Fault>) {
         let key = key_of(step);
         let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
-        let creates = matches!(step.action, Some(Action::CreateBalancer { .. }));
+        let creates = matches!(step.action, Some(Action::CreateBalancer(_)));
         self.create_was_refused |= creates && matches!(failure.and_then(Fault::status), Some(400..=500));
         let pause = match (failure.map(Fault::status), &step.cause) {
             // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.

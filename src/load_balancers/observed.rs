@@ -135,7 +135,7 @@ impl Found {
 
     /// The Service already has a place on it.
     pub fn is_joined(&self, subject: &Subject, wanted: &Wanted) -> bool {
-        tag::SERVICE.has(&tag::tags_of(&self.balancer), subject.uid())
+        tag::SERVICE.is_on(&self.balancer, subject.uid())
             || self.names(subject).iter().any(|names| self.balancer.tags.contains(&names.service))
             || (self.owned && subject.is_founder(&self.balancer) && self.peers.is_empty())
             || !self.own_listeners(subject, wanted).is_empty()

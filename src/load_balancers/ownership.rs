@@ -46,6 +46,12 @@ impl Tag {
         tags.iter().any(|tag| self.value(tag.as_ref()) == Some(value))
     }
 
+    /// Like [`Self::has`] on [`tags_of`], but quick enough to ask of every load balancer at every step.
+    pub fn is_on(self, balancer: &LoadBalancer, value: &str) -> bool {
+        self.has(&balancer.tags, value)
+            || (balancer.description.contains(self.0) && self.has(&tags_of(balancer), value))
+    }
+
     /// Makes `value` the only one of this tag, or removes the tag.
     pub fn set(self, tags: &mut Vec<String>, value: Option<&str>) {
         tags.retain(|tag| self.value(tag).is_none_or(|old| Some(old) == value));

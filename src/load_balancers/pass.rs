@@ -99,7 +99,7 @@ impl<'a> ServicePass<'a> {
                 continue;
             }
             let taken = self.prepare(step, &round).await? && self.take(step, action, &round).await?;
-            if taken && matches!(action, Action::CreateBalancer { .. }) {
+            if taken && matches!(action, Action::CreateBalancer(_)) {
                 // Octavia takes far longer than all that is left, so the Services that wait for a create go first.
                 self.look_again(Duration::ZERO);
                 return Ok(());
@@ -347,7 +347,7 @@ fn drift_kind(action: &Action) -> &'static str {
             Part::Monitor => "monitor",
             Part::Member { .. } => "member",
         },
-        Action::Octavia { .. } | Action::CreateBalancer { .. } => "load_balancer",
+        Action::Octavia { .. } | Action::CreateBalancer(_) => "load_balancer",
         Action::CreateFloatingIp { .. } | Action::MoveFloatingIp { .. } | Action::DeleteFloatingIp { .. } => {
             "floating_ip"
         }

@@ -97,7 +97,7 @@ impl Subject {
         balancer.name == self.names.service
             || balancer.name == self.names.legacy
             || Qualified::parse(&balancer.name).is_some_and(|name| name.is(&self.service.id))
-            || tag::CREATED_FOR.has(&tag::tags_of(balancer), self.uid())
+            || tag::CREATED_FOR.is_on(balancer, self.uid())
     }
 
     /// The Service's names under the cluster name that the load balancer still bears, if that is another.

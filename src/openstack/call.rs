@@ -16,7 +16,7 @@ pub struct Call {
     segments: Option<Vec<String>>,
     query: Vec<(String, String)>,
     pub(super) headers: Vec<(&'static str, String)>,
-    pub(super) body: Option<serde_json::Value>,
+    pub(super) body: Option<Result<Vec<u8>, String>>,
     pub(super) urgent: bool,
 }
 
@@ -58,8 +58,8 @@ impl Call {
         self
     }
 
-    pub fn json(mut self, body: serde_json::Value) -> Self {
-        self.body = Some(body);
+    pub fn json(mut self, body: impl serde::Serialize) -> Self {
+        self.body = Some(serde_json::to_vec(&body).map_err(|error| error.to_string()));
         self
     }
 

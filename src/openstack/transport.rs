@@ -114,7 +114,8 @@ impl Transport {
             request = request.header(*name, value);
         }
         if let Some(body) = &call.body {
-            request = request.json(body);
+            let body = body.clone().map_err(|why| Error::unsent(call, why))?;
+            request = request.header(CONTENT_TYPE, "application/json").body(body);
         }
         request.send().await.map_err(|error| {
             let (server, why) = (url.origin().ascii_serialization(), causes(&error));

@@ -70,8 +70,7 @@ class Run:
                 print(f"  {name}: {progress}", file=sys.stderr)
                 if result.get("seconds") == math.inf and name != "drift":
                     break
-        peak = max(self._peak_before_restart, observers.peak_mebibytes(self.daemon))
-        self.figures["total"] = self._costs() | {"memory": peak}
+        self.figures["total"] = self._costs()
         self.daemon.kill()
         calls = (json.dumps(asdict(call)) + "\n" for call in self.daemon.requests())
         (self.daemon.dir / "calls.jsonl").write_text("".join(calls))
@@ -84,6 +83,7 @@ class Run:
             "cloud_writes": sum(call.is_write for call in calls),
             "kubernetes_writes": len(self.daemon.kubernetes_writes()),
             "cpu": self._cpu_before_restart + observers.cpu_seconds(self.daemon),
+            "memory": max(self._peak_before_restart, observers.peak_mebibytes(self.daemon)),
         }
 
     def _until(self, what: str, check: Callable[[], object]) -> None:

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use super::classify::{Judge, Snapshot};
 use super::item::{Item, Kind};
@@ -86,7 +87,7 @@ impl Search<'_> {
                 let members = self.members(&suspect.id).await?;
                 outside.iter().find(|port| {
                     let is_member = |address, subnet: &String| {
-                        members.contains(&(address, Some(subnet.clone()))) || members.contains(&(address, None))
+                        members.contains(&(address, Some(subnet.as_str().into()))) || members.contains(&(address, None))
                     };
                     port.fixed_ips.iter().any(|fixed| is_member(fixed.ip_address, &fixed.subnet_id))
                 })
@@ -96,7 +97,7 @@ impl Search<'_> {
         Ok(port.map(|port| port.device_id.clone()))
     }
 
-    async fn members(&self, balancer: &str) -> Result<HashSet<(IpAddr, Option<String>)>, Error> {
+    async fn members(&self, balancer: &str) -> Result<HashSet<(IpAddr, Option<Arc<str>>)>, Error> {
         let mut all = HashSet::new();
         for pool in self.cloud.pools(&[("loadbalancer_id", balancer)]).await? {
             match self.cloud.members(&pool.id).await {

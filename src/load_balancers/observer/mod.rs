@@ -16,7 +16,7 @@ use super::observed::{Host, Observed};
 use super::ownership::Cluster;
 use super::plan::step::Facet;
 use super::subject::{Intent, Scope, Subject};
-use super::wanted::Wanted;
+use super::wanted::{Selector, Wanted};
 use crate::config::LoadBalancerConfig;
 use crate::context::Context;
 use crate::inventory::balancers::Balancers;
@@ -42,6 +42,15 @@ pub struct Observer {
     pub started: Instant,
     /// Untagged load balancers whose members have shown them to be ours. A Node that leaves later must not undo that.
     proven: Mutex<HashSet<String>>,
+    selections: Mutex<Selections>,
+}
+
+/// The hosts of each selector, so that a pass does not walk all Nodes for each step.
+#[derive(Default)]
+struct Selections {
+    /// The count of Node changes and the region that they hold for.
+    basis: (u64, String),
+    hosts: HashMap<Selector, Vec<Host>>,
 }
 
 /// What one pass has read directly, so that planning again after each step does not read it again.
@@ -70,6 +79,7 @@ impl Observer {
             slices: Mirror::default(),
             started: Instant::now(),
             proven: Mutex::default(),
+            selections: Mutex::default(),
         }
     }
 
@@ -145,9 +155,18 @@ impl Observer {
         Ok(seen)
     }
 
+    fn select(&self, selector: &Selector, region: &str) -> Vec<Host> {
+        let (nodes, mut known) = (&self.context.nodes, self.selections.lock().unwrap_or_else(PoisonError::into_inner));
+        let basis = (nodes.changes(), region.to_owned());
+        if known.basis != basis {
+            *known = Selections { basis, hosts: HashMap::new() };
+        }
+        known.hosts.entry(selector.clone()).or_insert_with(|| Host::select(&nodes.all(), selector, region)).clone()
+    }
+
     async fn find_hosts(&self, subject: &Subject, wanted: &Wanted, seen: &mut Observed) -> Result<(), Fault> {
         let (compute, region) = (&self.context.compute, self.context.cloud.region());
-        seen.hosts = Host::select(&self.context.nodes.all(), &wanted.selector, &region);
+        seen.hosts = self.select(&wanted.selector, &region);
         let networks = &wanted.networks;
         let needs_ports =
             self.config.manage_security_groups || (networks.member_subnet.is_none() && networks.vip_network.is_none());

@@ -12,7 +12,7 @@ use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::wanted::{Family, WantedPort};
-use crate::openstack::octavia::Member;
+use crate::openstack::octavia::{NewBalancer, NewListener, NewPool};
 
 /// Notes what keeps a Service from its first listener, on a new load balancer or on a shared one.
 pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
@@ -48,32 +48,30 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
         return;
     }
 
-    let mut fields = identity_fields(case, vip_fields);
+    let fields = identity_fields(case, vip_fields);
     let gone = wanted.balancer_id.as_ref().filter(|_| seen.vanished.is_some());
     let summary = match gone {
         Some(id) => format!("create load balancer {} in place of {id}, which is gone", subject.names.service),
         None => format!("create load balancer {}", subject.names.service),
     };
     let mut change = fields.describe(cloud(summary));
-    let (mut listeners, mut members_by_pool_name) = (Vec::new(), Vec::new());
+    let mut listeners = Vec::new();
     for port in &wanted.ports {
         ports::advise_on_monitor(case, port, plan);
         let shape = Shape::new(case, port, &layout, None);
-        let (listener, members) = whole_listener(case, &layout, &shape, plan);
+        let listener = whole_listener(case, &layout, &shape, plan);
+        let members = &listener.default_pool.members;
         let what = format!("{} to {}, {} members", shape.listener_protocol, shape.pool_protocol, members.len());
         change = change.field(format!("listener {}", port.key), None, Some(what));
         listeners.push(listener);
-        members_by_pool_name.push((shape.name("pool"), members));
     }
     // Octavia answers 500 to a pool with TLS inside a create, though it accepts the same pool alone.
     let encrypts = |port: &WantedPort| matches!(&port.tls, Setting::Is(Some(tls)) if tls.to_members == Some(true));
     if case.config.serial_api_calls || seen.create_was_refused || wanted.ports.iter().any(encrypts) {
-        members_by_pool_name.clear();
-    } else {
-        fields = fields.with("listeners", listeners);
+        listeners.clear();
     }
     let fields = fields.with("name", subject.names.service.as_str()).with("description", description(case)).body();
-    let action = Action::CreateBalancer { fields, members_by_pool_name };
+    let action = Action::CreateBalancer(NewBalancer { fields, listeners });
     plan.steps.push(Step::new(Stage::Join, change, Some(action)).lane(Lane::Everything));
     security_group::plan(case, None, &layout, &mut Inherited::default(), plan);
     if external {
@@ -129,7 +127,7 @@ fn identity_fields(case: Case, vip_fields: Vec<(&'static str, Value)>) -> Differ
     Difference::to_create(&fields)
 }
 
-fn whole_listener(case: Case, layout: &Layout, shape: &Shape, plan: &mut Plan) -> (Value, Vec<Member>) {
+fn whole_listener(case: Case, layout: &Layout, shape: &Shape, plan: &mut Plan) -> NewListener {
     let mut pool = Difference::to_create(&shape.pool(None)).with("protocol", shape.pool_protocol);
     let mut monitor_port = None;
     if let Probe::Monitor(kind, port) = shape.probe(None) {
@@ -139,7 +137,6 @@ fn whole_listener(case: Case, layout: &Layout, shape: &Shape, plan: &mut Plan) -
     let members = members::desired(case, layout, shape.port, &[], Some(monitor_port), plan);
     let listener = Difference::to_create(&shape.listener(None))
         .with("protocol", shape.listener_protocol)
-        .with("protocol_port", shape.port.key.number)
-        .with("default_pool", pool.with("members", json!(members)).body());
-    (listener.body(), members)
+        .with("protocol_port", shape.port.key.number);
+    NewListener { fields: listener.body(), default_pool: NewPool { fields: pool.body(), members } }
 }

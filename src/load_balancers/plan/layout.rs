@@ -80,9 +80,9 @@ impl Leg {
         };
         let in_use = found.into_iter().flat_map(|found| found.members.values()).flat_map(|members| &members.list);
         let member_subnet = match &networks.member_subnet {
-            _ if networks.unknown_class => {
-                in_use.filter(|it| Family::of(it.address) == family).find_map(|it| it.subnet_id.clone())
-            }
+            _ if networks.unknown_class => in_use
+                .filter(|it| Family::of(it.address) == family)
+                .find_map(|it| it.subnet_id.as_deref().map(Into::into)),
             Some(subnet) => in_family(case, subnet, family, first.is_none()),
             None if networks.vip_network.is_some() => None,
             None => of_the_nodes(case, family, existing.as_deref()).or(existing),

@@ -135,7 +135,7 @@ fn new_member(case: Case, backend: &Backend) -> Member {
         true => cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port)),
         false => backend.name.to_owned(),
     };
-    Member { subnet_id: backend.subnet.clone(), ..Member::new(name, backend.address, backend.port) }
+    Member { subnet_id: backend.subnet.as_deref().map(Into::into), ..Member::new(name, backend.address, backend.port) }
 }
 
 /// When we began to drain the member, and the weight that it had.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::change::{Change, Place};
 use crate::openstack::neutron::{Port, Rule, Tagged};
-use crate::openstack::octavia::{Member, Part};
+use crate::openstack::octavia::{Member, NewBalancer, Part};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -66,10 +66,7 @@ pub enum Action {
     PatchStatus(Value),
     /// The same, for the patch that lets the Service go.
     Release(Value),
-    CreateBalancer {
-        fields: Value,
-        members_by_pool_name: Vec<(String, Vec<Member>)>,
-    },
+    CreateBalancer(NewBalancer),
     Octavia {
         balancer: String,
         write: Write,
@@ -177,7 +174,7 @@ impl Step {
         let mut facets = match &self.action {
             None | Some(Action::Annotate(_) | Action::PatchStatus(_) | Action::GroupPorts { .. }) => Vec::new(),
             Some(Action::Release(_)) => vec![Facet::Balancers, Facet::FloatingIps, Facet::SecurityGroups],
-            Some(Action::CreateBalancer { .. }) => vec![Facet::Balancers],
+            Some(Action::CreateBalancer(_)) => vec![Facet::Balancers],
             Some(Action::Octavia { balancer, write }) => write.confirmations(balancer),
             Some(Action::DeleteFloatingIp { balancer, .. }) => {
                 balancer.iter().cloned().map(Facet::Balancer).chain([Facet::FloatingIps, Facet::Service]).collect()

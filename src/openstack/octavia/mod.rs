@@ -2,6 +2,8 @@
 
 mod model;
 
+use std::collections::BTreeMap;
+
 pub use model::*;
 use serde_json::{Value, json};
 
@@ -106,9 +108,9 @@ impl Cloud {
         self.list(select(call, MEMBER_FIELDS, &[]), "members").await
     }
 
-    pub async fn create_load_balancer(&self, fields: &Value) -> Result<Created, Error> {
+    pub async fn create_load_balancer(&self, new: &NewBalancer) -> Result<Created, Error> {
         let call = Call::post(OCTAVIA, "loadbalancer_create", &["loadbalancers"]);
-        self.read(call.json(json!({"loadbalancer": fields})), "loadbalancer").await
+        self.read(call.json(BTreeMap::from([("loadbalancer", new)])), "loadbalancer").await
     }
 
     pub async fn update_load_balancer(&self, id: &str, fields: &Value) -> Result<(), Error> {
@@ -140,6 +142,6 @@ impl Cloud {
     pub async fn put_members(&self, pool: &str, members: &[Member], additive: bool) -> Result<(), Error> {
         let call = Call::put(OCTAVIA, "loadbalancer_members_update", &["pools", pool, "members"]);
         let call = if additive { call.query("additive_only", "true") } else { call };
-        self.send(call.json(json!({"members": members}))).await
+        self.send(call.json(BTreeMap::from([("members", members)]))).await
     }
 }

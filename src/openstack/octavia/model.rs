@@ -5,10 +5,12 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::openstack::wire::{ids, nullable, time};
 
@@ -76,6 +78,29 @@ pub struct LoadBalancer {
     pub created_at: Option<Timestamp>,
     #[serde(deserialize_with = "time")]
     pub updated_at: Option<Timestamp>,
+}
+
+/// The body of a create. The members stay typed, as thousands of them take several times the memory as JSON values.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NewBalancer {
+    #[serde(flatten)]
+    pub fields: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub listeners: Vec<NewListener>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NewListener {
+    #[serde(flatten)]
+    pub fields: Value,
+    pub default_pool: NewPool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NewPool {
+    #[serde(flatten)]
+    pub fields: Value,
+    pub members: Vec<Member>,
 }
 
 /// The reply to a create. It spells out the parts, but without their links to the load balancer and the monitors.
@@ -269,8 +294,9 @@ pub struct Member {
     pub name: String,
     pub address: IpAddr,
     pub protocol_port: u16,
+    /// Shared, as a pool's members mostly have the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub subnet_id: Option<String>,
+    pub subnet_id: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub monitor_port: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

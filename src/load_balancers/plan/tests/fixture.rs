@@ -154,7 +154,7 @@ impl Fixture {
     pub fn create_body(&self) -> Value {
         let plan = self.plan();
         let body = plan.steps.iter().find_map(|step| match &step.action {
-            Some(Action::CreateBalancer { fields, .. }) => Some(fields.clone()),
+            Some(Action::CreateBalancer(new)) => serde_json::to_value(new).ok(),
             _ => None,
         });
         body.unwrap_or_else(|| panic!("nothing is created: {plan:#?}"))
