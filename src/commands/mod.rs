@@ -18,8 +18,8 @@ use tracing::Level;
 use crate::telemetry::logs;
 use flags::{Command, CommandFlags, Invocation};
 
-/// Work is mostly waiting, and on a large host a thread for each core would only cost memory.
-const MOST_THREADS: usize = 4;
+/// Work is mostly waiting, and the allocator keeps each thread's peak apart, so more threads would cost memory.
+const THREADS: usize = 1;
 
 /// Every failure exits with 1, as the Go controller's do. clap would use 2, which `plan` keeps for "changes".
 pub fn main() -> ExitCode {
@@ -73,8 +73,7 @@ fn exit_code(succeeded: bool) -> ExitCode {
 }
 
 fn block_on(program: impl Future<Output = ExitCode>) -> ExitCode {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MOST_THREADS);
-    match tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build() {
+    match tokio::runtime::Builder::new_multi_thread().worker_threads(THREADS).enable_all().build() {
         Ok(runtime) => {
             let code = runtime.block_on(program);
             // A name lookup that hangs must not hold up the exit.

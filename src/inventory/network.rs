@@ -17,6 +17,7 @@ pub struct Networking {
 }
 
 /// One row, because Neutron's order decides which network is used when none is configured.
+#[derive(PartialEq)]
 struct ExternalNetworks(Vec<Network>);
 
 impl Row for ExternalNetworks {

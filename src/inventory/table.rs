@@ -1,12 +1,12 @@
 //! One kind of cloud resource, by id: filled by lists, corrected by direct reads and by our own writes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use crate::openstack::Error;
 
-pub trait Row {
+pub trait Row: PartialEq {
     fn id(&self) -> &str;
 }
 
@@ -156,9 +156,14 @@ impl<T: Row> State<T> {
 
     fn replace_all(&mut self, listed: Vec<T>, began: Instant) {
         self.corrected.retain(|_, at| *at >= began);
-        self.rows.retain(|id, _| self.corrected.contains_key(id));
-        let news = listed.into_iter().filter(|row| !self.corrected.contains_key(row.id()));
-        self.rows.extend(news.map(|row| (row.id().to_owned(), Arc::new(row))));
+        let ids: HashSet<&str> = listed.iter().map(Row::id).collect();
+        self.rows.retain(|id, _| self.corrected.contains_key(id) || ids.contains(id.as_str()));
+        for row in listed.into_iter().filter(|row| !self.corrected.contains_key(row.id())) {
+            // Keeping the rows that are unchanged lets the list's memory be freed in one piece.
+            if self.rows.get(row.id()).is_none_or(|known| **known != row) {
+                self.rows.insert(row.id().to_owned(), Arc::new(row));
+            }
+        }
         self.listed = Some(began);
     }
 }

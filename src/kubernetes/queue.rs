@@ -106,7 +106,7 @@ impl Queue {
                 () = tokio::time::sleep_until(next_timer) => {}
             }
             // Passes that find nothing to do never wait, and a thousand of them must not hog the thread.
-            tokio::task::coop::consume_budget().await;
+            tokio::task::yield_now().await;
         }
     }
 

@@ -187,7 +187,9 @@ fn is_same_server(from: &Url, to: &Url) -> bool {
 }
 
 async fn receive(call: &Call, mut response: Response) -> Result<Reply, Error> {
-    let mut reply = Reply { headers: std::mem::take(response.headers_mut()), body: Vec::new() };
+    let announced = response.content_length().and_then(|length| usize::try_from(length).ok()).unwrap_or(0);
+    let body = Vec::with_capacity(announced.min(LARGEST_REPLY));
+    let mut reply = Reply { headers: std::mem::take(response.headers_mut()), body };
     loop {
         match response.chunk().await {
             Ok(None) => return Ok(reply),
