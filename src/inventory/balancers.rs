@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
-use tokio::sync::{Notify, OnceCell};
+use tokio::sync::{Notify, OnceCell, Semaphore};
 
 use super::table::{Table, rows};
 use crate::openstack::octavia::{Listener, LoadBalancer, Member, MemberIds, Monitor, Pool, Status};
@@ -15,6 +15,8 @@ use crate::openstack::{Cloud, Error, Service};
 const QUICKEST_POLL: Duration = Duration::from_millis(300);
 const SLOWEST_POLL: Duration = Duration::from_secs(10);
 const VERIFIED_AT_ONCE: usize = 2;
+/// Octavia checks a project's creates nearly one by one. More at once only outlast the timeout, and go on unseen.
+const CREATED_AT_ONCE: usize = 3;
 
 /// The listeners, pools and monitors of one load balancer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,6 +88,7 @@ pub struct Balancers {
     pub all: Table<LoadBalancer>,
     pub trees: Table<Tree>,
     pub members: Table<Members>,
+    pub creating: Semaphore,
     version: OnceCell<(u32, u32)>,
     locks: Mutex<HashMap<String, Lock>>,
     lock_added: Notify,
@@ -98,6 +101,7 @@ impl Balancers {
             all: Table::default(),
             trees: Table::default(),
             members: Table::default(),
+            creating: Semaphore::new(CREATED_AT_ONCE),
             version: OnceCell::new(),
             locks: Mutex::default(),
             lock_added: Notify::new(),
@@ -224,7 +228,7 @@ impl Balancers {
                 continue;
             };
             // A lock that has lasted long is likely to last longer, and a slow Octavia is not helped by more calls.
-            let pause = (last_round.saturating_duration_since(newest) / 10).max(last_took * 2);
+            let pause = (last_round.saturating_duration_since(newest) / 10).max(last_took * 4);
             let due = last_round + pause.clamp(QUICKEST_POLL, SLOWEST_POLL);
             tokio::select! {
                 () = tokio::time::sleep_until(due.into()) => {}

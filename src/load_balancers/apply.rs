@@ -100,6 +100,7 @@ impl Applier<'_> {
     /// The parts are taken from the reply, so that nothing is left to read when Octavia has finished.
     async fn create(&self, new: &NewBalancer) -> Result<(), Fault> {
         let balancers = &self.observer.balancers;
+        let _place = balancers.creating.acquire().await;
         let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(new).await?.into_parts();
         let created = balancers.all.put(created);
         let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };

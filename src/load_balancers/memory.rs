@@ -12,8 +12,9 @@ use crate::kubernetes::queue::backoff;
 
 /// A step that succeeds this often without settling anything is slowed down like one that fails.
 const REPEATS_WITHOUT_PAUSE: u32 = 3;
-/// Octavia may still be working on a create whose answer was lost, and would not list it yet.
-const PAUSE_AFTER_LOST_CREATE: Duration = Duration::from_secs(5);
+/// Octavia may still be working on a create whose answer was lost, and would not list it yet. The longer it was
+/// waited for, the longer it may still take.
+const PAUSE_AFTER_LOST_CREATE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(300));
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Default)]
@@ -80,16 +81,17 @@ impl Memory {
         self.attempts.get(&key_of(step)).filter(|attempt| Instant::now() < attempt.not_before)
     }
 
-    pub fn record(&mut self, step: &Step, failure: Option<&Fault>) {
+    pub fn record(&mut self, step: &Step, failure: Option<&Fault>, took: Duration) {
         let key = key_of(step);
         let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
         let creates = matches!(step.action, Some(Action::CreateBalancer(_)));
         self.create_was_refused |= creates && matches!(failure.and_then(Fault::status), Some(400..=500));
+        let (least, most) = PAUSE_AFTER_LOST_CREATE;
         let pause = match (failure.map(Fault::status), &step.cause) {
             // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
             (Some(Some(501)), _) if creates => NEVER,
             (Some(Some(400..=499)), _) if creates => backoff(count),
-            (Some(_), _) if creates => backoff(count).max(PAUSE_AFTER_LOST_CREATE),
+            (Some(_), _) if creates => backoff(count).max((took * 2).clamp(least, most)),
             (Some(_), _) | (None, Cause::Repair(_)) => backoff(count),
             (None, _) if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),
             (None, _) => Duration::ZERO,

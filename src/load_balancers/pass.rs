@@ -208,6 +208,7 @@ impl<'a> ServicePass<'a> {
         if counts {
             self.begin(episode).await;
         }
+        let began = Instant::now();
         let outcome = Applier { observer, clients, subject: &self.subject }.apply(step, action).await;
         if let (Cause::Adoption, Some(balancer)) = (&step.cause, &round.plan.balancer) {
             turns.adoption_ended(&balancer.id, outcome.is_err());
@@ -223,7 +224,7 @@ impl<'a> ServicePass<'a> {
                 self.confirmed.clear();
             }
         }
-        self.memory.record(step, outcome.as_ref().err());
+        self.memory.record(step, outcome.as_ref().err(), began.elapsed());
         if outcome.is_ok() && counts && self.memory.episode.is_some_and(|(episode, _)| episode == Episode::Drift) {
             metrics::drift_repaired(drift_kind(action));
             let message = format!("the cloud no longer matched the Service; repaired: {}", step.change);

@@ -88,20 +88,20 @@ class Ground:
             created.append(balancer := project.octavia.create("/loadbalancers", "loadbalancer", **fields))
             project.add_floating_ip(port_id=balancer["vip_port_id"])
 
-        def extend(balancer: Json) -> None:
-            for pool in balancer["pools"]:
-                project.await_active(balancer["id"])
-                batch = members(int(pool["name"]), self.workload.nodes + 1)
-                project.octavia.put(f"/pools/{pool['id']}/members", {"members": batch})
+        def extend(pool: Json) -> None:
+            batch = members(int(pool["name"]), self.workload.nodes + 1)
+            project.octavia.put(f"/pools/{pool['id']}/members", {"members": batch})
 
-        def timed(work: Callable[[], None]) -> float:
+        def timed(work: Callable[[T], None], items: Iterable[T]) -> float:
             began = time.time()
-            work()
+            in_parallel(work, items, count)
             self.world.until("every load balancer is ACTIVE", self.all_active, self.workload.patience)
             return time.time() - began
 
         created: list[Json] = []
-        limits = {"services": timed(lambda: in_parallel(create, range(count), count))}
-        limits["new_node"] = timed(lambda: in_parallel(extend, created, count))
+        limits = {"services": timed(create, range(count))}
+        # One round for each port, as polling each load balancer on its own would slow the lab.
+        rounds = zip(*(balancer["pools"] for balancer in created), strict=True)
+        limits["new_node"] = sum(timed(extend, pools) for pools in rounds)
         self.clear()
         return limits

@@ -30,8 +30,10 @@ class Run:
         self.ground, self.cluster, self.world, self.workload = ground, cluster, ground.world, ground.workload
         self.is_ours = go_binary is None
         flags = (*flags, "--authorization-always-allow-paths=/metrics") if self.is_ours else flags
+        # On the real services, the many creates that tuned Go sends at once can outlast its timeout.
+        conf = {"Metadata": {"request-timeout": "10m"}} if self.workload.real and not self.is_ours else None
         self.daemon = self.world.daemon(
-            *flags, cluster=cluster, go_binary=go_binary, secure_port=self.is_ours, start=False
+            *flags, conf=conf, cluster=cluster, go_binary=go_binary, secure_port=self.is_ours, start=False
         )
         self.daemon.flags = [flag for flag in self.daemon.flags if not flag.startswith("--cloud-resync-period")]
         self.nodes = Milestones(cluster, "nodes", initialised=observers.is_initialised, routed=observers.is_routed)

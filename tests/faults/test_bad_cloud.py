@@ -77,6 +77,21 @@ def test_a_create_is_never_repeated_without_a_look(scene: Scene):
     assert all(fired() for fired in triggers)
 
 
+def test_a_slow_octavia_gets_few_creates_at_once_and_time_to_finish_one_that_timed_out(scene: Scene):
+    """The first create lands 7 s after its timeout, which a pause of a fixed 5 s would not cover."""
+    creates = {"method": "POST", "path": "/loadbalancers$", "action": "delay"}
+    scene.inject(seconds=15, **creates)
+    scene.inject(seconds=1, times=None, **creates)
+    for number in range(6):
+        scene.cluster.add_service(f"app-{number}")
+    scene.daemon("--cloud-resync-period=10m", conf={"Metadata": {"request-timeout": "8s"}})
+    scene.converge()
+    scene.check_history()
+    made = calls(scene, service="octavia", method="POST")
+    assert len(made) == 6
+    assert max(sum(o["time"] <= call["time"] < min(o["answered"], o["time"] + 7) for o in made) for call in made) <= 3
+
+
 def test_wrong_answers_change_nothing_on_a_settled_cluster(scene: Scene):
     daemon = serving(scene)
     scene.check()
