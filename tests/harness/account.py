@@ -1,13 +1,28 @@
 """A login to OpenStack, with a client for each service."""
 
+import time
+from collections.abc import Callable
 from typing import Any
+
+import requests
 
 from lab.openstack.layout import PASSWORD
 
 from .rest import ApiError, Json, Rest
 
+# A token lasts an hour, and a benchmark longer.
+_RENEW_AFTER = 1800
+
 
 class Service(Rest):
+    def __init__(self, url: str, token: Callable[[], str]) -> None:
+        super().__init__(url)
+        self._token = token
+
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        self.session.headers["X-Auth-Token"] = self._token()
+        return super().request(method, path, **options)
+
     def create(self, path: str, kind: str, /, **fields: Any) -> Json:
         """`create("/ports", "port", network_id=...)` returns the new port."""
         created: Json = self.post(path, {kind: fields})[kind]
@@ -31,24 +46,34 @@ class Account:
     def __init__(self, auth_url: str, user: str, project: str) -> None:
         domain = {"id": "default"}
         login = {"user": {"name": user, "domain": domain, "password": PASSWORD}}
-        auth = {
+        self._auth_url = auth_url
+        self._auth = {
             "identity": {"methods": ["password"], "password": login},
             "scope": {"project": {"name": project, "domain": domain}},
         }
-        response = Rest(auth_url).request("POST", "/auth/tokens", json={"auth": auth})
-        if not response.ok:
-            raise ApiError(response)
-        self.token = response.headers["X-Subject-Token"]
         self.endpoints: dict[str, str] = {
             service["type"]: endpoint["url"].rstrip("/")
-            for service in response.json()["token"]["catalog"]
+            for service in self._log_in()["catalog"]
             for endpoint in service["endpoints"]
             if endpoint["interface"] == "public"
         }
-        headers = {"X-Auth-Token": self.token}
-        self.keystone = Service(auth_url, headers)
-        self.nova = Service(self.endpoints["compute"], headers)
-        self.neutron = Service(self.endpoints["network"] + "/v2.0", headers)
+        self.keystone = Service(auth_url, self.token)
+        self.nova = Service(self.endpoints["compute"], self.token)
+        self.neutron = Service(self.endpoints["network"] + "/v2.0", self.token)
         # A simulated cloud may leave these two out of its catalog.
-        self.octavia = Service(self.endpoints.get("load-balancer", "") + "/v2.0/lbaas", headers)
-        self.barbican = Service(self.endpoints.get("key-manager", "") + "/v1", headers)
+        self.octavia = Service(self.endpoints.get("load-balancer", "") + "/v2.0/lbaas", self.token)
+        self.barbican = Service(self.endpoints.get("key-manager", "") + "/v1", self.token)
+
+    def token(self) -> str:
+        if time.monotonic() - self._logged_in > _RENEW_AFTER:
+            self._log_in()
+        return self._token
+
+    def _log_in(self) -> Json:
+        response = Rest(self._auth_url).request("POST", "/auth/tokens", json={"auth": self._auth})
+        if not response.ok:
+            raise ApiError(response)
+        self._token: str = response.headers["X-Subject-Token"]
+        self._logged_in: float = time.monotonic()
+        issued: Json = response.json()["token"]
+        return issued

@@ -29,7 +29,7 @@ def repeating(action):
 def test_writes_and_refusals_in_the_daemons_name_are_not_settled(world: World):
     (worker,) = world.join("worker-1")
     daemon = world.daemon("--cloud-resync-period=1s")
-    neutron = Rest(world.project.neutron.url, {"X-Auth-Token": world.project.token, "User-Agent": daemon.user_agent})
+    neutron = Rest(world.project.neutron.url, {"X-Auth-Token": world.project.token(), "User-Agent": daemon.user_agent})
     kubernetes = Rest(world.cluster.plane.url, {"Authorization": f"Bearer {world.cluster.new_token()}"})
     kubernetes.session.verify = str(world.cluster.plane.ca_file)
     network = f"/networks/{world.project.network.id}"
