@@ -234,10 +234,8 @@ impl Balancers {
                 () = tokio::time::sleep_until(due.into()) => {}
                 () = self.lock_added.notified() => continue,
             }
-            let began = Instant::now();
-            let polled = self.poll_once(began).await;
-            last_round = Instant::now();
-            last_took = began.elapsed().saturating_sub(self.cloud.queueing_time(Service::LoadBalancer));
+            let polled = self.poll_once(Instant::now()).await;
+            (last_round, last_took) = (Instant::now(), self.cloud.response_time(Service::LoadBalancer));
             if let Err(error) = polled {
                 tracing::warn!("cannot poll the pending load balancers, will retry: {error}");
                 last_took = last_took.max(Duration::from_secs(1));
@@ -274,7 +272,7 @@ impl Balancers {
     }
 
     async fn list_trees(&self) -> Result<Vec<Tree>, Error> {
-        let (locked, steady): (Vec<_>, Vec<_>) = self.all.all().into_iter().partition(|it| it.status.is_locked());
+        let steady = self.all.matching(|it| !it.status.is_locked());
         let empty = |id: &String| (id.clone(), Tree { balancer_id: id.clone(), ..Tree::default() });
         let mut trees: HashMap<String, Tree> = steady.iter().map(|balancer| empty(&balancer.id)).collect();
         if !trees.is_empty() {
@@ -282,8 +280,9 @@ impl Balancers {
         }
         trees.retain(|_, tree| !tree.statuses().any(Status::is_locked));
         let locks = self.locks();
-        let foreseen = locked.iter().filter(|balancer| locks.get(&balancer.id).is_some_and(|lock| lock.foreseen));
-        let foreseen = foreseen.filter_map(|balancer| self.trees.get(&balancer.id)).map(Arc::unwrap_or_clone);
+        // Also those that we locked while the lists were read.
+        let foreseen = locks.iter().filter(|(id, lock)| lock.foreseen && !trees.contains_key(*id));
+        let foreseen: Vec<_> = foreseen.filter_map(|(id, _)| self.trees.get(id)).map(Arc::unwrap_or_clone).collect();
         Ok(trees.into_values().chain(foreseen).collect())
     }
 

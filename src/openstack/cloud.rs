@@ -99,9 +99,9 @@ impl Cloud {
         Ok(self.session().locate(&call, self.limiter(Service::Identity)).await?.0.into())
     }
 
-    /// How long the latest call to the service was held back by our own caps.
-    pub fn queueing_time(&self, service: Service) -> Duration {
-        self.limiter(service).last_wait()
+    /// How long the service took over the latest read, without the wait that our own caps imposed.
+    pub fn response_time(&self, service: Service) -> Duration {
+        *self.limiter(service).last_read()
     }
 
     /// Sends a call of any method and decodes `reply[key]`.
@@ -212,7 +212,12 @@ impl Cloud {
         let _permit = limiter.admit(call.urgent).await;
         // Leadership may have been lost during the wait.
         self.check_gate(call)?;
-        session.transport.exchange(call, url.clone(), Some(&token.value), limiter).await
+        let began = Instant::now();
+        let reply = session.transport.exchange(call, url.clone(), Some(&token.value), limiter).await;
+        if !call.is_write() {
+            *limiter.last_read() = began.elapsed();
+        }
+        reply
     }
 
     fn check_gate(&self, call: &Call) -> Result<(), Error> {

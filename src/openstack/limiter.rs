@@ -1,6 +1,6 @@
 //! One service's caps on calls in flight and calls per second.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -16,7 +16,7 @@ pub(super) struct Limiter {
     in_flight: Semaphore,
     next_slot: tokio::sync::Mutex<Instant>,
     paused_until: Mutex<Instant>,
-    last_wait: Mutex<Duration>,
+    last_read: Mutex<Duration>,
     interval: Duration,
 }
 
@@ -30,14 +30,13 @@ impl Limiter {
             in_flight: Semaphore::new(permits.min(Semaphore::MAX_PERMITS)),
             next_slot: tokio::sync::Mutex::new(Instant::now()),
             paused_until: Mutex::new(Instant::now()),
-            last_wait: Mutex::default(),
+            last_read: Mutex::default(),
             interval: Duration::from_secs_f64(interval),
         }
     }
 
     /// Waits for the call's turn. It counts as in flight until the result is dropped.
     pub async fn admit(&self, urgent: bool) -> Option<SemaphorePermit<'_>> {
-        let asked = Instant::now();
         let _place = if urgent { None } else { Some(self.ordinary_queue.lock().await) };
         let permit = self.in_flight.acquire().await.ok();
         let mut next_slot = self.next_slot.lock().await;
@@ -51,13 +50,12 @@ impl Limiter {
             sleep_until(slot).await;
         }
         *next_slot = slot + self.interval;
-        *self.last_wait.lock().unwrap_or_else(PoisonError::into_inner) = asked.elapsed();
         permit
     }
 
-    /// How long the latest call waited for its turn.
-    pub fn last_wait(&self) -> Duration {
-        *self.last_wait.lock().unwrap_or_else(PoisonError::into_inner)
+    /// How long the service took over the latest read.
+    pub fn last_read(&self) -> MutexGuard<'_, Duration> {
+        self.last_read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `Retry-After` speaks to the client, not to one call.
@@ -87,7 +85,6 @@ mod tests {
     async fn calls_are_spaced_by_the_rate() {
         let limiter = Limiter::new(20.0, 0);
         assert_eq!(join_all((0..4).map(|_| admitted(&limiter, false, 1000))).await, [0, 50, 100, 150]);
-        assert_eq!(limiter.last_wait(), Duration::from_millis(150));
     }
 
     #[tokio::test(start_paused = true)]

@@ -168,3 +168,15 @@ async fn an_endless_reply_meets_the_size_limit_and_a_stalled_one_the_deadline() 
     let (outcome, ()) = tokio::join!(cloud.send(create_port()), wait);
     assert!(outcome.unwrap_err().to_string().ends_with("in 60s"));
 }
+
+#[tokio::test]
+async fn the_response_time_leaves_out_the_wait_for_our_own_cap() {
+    let server = Server::start(|_, _| reply(200, json!({"ports": []}))).await;
+    let options = crate::openstack::ClientOptions { qps: 2.0, ..Default::default() };
+    let began = std::time::Instant::now();
+    let cloud = Cloud::new(server.access(&["good"]), options, open_gate()).unwrap();
+    ports(&cloud).await.unwrap();
+    ports(&cloud).await.unwrap();
+    let took = cloud.response_time(Service::Network);
+    assert!(took > Duration::ZERO && took + Duration::from_millis(500) <= began.elapsed(), "{took:?}");
+}
