@@ -58,7 +58,10 @@ def test_each_method_logs_in_and_reaches_the_projects_servers(world: World):
             f"through trust {trust['id']}",
             {"user-id": trustee["id"], "password": 'p#a;s"s\\ wörd', "trust-id": trust["id"]},
         ),
-        ("the configured token", {"token": project.token(), "tenant-name": project.name, "tenant-domain-id": "default"}),
+        (
+            "the configured token",
+            {"token": project.token(), "tenant-name": project.name, "tenant-domain-id": "default"},
+        ),
         (
             f"password of user {project.name} in domain Default for project {project.id}",
             {"auth-url": None, "region": None, "use-clouds": True, "clouds-file": world.dir / "clouds.yaml"},
