@@ -166,7 +166,7 @@ impl<'a> Judge<'a> {
         let service = group.description.strip_prefix("Security Group for ").and_then(|rest| rest.split(' ').next());
         let unneeded = self.unneeded(service);
         let serves = |balancer: &&LoadBalancer| {
-            tag::SERVICE.first(&group.tags).is_some_and(|uid| tag::SERVICE.has(&tag::tags_of(balancer), uid))
+            tag::SERVICE.first(&group.tags).is_some_and(|uid| tag::SERVICE.is_on(balancer, uid))
         };
         let staying = self.seen.balancers.iter().filter(serves).find_map(|balancer| {
             Some((&balancer.id, self.balancer(balancer).or_else(|| self.listeners(balancer))?.0))

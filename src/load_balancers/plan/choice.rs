@@ -93,9 +93,8 @@ pub(super) fn choose<'a>(
     }
     choice.notices.extend(refusal);
     let target_id = choice.target.map(|found| &found.balancer.id);
-    let is_other = |found: &&Found| {
-        Some(&found.balancer.id) != target_id && tag::SERVICE.has(&tag::tags_of(&found.balancer), subject.uid())
-    };
+    let is_other =
+        |found: &&Found| Some(&found.balancer.id) != target_id && tag::SERVICE.is_on(&found.balancer, subject.uid());
     choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id && !wanted.protected).collect();
     choice
 }

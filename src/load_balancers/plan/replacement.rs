@@ -21,7 +21,7 @@ pub(super) fn plan(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) 
     let balancer = found.balancer.as_ref();
     let since = balancer.changed_at().map(|since| format!(" since {since:.0}")).unwrap_or_default();
     let state = format!("load balancer {} is in ERROR{since}", balancer.id);
-    let never_used = tag::CREATED_FOR.has(&tag::tags_of(balancer), subject.uid())
+    let never_used = tag::CREATED_FOR.is_on(balancer, subject.uid())
         && found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|service| !service.published))
         && !subject.is_published()
         && subject.annotation(&keys::ADDRESS).is_none();
