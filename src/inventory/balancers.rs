@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use jiff::Timestamp;
-use tokio::sync::{Notify, OnceCell, Semaphore};
+use tokio::sync::{Notify, OnceCell};
 
 use super::table::{Table, rows};
 use crate::openstack::octavia::{Listener, LoadBalancer, Member, MemberIds, Monitor, Pool, Status};
@@ -15,8 +15,6 @@ use crate::openstack::{Cloud, Error, Service};
 const QUICKEST_POLL: Duration = Duration::from_millis(300);
 const SLOWEST_POLL: Duration = Duration::from_secs(10);
 const VERIFIED_AT_ONCE: usize = 2;
-/// Octavia checks a project's creates nearly one by one. More at once only outlast the timeout, and go on unseen.
-const CREATED_AT_ONCE: usize = 3;
 
 /// The listeners, pools and monitors of one load balancer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,7 +86,6 @@ pub struct Balancers {
     pub all: Table<LoadBalancer>,
     pub trees: Table<Tree>,
     pub members: Table<Members>,
-    pub creating: Semaphore,
     version: OnceCell<(u32, u32)>,
     locks: Mutex<HashMap<String, Lock>>,
     lock_added: Notify,
@@ -101,7 +98,6 @@ impl Balancers {
             all: Table::default(),
             trees: Table::default(),
             members: Table::default(),
-            creating: Semaphore::new(CREATED_AT_ONCE),
             version: OnceCell::new(),
             locks: Mutex::default(),
             lock_added: Notify::new(),
@@ -167,27 +163,21 @@ impl Balancers {
     }
 
     /// Reads back the members that we wrote, a few pools at a time so that writes are not held up. Returns how many.
-    pub async fn verify_members(&self) -> Result<usize, Error> {
+    pub async fn verify_members(&self) -> usize {
         let trees = self.trees.all();
         let unverified =
             |pool: &&Pool| self.members.get(&pool.id).is_some_and(|it| it.foreseen && !it.is_current(pool));
         let pools = trees.iter().flat_map(|tree| tree.pools.iter().filter(unverified).map(move |pool| (tree, pool)));
         let reads: Vec<_> = pools.map(|(tree, pool)| self.verify(&tree.balancer_id, pool)).collect();
-        let count = reads.len();
-        stream::iter(reads).buffer_unordered(VERIFIED_AT_ONCE).try_collect::<()>().await.map(|()| count)
+        stream::iter(reads).buffer_unordered(VERIFIED_AT_ONCE).count().await
     }
 
-    async fn verify(&self, balancer: &str, pool: &Pool) -> Result<(), Error> {
-        if self.is_locked(balancer) {
-            return Ok(());
+    /// Members that cannot be read are forgotten. Their Service's pass then reads them, and reports what fails.
+    async fn verify(&self, balancer: &str, pool: &Pool) {
+        if !self.is_locked(balancer) {
+            let read = async { Ok(self.cloud.members(&pool.id).await.ok().map(|list| Members::of(pool, list))) };
+            let _ = self.members.read(&pool.id, read).await;
         }
-        let read = async {
-            match self.cloud.members(&pool.id).await {
-                Err(error) if error.is_not_found() => Ok(None),
-                listed => Ok(Some(Members::of(pool, listed?))),
-            }
-        };
-        self.members.read(&pool.id, read).await.map(drop)
     }
 
     /// Notes that a write has locked the load balancer. Unless its effect is `foreseen`, the parts are read again
@@ -309,5 +299,19 @@ impl Balancers {
 
     fn locks(&self) -> MutexGuard<'_, HashMap<String, Lock>> {
         self.locks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_that_we_wrote_stand_for_a_changed_pool_only_while_its_size_agrees() {
+        let pool = |count, digest| Pool { member_ids: MemberIds { count, digest }, ..Pool::default() };
+        let list = vec![Member::new("node".into(), [10, 0, 0, 1].into(), 80)];
+        let (written, read) = (Members::foreseen(&pool(0, 0), list.clone()), Members::of(&pool(1, 1), list));
+        assert!(written.stands_for(&pool(1, 1)) && !written.stands_for(&pool(2, 1)));
+        assert!(read.stands_for(&pool(1, 1)) && !read.stands_for(&pool(1, 2)));
     }
 }

@@ -13,6 +13,8 @@ use crate::telemetry::metrics;
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(300);
+/// So that a cluster that never stops changing still has its drift repaired.
+const CHANGES_PER_ROUTINE: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -49,6 +51,8 @@ struct State {
     /// Keys in `ready`, and running keys that were asked for again.
     asked: HashMap<String, Ticket>,
     tickets: u64,
+    /// Changes taken in a row while a routine check waited.
+    overtaken: u32,
     running: HashSet<String>,
     timers: BTreeSet<(Instant, String)>,
     due: HashMap<String, Instant>,
@@ -65,7 +69,7 @@ impl Queue {
         self.add_as(key, Priority::Change);
     }
 
-    /// For a check that will likely find nothing. It waits until no other key does.
+    /// For a check that will likely find nothing. It lets several changes go first.
     pub fn add_routine(&self, key: &str) {
         self.add_as(key, Priority::Routine);
     }
@@ -128,7 +132,7 @@ impl Queue {
 
     fn take(&self) -> Option<String> {
         let mut state = self.state();
-        let (_, (key, since)) = state.ready.pop_first()?;
+        let (key, since) = state.next()?;
         state.asked.remove(&key);
         state.cancel_timer(&key);
         state.running.insert(key.clone());
@@ -169,6 +173,14 @@ impl State {
             self.line_up(key, priority);
         }
         held.is_none()
+    }
+
+    fn next(&mut self) -> Option<(String, Instant)> {
+        let routine = self.ready.range((Priority::Routine, 0)..).next().map(|(ticket, _)| *ticket);
+        let first = *self.ready.first_key_value()?.0;
+        let ticket = routine.filter(|_| self.overtaken >= CHANGES_PER_ROUTINE).unwrap_or(first);
+        self.overtaken = if routine.is_some_and(|routine| routine != ticket) { self.overtaken + 1 } else { 0 };
+        self.ready.remove(&ticket)
     }
 
     fn line_up(&mut self, key: &str, priority: Priority) {
@@ -230,6 +242,15 @@ mod tests {
         queue.add_routine("new");
         let order: Vec<String> = starts(&queue, 1, |_| Outcome::Done).await.into_iter().map(|(key, _)| key).collect();
         assert_eq!(order, ["new", "c", "a", "b"]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_stream_of_changes_does_not_starve_a_routine_check() {
+        let queue = Queue::new("test");
+        queue.add_routine("check");
+        (0..20).for_each(|number| queue.add(&number.to_string()));
+        let order = starts(&queue, 1, |_| Outcome::Done).await;
+        assert_eq!(order.iter().position(|(key, _)| key == "check"), Some(8));
     }
 
     #[tokio::test(start_paused = true)]

@@ -34,7 +34,7 @@ pub struct Applier<'a> {
 }
 
 impl Applier<'_> {
-    /// False if nothing was written, because somebody else has locked the load balancer in the meantime.
+    /// False if nothing was written, because somebody else has locked the load balancer or done the same.
     pub async fn apply(&self, step: &Step, action: &Action) -> Result<bool, Fault> {
         let network = &self.observer.network;
         match action {
@@ -100,7 +100,6 @@ impl Applier<'_> {
     /// The parts are taken from the reply, so that nothing is left to read when Octavia has finished.
     async fn create(&self, new: &NewBalancer) -> Result<(), Fault> {
         let balancers = &self.observer.balancers;
-        let _place = balancers.creating.acquire().await;
         let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(new).await?.into_parts();
         let created = balancers.all.put(created);
         let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };
@@ -134,9 +133,8 @@ impl Applier<'_> {
                 Err(taken) if taken.status() == Some(409) => cloud.delete_part(&Part::Listener, listener).await,
                 other => other,
             },
-            Write::Members { pool, all, added } => {
-                cloud.put_members(pool, added.as_ref().unwrap_or(all), added.is_some()).await
-            }
+            Write::Members { pool, added: Some(added), .. } => cloud.add_members(pool, added).await,
+            Write::Members { pool, all, added: None } => cloud.put_members(pool, all, false).await,
         };
         let foreseen = self.foresee(id, write, sent.is_ok() && !matches!(cause, Cause::Repair(_)));
         if let Err(error) = sent {
@@ -144,7 +142,8 @@ impl Applier<'_> {
             balancers.trees.remove(id);
             let now = balancers.read_balancer(id).await;
             let locked = now.is_ok_and(|now| now.is_none_or(|now| now.status != Status::Active));
-            return if matches!(error.status(), Some(404 | 409)) && locked { Ok(false) } else { Err(error.into()) };
+            let overtaken = matches!(error.status(), Some(404 | 409)) && (locked || self.is_done(write).await);
+            return if overtaken { Ok(false) } else { Err(error.into()) };
         }
         balancers.locked(id, foreseen, |balancer| match write {
             Write::UpdateBalancer { name, tags } => {
@@ -155,6 +154,13 @@ impl Applier<'_> {
             _ => {}
         });
         Ok(true)
+    }
+
+    /// Members are added without a look first, and Octavia refuses one that is there already.
+    async fn is_done(&self, write: &Write) -> bool {
+        let Write::Members { pool, added: Some(added), .. } = write else { return false };
+        let present = self.cloud().members(pool).await.unwrap_or_default();
+        added.iter().all(|new| present.iter().any(|member| member.endpoint() == new.endpoint()))
     }
 
     /// An Octavia without tags refuses the field.

@@ -10,6 +10,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::annotations as keys;
 use super::apply::Clients;
+use super::create_line::CreateLine;
 use super::memory::Memory;
 use super::observed::is_leaving;
 use super::observer::Observer;
@@ -35,6 +36,7 @@ pub(super) struct Controller {
     pub events: Events,
     pub provider_events: Events,
     pub turns: Turns,
+    pub creates: CreateLine,
     queue: Queue,
     slices_wanted: Notify,
     pools_listed: Notify,
@@ -60,6 +62,7 @@ impl Controller {
             observer,
             clients,
             turns: Turns::default(),
+            creates: CreateLine::default(),
             queue: Queue::new("service"),
             slices_wanted: Notify::new(),
             pools_listed: Notify::new(),
@@ -94,6 +97,16 @@ impl Controller {
     }
 
     async fn pass(&self, key: String) -> Outcome {
+        let outcome = self.serve(key.clone()).await;
+        if outcome.is_some() {
+            self.creates.leave(&key);
+        }
+        self.creates.next().iter().for_each(|next| self.queue.add(next));
+        outcome.unwrap_or(Outcome::Done)
+    }
+
+    /// `None` while the Service stands in the line for a create.
+    async fn serve(&self, key: String) -> Option<Outcome> {
         let live = self.observer.services.get(&key).filter(|it| self.observer.scope.intent(it) != Intent::Ignore);
         let gone = live.is_none();
         if !gone {
@@ -102,13 +115,13 @@ impl Controller {
         }
         let Some(service) = live.or_else(|| self.state().vanished.get(&key).cloned()) else {
             self.forget(&key);
-            return Outcome::Done;
+            return Some(Outcome::Done);
         };
         let mut subject = match self.observer.subject(service.clone()).await {
             Ok(subject) => subject,
             Err(fault) => {
                 self.events.warn_once(&service.id, super::notice::SYNC_FAILED, &fault.to_string()).await;
-                return Outcome::Failed;
+                return Some(Outcome::Failed);
             }
         };
         subject.gone = gone;
@@ -264,12 +277,9 @@ impl Controller {
     async fn verify_members_for_ever(&self) {
         loop {
             self.pools_listed.notified().await;
-            match self.observer.balancers.verify_members().await {
-                Ok(0) => continue,
-                Ok(_) => {}
-                Err(error) => tracing::warn!("cannot read back the members that were written, will retry: {error}"),
+            if self.observer.balancers.verify_members().await > 0 {
+                self.check_all();
             }
-            self.check_all();
         }
     }
 

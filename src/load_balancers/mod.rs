@@ -14,6 +14,7 @@ mod apply;
 mod capabilities;
 pub mod claim;
 mod controller;
+mod create_line;
 mod memory;
 pub mod names;
 pub mod notice;

@@ -41,6 +41,7 @@ pub(super) struct ServicePass<'a> {
     last_look: bool,
     turn: Turn<'a>,
     again_after: Option<Duration>,
+    in_line: bool,
     /// The Service has been let go.
     pub released: bool,
 }
@@ -63,12 +64,15 @@ impl<'a> ServicePass<'a> {
             last_look: false,
             turn,
             again_after: None,
+            in_line: false,
             released: false,
         }
     }
 
-    pub async fn run(&mut self) -> Outcome {
-        match self.converge().await {
+    /// `None` if the Service has joined the line for a create, which starts the next pass.
+    pub async fn run(&mut self) -> Option<Outcome> {
+        Some(match self.converge().await {
+            Ok(()) if self.in_line => return None,
             Ok(()) => self.again_after.map_or(Outcome::Done, Outcome::Again),
             Err(Fault::Superseded) => Outcome::Again(SOON),
             Err(fault) => {
@@ -84,7 +88,7 @@ impl<'a> ServicePass<'a> {
                 }
                 Outcome::Failed
             }
-        }
+        })
     }
 
     async fn converge(&mut self) -> Result<(), Fault> {
@@ -104,7 +108,7 @@ impl<'a> ServicePass<'a> {
                 self.look_again(Duration::ZERO);
                 return Ok(());
             }
-            if self.released {
+            if self.released || self.in_line {
                 return Ok(());
             }
         }
@@ -162,10 +166,20 @@ impl<'a> ServicePass<'a> {
             // A list from before the load balancer went shows its floating IP as attached, and so hides it.
             self.confirmed.clear();
         }
+        // Not the start of the pass: a list since then may be the very one that is in doubt.
+        let mut since = Instant::now();
+        if matches!(step.action, Some(Action::CreateBalancer(_))) {
+            let Some(shared) = self.controller.creates.enter(&self.subject.service.id.key(), since) else {
+                self.begin(self.episode(round)).await;
+                self.in_line = true;
+                return Ok(false);
+            };
+            since = shared;
+        }
         let mut facets = step.confirmations();
         facets.retain(|facet| self.confirmed.insert(facet.clone()));
         for facet in &facets {
-            if !self.controller.observer.confirm(facet, &self.subject).await? {
+            if !self.controller.observer.confirm(facet, &self.subject, since).await? {
                 return Err(Fault::Superseded);
             }
         }
@@ -200,13 +214,8 @@ impl<'a> ServicePass<'a> {
     async fn take(&mut self, step: &Step, action: &Action, round: &Round) -> Result<bool, Fault> {
         let Controller { observer, clients, events, turns, .. } = self.controller;
         let counts = step.change.place == Place::Cloud && matches!(step.cause, Cause::Difference | Cause::Repair(_));
-        let episode = if round.plan.removing {
-            Episode::Delete
-        } else {
-            self.memory.episode_for(Inputs::of(&round.wanted, &round.seen))
-        };
         if counts {
-            self.begin(episode).await;
+            self.begin(self.episode(round)).await;
         }
         let began = Instant::now();
         let outcome = Applier { observer, clients, subject: &self.subject }.apply(step, action).await;
@@ -222,6 +231,9 @@ impl<'a> ServicePass<'a> {
                 self.count_failure();
                 // The write may have happened all the same, so nothing read before it counts as fresh.
                 self.confirmed.clear();
+                if matches!(action, Action::CreateBalancer(_)) {
+                    self.controller.creates.failed(Instant::now());
+                }
             }
         }
         self.memory.record(step, outcome.as_ref().err(), began.elapsed());
@@ -238,6 +250,13 @@ impl<'a> ServicePass<'a> {
             self.end(Episode::Delete, self.memory.episode.map_or_else(Instant::now, |(_, began)| began)).await;
         }
         Ok(outcome.is_ok())
+    }
+
+    fn episode(&self, round: &Round) -> Episode {
+        match round.plan.removing {
+            true => Episode::Delete,
+            false => self.memory.episode_for(Inputs::of(&round.wanted, &round.seen)),
+        }
     }
 
     async fn begin(&mut self, episode: Episode) {

@@ -46,7 +46,12 @@ pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
     let (this, settings) = (&controller, &controller.settings);
     let monitor = async {
         if settings.lifecycle {
-            monitor::run(&this.context, settings.monitor_period, |node| this.enqueue(node)).await;
+            let look_at = |node: &NodeInfo| {
+                if !this.memory().undeletable.contains(&node.id.name) {
+                    this.enqueue(node);
+                }
+            };
+            monitor::run(&this.context, settings.monitor_period, look_at).await;
         }
     };
     tokio::join!(
@@ -81,6 +86,8 @@ struct Memory {
     /// `--cloud-provider=external` sets them back, and must not be answered each time.
     addressed: HashSet<String>,
     unmatched: HashSet<String>,
+    /// Nodes whose deletion was refused. The monitor's polls must not defeat their backoff.
+    undeletable: HashSet<String>,
 }
 
 impl Controller {
@@ -141,6 +148,7 @@ impl Controller {
         memory.owed.remove(name);
         memory.looks.remove(name);
         memory.addressed.remove(name);
+        memory.undeletable.remove(name);
     }
 
     fn is_joining(&self, node: &NodeInfo) -> bool {
@@ -176,6 +184,7 @@ impl Controller {
         match (self.apply(node.clone(), found.as_ref().ok()).await, found) {
             (Ok(plan), Ok(_)) => {
                 self.events.resolved(&node.id, FAILED);
+                self.memory().undeletable.remove(&name);
                 self.next_look(&name, joining, &plan)
             }
             (Err(failure), _) => self.fail(&node, &failure).await,
@@ -280,6 +289,7 @@ impl Controller {
                     let what = step.changes(&node).into_iter().next().map(|change| change.summary);
                     let failure = format!("cannot {}: {}", what.unwrap_or_default(), describe(&error));
                     if matches!(step, Step::Delete { .. }) {
+                        self.memory().undeletable.insert(name);
                         self.lifecycle_events.warn_once(&node.id, "DeletingNodeFailed", &failure).await;
                     }
                     return Err(failure);

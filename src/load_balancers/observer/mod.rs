@@ -108,10 +108,8 @@ impl Observer {
         Ok(())
     }
 
-    /// Reads `facet` afresh. False if the Service has changed, and the pass must start over.
-    pub async fn confirm(&self, facet: &Facet, subject: &Subject) -> Result<bool, Fault> {
-        // Not the start of the pass: a list since then may be the very one that is in doubt.
-        let now = Instant::now();
+    /// Makes `facet` as fresh as `since`. False if the Service has changed, and the pass must start over.
+    pub async fn confirm(&self, facet: &Facet, subject: &Subject, since: Instant) -> Result<bool, Fault> {
         match facet {
             Facet::Service => {
                 let live = self.services.read_afresh(&self.context.client, &subject.service.id).await?;
@@ -121,12 +119,12 @@ impl Observer {
                     live.as_ref() == Some(&subject.service)
                 });
             }
-            Facet::Balancers => self.balancers.refresh_list(now).await?,
+            Facet::Balancers => self.balancers.refresh_list(since).await?,
             Facet::Balancer(id) => drop(self.balancers.read_balancer(id).await?),
             Facet::Tree(id) => self.balancers.trees.remove(id),
             Facet::Members(pool) => self.balancers.members.remove(pool),
-            Facet::FloatingIps => self.network.refresh_floating_ips(now).await?,
-            Facet::SecurityGroups => self.refresh_groups(now).await?,
+            Facet::FloatingIps => self.network.refresh_floating_ips(since).await?,
+            Facet::SecurityGroups => self.refresh_groups(since).await?,
         }
         Ok(true)
     }

@@ -212,7 +212,8 @@ pub(super) fn steps(case: Case, to: &Destination, current: &[Member], mut all: V
     if case.config.serial_api_calls {
         return edits.iter().map(|edit| step(&[*edit], to.pool.and_then(|pool| single_write(pool, *edit)))).collect();
     }
-    let additive = case.can.has(Feature::AdditiveBatch) && edits.iter().all(|(old, _)| old.is_none());
+    let only_adds = edits.iter().all(|(old, _)| old.is_none());
+    let additive = only_adds && (edits.len() == 1 || case.can.has(Feature::AdditiveBatch));
     let added = additive.then(|| edits.iter().filter_map(|(_, new)| new.cloned()).collect());
     let write = |pool: &str| Write::Members { pool: pool.to_owned(), all: all.clone(), added };
     (!edits.is_empty()).then(|| step(&edits, to.pool.map(write))).into_iter().collect()

@@ -196,7 +196,7 @@ impl Write {
         let id = || balancer.to_owned();
         match self {
             Self::UpdateBalancer { .. } | Self::DeleteBalancer { .. } => vec![Facet::Balancer(id()), Facet::Tree(id())],
-            // Adding is idempotent and touches no other member.
+            // Adding touches no other member, and Octavia allows none twice.
             Self::Members { added: Some(_), .. } => Vec::new(),
             Self::Members { pool, .. }
             | Self::Create(Part::Member { pool }, _)

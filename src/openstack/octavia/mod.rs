@@ -138,6 +138,15 @@ impl Cloud {
         self.remove(Call::delete(OCTAVIA, metric, &part.path(Some(id)))).await
     }
 
+    /// Even an additive batch has Octavia rework every member of the pool, and mark them all `ERROR` if that fails.
+    /// A lone member is spared that. Several need API 2.11.
+    pub async fn add_members(&self, pool: &str, members: &[Member]) -> Result<(), Error> {
+        match members {
+            [only] => self.create_part(&Part::Member { pool: pool.to_owned() }, &json!(only)).await,
+            _ => self.put_members(pool, members, true).await,
+        }
+    }
+
     /// Replaces a pool's members or, with `additive`, adds to them and leaves the others alone.
     pub async fn put_members(&self, pool: &str, members: &[Member], additive: bool) -> Result<(), Error> {
         let call = Call::put(OCTAVIA, "loadbalancer_members_update", &["pools", pool, "members"]);

@@ -250,3 +250,24 @@ def test_inv_3_credentials_for_another_project_replace_nothing_and_let_no_servic
         lb.await_condition(world, name, "Ready", "False", "see none of this cluster's servers")
     world.assert_settled()
     assert other.leftovers() == []
+
+
+@pytest.mark.real
+def test_a_lone_new_node_is_added_without_a_batch_and_one_that_is_there_already_is_kept(world, start):
+    daemon, _ = start(None, "--cloud-resync-period=10m")
+    world.cluster.add_service("web")
+    lb.await_event(world, "web", "EnsuredLoadBalancer")
+    balancer, pool = lb.balancer_id(world, "web"), lb.pool(world, "web")
+    world.join("worker-1")
+    lb.await_event(world, "web", "UpdatedLoadBalancer")
+    assert lb.octavia_writes(daemon)[1:] == ["POST pools/members"]
+
+    server = world.project.boot("worker-2")
+    member = {"name": "worker-2", "address": server.ipv4, "protocol_port": lb.node_ports(world, "web")[0], "weight": 7}
+    lb.by_hand(world.project, balancer, "POST", f"/pools/{pool['id']}/members", {"member": member})
+    world.cluster.add_node("worker-2")
+    world.until("Octavia refuses it", lambda: any(write.status == 409 for write in daemon.cloud_writes()))
+    world.join("worker-3")
+    expected = {"worker-0": 1, "worker-1": 1, "worker-2": 7, "worker-3": 1}
+    world.until_equal("the members", lambda: lb.weights(world, "web"), expected)
+    assert "Failed" not in str(world.cluster.events("web"))
