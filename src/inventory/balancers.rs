@@ -209,7 +209,7 @@ impl Balancers {
 
     /// Never returns. However many load balancers are locked, a round is one call.
     pub async fn poll(&self, wake: impl Fn(&str)) {
-        let (mut last_round, mut last_took) = (Instant::now(), Duration::ZERO);
+        let (mut last_round, mut last_release, mut last_took) = (Instant::now(), Instant::now(), Duration::ZERO);
         loop {
             let newest = self.locks().values().map(|lock| lock.since).max();
             let Some(newest) = newest else {
@@ -217,8 +217,8 @@ impl Balancers {
                 last_round = Instant::now();
                 continue;
             };
-            // A lock that has lasted long is likely to last longer, and a slow Octavia is not helped by more calls.
-            let pause = (last_round.saturating_duration_since(newest) / 10).max(last_took * 4);
+            // The longer no lock has begun or ended, the longer that will last. More calls do not help a slow Octavia.
+            let pause = (last_round.saturating_duration_since(newest.max(last_release)) / 10).max(last_took * 4);
             let due = last_round + pause.clamp(QUICKEST_POLL, SLOWEST_POLL);
             tokio::select! {
                 () = tokio::time::sleep_until(due.into()) => {}
@@ -230,7 +230,10 @@ impl Balancers {
                 tracing::warn!("cannot poll the pending load balancers, will retry: {error}");
                 last_took = last_took.max(Duration::from_secs(1));
             }
-            self.release().iter().for_each(|waiter| wake(waiter));
+            for waiter in self.release() {
+                last_release = last_round;
+                wake(&waiter);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! A work queue: one pass at a time per key, repeated requests merged, failures retried with backoff.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -21,6 +21,8 @@ pub enum Outcome {
     Done,
     /// Nothing failed, but something is due after this long.
     Again(Duration),
+    /// More can be done now, at the pace of a routine check.
+    Unhurried,
     Failed,
 }
 
@@ -51,9 +53,9 @@ struct State {
     /// Keys in `ready`, and running keys that were asked for again.
     asked: HashMap<String, Ticket>,
     tickets: u64,
-    /// Changes taken in a row while a routine check waited.
+    /// Changes that went before the routine check that is next.
     overtaken: u32,
-    running: HashSet<String>,
+    running: HashMap<String, Priority>,
     timers: BTreeSet<(Instant, String)>,
     due: HashMap<String, Instant>,
     failures: HashMap<String, u32>,
@@ -69,7 +71,7 @@ impl Queue {
         self.add_as(key, Priority::Change);
     }
 
-    /// For a check that will likely find nothing. It lets several changes go first.
+    /// For a check that will likely find nothing. It lets several changes go first, and leaves them some workers.
     pub fn add_routine(&self, key: &str) {
         self.add_as(key, Priority::Routine);
     }
@@ -100,7 +102,7 @@ impl Queue {
         loop {
             let next_timer = self.fire_timers();
             while passes.len() < workers.max(1) {
-                let Some(key) = self.take() else { break };
+                let Some(key) = self.take(workers.max(1)) else { break };
                 let work = pass(key.clone());
                 passes.push(async move { (key, Instant::now(), work.await) });
             }
@@ -130,12 +132,13 @@ impl Queue {
         }
     }
 
-    fn take(&self) -> Option<String> {
+    fn take(&self, workers: usize) -> Option<String> {
         let mut state = self.state();
-        let (key, since) = state.next()?;
+        let ticket @ (priority, _) = state.next(workers - workers / 4)?;
+        let (key, since) = state.ready.remove(&ticket)?;
         state.asked.remove(&key);
         state.cancel_timer(&key);
-        state.running.insert(key.clone());
+        state.running.insert(key.clone(), priority);
         metrics::queue_started(self.name, state.ready.len(), since.elapsed());
         Some(key)
     }
@@ -150,6 +153,10 @@ impl Queue {
         let failures = state.failures.remove(key).unwrap_or(0).saturating_add(1);
         let delay = match outcome {
             Outcome::Done => return,
+            Outcome::Unhurried => {
+                drop(state);
+                return self.add_routine(key);
+            }
             Outcome::Again(delay) => delay,
             Outcome::Failed => {
                 state.failures.insert(key.to_owned(), failures);
@@ -175,19 +182,23 @@ impl State {
         held.is_none()
     }
 
-    fn next(&mut self) -> Option<(String, Instant)> {
-        let routine = self.ready.range((Priority::Routine, 0)..).next().map(|(ticket, _)| *ticket);
-        let first = *self.ready.first_key_value()?.0;
-        let ticket = routine.filter(|_| self.overtaken >= CHANGES_PER_ROUTINE).unwrap_or(first);
-        self.overtaken = if routine.is_some_and(|routine| routine != ticket) { self.overtaken + 1 } else { 0 };
-        self.ready.remove(&ticket)
+    fn next(&mut self, most_routine: usize) -> Option<Ticket> {
+        let has_room = self.running.values().filter(|running| **running == Priority::Routine).count() < most_routine;
+        let change = self.ready.keys().next().copied().filter(|(priority, _)| *priority == Priority::Change);
+        let routine = self.ready.range((Priority::Routine, 0)..).next().map(|(ticket, _)| *ticket).filter(|_| has_room);
+        if routine.is_some() && (change.is_none() || self.overtaken >= CHANGES_PER_ROUTINE) {
+            self.overtaken = 0;
+            return routine;
+        }
+        self.overtaken += u32::from(routine.is_some());
+        change
     }
 
     fn line_up(&mut self, key: &str, priority: Priority) {
         self.tickets += 1;
         let ticket = (priority, self.tickets);
         let former = self.asked.insert(key.to_owned(), ticket).and_then(|former| self.ready.remove(&former));
-        if !self.running.contains(key) {
+        if !self.running.contains_key(key) {
             self.ready.insert(ticket, former.unwrap_or_else(|| (key.to_owned(), Instant::now())));
         }
     }
@@ -251,6 +262,14 @@ mod tests {
         (0..20).for_each(|number| queue.add(&number.to_string()));
         let order = starts(&queue, 1, |_| Outcome::Done).await;
         assert_eq!(order.iter().position(|(key, _)| key == "check"), Some(8));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn slow_routine_checks_leave_a_worker_for_a_change() {
+        let queue = Queue::new("test");
+        (0..8).for_each(|number| queue.add_routine(&number.to_string()));
+        queue.add_after("change", Duration::from_secs(1));
+        assert!(starts(&queue, 60, |_| Outcome::Done).await.contains(&("change".into(), 1)));
     }
 
     #[tokio::test(start_paused = true)]

@@ -42,6 +42,7 @@ pub(super) struct ServicePass<'a> {
     turn: Turn<'a>,
     again_after: Option<Duration>,
     in_line: bool,
+    created: bool,
     /// The Service has been let go.
     pub released: bool,
 }
@@ -65,6 +66,7 @@ impl<'a> ServicePass<'a> {
             turn,
             again_after: None,
             in_line: false,
+            created: false,
             released: false,
         }
     }
@@ -73,6 +75,8 @@ impl<'a> ServicePass<'a> {
     pub async fn run(&mut self) -> Option<Outcome> {
         Some(match self.converge().await {
             Ok(()) if self.in_line => return None,
+            // Octavia takes far longer than all that is left, so the Services that wait for a create go first.
+            Ok(()) if self.created => Outcome::Unhurried,
             Ok(()) => self.again_after.map_or(Outcome::Done, Outcome::Again),
             Err(Fault::Superseded) => Outcome::Again(SOON),
             Err(fault) => {
@@ -103,12 +107,8 @@ impl<'a> ServicePass<'a> {
                 continue;
             }
             let taken = self.prepare(step, &round).await? && self.take(step, action, &round).await?;
-            if taken && matches!(action, Action::CreateBalancer(_)) {
-                // Octavia takes far longer than all that is left, so the Services that wait for a create go first.
-                self.look_again(Duration::ZERO);
-                return Ok(());
-            }
-            if self.released || self.in_line {
+            self.created = taken && matches!(action, Action::CreateBalancer(_));
+            if self.released || self.in_line || self.created {
                 return Ok(());
             }
         }

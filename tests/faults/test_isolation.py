@@ -54,12 +54,12 @@ def test_inv_9_a_pool_that_cannot_be_read_back_is_reported_and_harms_only_its_se
 def test_a_refused_node_deletion_is_reported_once_and_backs_off(scene: Scene):
     daemon = scene.daemon("--cloud-resync-period=10m", proxied=True)
     scene.converge()
-    refusal = scene.proxies[daemon].add(Rule("^DELETE /api/v1/nodes/", "error", times=8))
+    refusal = scene.proxies[daemon].add(Rule("^DELETE /api/v1/nodes/", "error", times=7))
     scene.lose_server("worker-1")
+    scene.world.until("the sixth attempt", lambda: refusal.fired == 6)
+    sixth = time.monotonic()
     scene.world.until("the seventh attempt", lambda: refusal.fired == 7)
-    seventh = time.monotonic()
-    scene.world.until("the eighth attempt", lambda: refusal.fired == 8)
-    assert time.monotonic() - seventh > 20, "the monitor's polls, 10 s apart, set the pace"
+    assert time.monotonic() - sixth > 20, "the monitor's polls, 10 s apart, set the pace"
     assert len(scene.cluster.events("worker-1", "DeletingNodeFailed")) == 1
     assert scene.cluster.events("worker-1", "DeletingNode") == []
     scene.converge()
