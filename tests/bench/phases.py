@@ -53,6 +53,7 @@ class Run:
             "restart": self._restart,
             "drift": self._drift,
             **({"heartbeats": self._heartbeats} if self.is_ours else {}),
+            **({"uncapped": self._restart_uncapped} if self.is_ours and self.workload.uncapped_restart else {}),
         }
         self.ground.slow_down()
         self.daemon.start()
@@ -126,12 +127,12 @@ class Run:
         in_parallel(create, range(self.workload.services))
         return self._all_reach(self.services.reached["addressed"], self.workload.services, began)
 
-    def _await_batches(self, since: float, pools: int) -> None:
-        def is_batch(call: Request) -> bool:
+    def _await_member_writes(self, since: float, pools: int) -> None:
+        def is_member_write(call: Request) -> bool:
             return call.time >= since and call.is_write and call.path.endswith("/members") and 200 <= call.status < 300
 
         self._until(
-            "each pool was written", lambda: len({c.path for c in self.daemon.requests() if is_batch(c)}) >= pools
+            "each pool was written", lambda: len({c.path for c in self.daemon.requests() if is_member_write(c)}) >= pools
         )
         self._until("every load balancer is ACTIVE", self.ground.all_active)
 
@@ -144,10 +145,10 @@ class Run:
     def _add_node(self) -> dict[str, float]:
         began, server, pools = time.time(), self.ground.servers[-1], self.workload.services_of_a_new_node * len(PORTS)
         self._register(self.workload.nodes, server.name)
-        self._await_batches(began, pools)
+        self._await_member_writes(began, pools)
         seconds = time.time() - began
         if self._pools_holding(server.ipv4) != pools:
-            # The batches were sent before the Node had an address, so only looking tells when it is in.
+            # The writes were sent before the Node had an address, so only looking tells when it is in.
             self._until("the Node is in every pool", lambda: self._pools_holding(server.ipv4) == pools)
             self._until("every load balancer is ACTIVE", self.ground.all_active)
             seconds = time.time() - began
@@ -166,7 +167,7 @@ class Run:
             registered[probe.name] = time.time()
             self._register(first + 1 + number, probe.name, {_EXCLUDED: ""})
         self._until("the Nodes are routed", lambda: registered.keys() <= self.nodes.reached["routed"].keys())
-        self._await_batches(began, self.workload.services_of_a_new_node * len(PORTS))
+        self._await_member_writes(began, self.workload.services_of_a_new_node * len(PORTS))
         waits = sorted(self.nodes.reached["initialised"][name] - at for name, at in registered.items())
         return {"seconds": waits[math.ceil(0.99 * len(waits)) - 1]}
 
@@ -175,8 +176,8 @@ class Run:
         return {}
 
     def _restart(self) -> dict[str, float]:
-        self._cpu_before_restart = observers.cpu_seconds(self.daemon)
-        self._peak_before_restart = observers.peak_mebibytes(self.daemon)
+        costs = self._costs()
+        self._cpu_before_restart, self._peak_before_restart = costs["cpu"], costs["memory"]
         self.daemon.stop()
         began = time.time()
         self.daemon.start()
@@ -184,6 +185,10 @@ class Run:
             "it asks Octavia", lambda: any(c.time > began and "lbaas" in c.path for c in self.daemon.requests())
         )
         return {"seconds": self._await_quiet(began) - began}
+
+    def _restart_uncapped(self) -> dict[str, float]:
+        self.daemon.flags.append("--openstack-api-qps=0")
+        return self._restart()
 
     def _drift(self) -> dict[str, float]:
         """Right after the restart has read everything, which is the worst moment for a periodic check."""

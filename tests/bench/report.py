@@ -89,6 +89,7 @@ def rows(work: Workload) -> list[Row]:
         row(f"Idle OpenStack calls in {work.idle:g} s", "idle", "calls", charted=True),
         *phase("A restart is settled", "restart"),
         row("…OpenStack writes", "restart", "cloud_writes"),
+        row("…with `--openstack-api-qps=0`", "uncapped", "seconds"),
         row("A deleted member is put back", "drift", "seconds"),
         row("Plans caused by Node heartbeats", "heartbeats", "plans"),
         row("CPU in all", "total", "cpu"),

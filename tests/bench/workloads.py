@@ -19,6 +19,8 @@ class Workload:
     """If set, all but `WIDE_SERVICES` Services select about this many Nodes."""
     probes: int = 0
     """Nodes whose initialisation is timed while the load balancers are busy."""
+    uncapped_restart: bool = False
+    """Also times a restart without the rate cap, which the Go controller does not have."""
     create_delay: float = 15
     update_delay: float = 2
     latency: float = 0.02
@@ -44,6 +46,6 @@ WIDE_SERVICES = 10
 PORTS = (80, 443)
 WORKLOADS = {
     "real": Workload("real", True, nodes=40, services=15, latency=0),
-    "simulated": Workload("simulated", False, nodes=500, services=100, probes=100),
+    "simulated": Workload("simulated", False, nodes=500, services=100, probes=100, uncapped_restart=True),
     "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
 }

@@ -107,7 +107,7 @@ def test_lb_85_173_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(wor
     world.until_equal("PROXY is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "PROXYV2")])
     world.until_equal("ipMode", lambda: world.cluster.ingress("web"), [{"ip": address, "ipMode": "Proxy"}])
     # The new pool is complete before the listener is switched to it.
-    assert accepted()[3:] == [*("POST pools", "PUT pools/members", "PUT listeners", "PUT listeners", "DELETE pools")]
+    assert accepted()[3:] == [*("POST pools", "POST pools/members", "PUT listeners", "PUT listeners", "DELETE pools")]
     [listener] = world.load_balancer("web")["listeners"]
     assert (listener["insert_headers"], listener["pool"]["session_persistence"]) == ({}, None)
     world.assert_settled()
