@@ -132,7 +132,8 @@ class Run:
             return call.time >= since and call.is_write and call.path.endswith("/members") and 200 <= call.status < 300
 
         self._until(
-            "each pool was written", lambda: len({c.path for c in self.daemon.requests() if is_member_write(c)}) >= pools
+            "each pool was written",
+            lambda: len({c.path for c in self.daemon.requests() if is_member_write(c)}) >= pools,
         )
         self._until("every load balancer is ACTIVE", self.ground.all_active)
 

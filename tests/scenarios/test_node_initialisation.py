@@ -215,3 +215,20 @@ def test_servers_booted_between_refreshes_are_found_by_name_with_a_read_from_eac
     daemon.flags.append(world.quick_refresh)
     daemon.restart()
     world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_an_old_nova_gives_a_flavors_name_or_for_a_deleted_one_its_id(world: World):
+    world.simulator.put("/behaviour", {"nova_version": "2.38"})
+    flavor = world.admin.nova.create("/flavors", "flavor", name="retired", ram=64, vcpus=1, disk=1)
+    world.project.boot("usual")
+    world.project.boot("retired", flavor="retired")
+    world.admin.nova.delete(f"/flavors/{flavor['id']}")
+    for name in ("usual", "retired"):
+        world.cluster.add_node(name)
+    world.daemon()
+    world.until("both are initialised", lambda: world.cluster.initialised("usual", "retired"))
+
+    labels = [world.cluster.node(name)["metadata"]["labels"] for name in ("usual", "retired")]
+    assert [one["node.kubernetes.io/instance-type"] for one in labels] == ["m1.small", flavor["id"]]
+    world.assert_settled()

@@ -166,3 +166,18 @@ def test_lb_140_a_cluster_rename_renames_everything_and_takes_nothing_from_the_o
     assert (whole["id"], world.address("web")) == (balancer, address)
     lb.delete_services(world, "web", "a-guest")
     assert world.project.leftovers() == []
+
+
+@pytest.mark.simulator_only
+def test_a_groups_create_that_lands_after_its_timeout_leaves_one_load_balancer_and_one_address(world, start):
+    daemon, _ = start({"Metadata": {"request-timeout": "3s"}})
+    world.simulator.post("/faults", {"action": "delay", "seconds": 12, "method": "POST", "path": "/loadbalancers$"})
+    for name, port in [("a", 1), ("b", 2)]:
+        world.cluster.add_service(name, ports=[port], annotations=notes({"share-group": "edge"}))
+    address = world.address("a")
+    assert world.address("b") == address
+
+    world.until("the late one is deleted", lambda: "DELETE loadbalancers" in lb.octavia_writes(daemon))
+    world.assert_settled()
+    assert len(world.project.load_balancers()) == len(world.project.floating_ips()) == 1
+    assert world.address("a") == world.address("b") == address and ports(world, "a") == [1, 2]
