@@ -8,12 +8,11 @@ use futures::{StreamExt, stream};
 use jiff::Timestamp;
 use tokio::sync::{Notify, OnceCell};
 
+use super::pace::Pace;
 use super::table::{Table, rows};
 use crate::openstack::octavia::{Listener, LoadBalancer, Member, MemberIds, Monitor, Pool, Status};
 use crate::openstack::{Cloud, Error, Service};
 
-const QUICKEST_POLL: Duration = Duration::from_millis(300);
-const SLOWEST_POLL: Duration = Duration::from_secs(10);
 const VERIFIED_AT_ONCE: usize = 2;
 
 /// The listeners, pools and monitors of one load balancer.
@@ -209,31 +208,27 @@ impl Balancers {
 
     /// Never returns. However many load balancers are locked, a round is one call.
     pub async fn poll(&self, wake: impl Fn(&str)) {
-        let (mut last_round, mut last_release, mut last_took) = (Instant::now(), Instant::now(), Duration::ZERO);
+        let mut pace = Pace::new(Instant::now());
         loop {
             let newest = self.locks().values().map(|lock| lock.since).max();
             let Some(newest) = newest else {
                 self.lock_added.notified().await;
-                last_round = Instant::now();
+                pace.resume(Instant::now());
                 continue;
             };
-            // The longer no lock has begun or ended, the longer that will last. More calls do not help a slow Octavia.
-            let pause = (last_round.saturating_duration_since(newest.max(last_release)) / 10).max(last_took * 4);
-            let due = last_round + pause.clamp(QUICKEST_POLL, SLOWEST_POLL);
             tokio::select! {
-                () = tokio::time::sleep_until(due.into()) => {}
+                () = tokio::time::sleep_until(pace.due(newest).into()) => {}
                 () = self.lock_added.notified() => continue,
             }
             let polled = self.poll_once(Instant::now()).await;
-            (last_round, last_took) = (Instant::now(), self.cloud.response_time(Service::LoadBalancer));
+            let mut took = self.cloud.response_time(Service::LoadBalancer);
             if let Err(error) = polled {
                 tracing::warn!("cannot poll the pending load balancers, will retry: {error}");
-                last_took = last_took.max(Duration::from_secs(1));
+                took = took.max(Duration::from_secs(1));
             }
-            for waiter in self.release() {
-                last_release = last_round;
-                wake(&waiter);
-            }
+            let ended = self.release();
+            pace.polled(Instant::now(), took, ended.iter().map(|lock| lock.since).max());
+            ended.iter().flat_map(|lock| &lock.waiters).for_each(|waiter| wake(waiter));
         }
     }
 
@@ -245,13 +240,13 @@ impl Balancers {
         }
     }
 
-    fn release(&self) -> Vec<String> {
+    fn release(&self) -> Vec<Lock> {
         let mut locks = self.locks();
         let ended = locks.extract_if(|id, _| !self.is_locked(id)).collect::<Vec<_>>();
         for (id, _) in ended.iter().filter(|(_, lock)| !lock.foreseen) {
             self.trees.remove(id);
         }
-        ended.into_iter().flat_map(|(_, lock)| lock.waiters).collect()
+        ended.into_iter().map(|(_, lock)| lock).collect()
     }
 
     pub fn is_locked(&self, id: &str) -> bool {

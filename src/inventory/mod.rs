@@ -6,4 +6,5 @@
 pub mod balancers;
 pub mod compute;
 pub mod network;
+mod pace;
 pub mod table;

@@ -1,0 +1,83 @@
+//! When to look again at Octavia's locks.
+
+use std::time::{Duration, Instant};
+
+const QUICKEST: Duration = Duration::from_millis(300);
+const SLOWEST: Duration = Duration::from_secs(10);
+/// A slow create says little about the quick change beside it, so it delays that one by no more than this.
+const SLOWEST_AFTER_A_LONG_LOCK: Duration = Duration::from_secs(2);
+
+pub struct Pace {
+    last_round: Instant,
+    last_release: Instant,
+    read_took: Duration,
+    lock_lasted: Duration,
+}
+
+impl Pace {
+    pub fn new(now: Instant) -> Self {
+        Self { last_round: now, last_release: now, read_took: Duration::ZERO, lock_lasted: Duration::ZERO }
+    }
+
+    /// A lock has begun after a time with none.
+    pub fn resume(&mut self, now: Instant) {
+        (self.last_round, self.lock_lasted) = (now, Duration::ZERO);
+    }
+
+    /// `ended` is when the youngest of the locks that this round found gone had begun.
+    pub fn polled(&mut self, now: Instant, read_took: Duration, ended: Option<Instant>) {
+        (self.last_round, self.read_took) = (now, read_took);
+        if let Some(began) = ended {
+            (self.last_release, self.lock_lasted) = (now, now.saturating_duration_since(began));
+        }
+    }
+
+    pub fn due(&self, newest_lock: Instant) -> Instant {
+        // The longer no lock has begun or ended, the longer that will last.
+        let stillness = self.last_round.saturating_duration_since(newest_lock.max(self.last_release)) / 10;
+        // More calls do not help an Octavia that is slow to answer, or to work.
+        let slowness = (self.read_took * 4).max((self.lock_lasted / 20).min(SLOWEST_AFTER_A_LONG_LOCK));
+        self.last_round + stillness.max(slowness).clamp(QUICKEST, SLOWEST)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In milliseconds, after a round at second `at` under a lock from second 0.
+    fn pause(pace: &mut Pace, start: Instant, at: u64, read_took: u64, ended_from: Option<u64>) -> u128 {
+        let second = |number| start + Duration::from_secs(number);
+        pace.polled(second(at), Duration::from_millis(read_took), ended_from.map(second));
+        (pace.due(start) - second(at)).as_millis()
+    }
+
+    #[test]
+    fn rounds_thin_out_while_nothing_ends_or_octavia_answers_slowly() {
+        let start = Instant::now();
+        let pace = &mut Pace::new(start);
+        assert_eq!(pause(pace, start, 1, 10, None), 300);
+        assert_eq!(pause(pace, start, 2, 500, None), 2000);
+        assert_eq!(pause(pace, start, 30, 10, None), 3000);
+        assert_eq!(pause(pace, start, 900, 10, None), 10_000);
+    }
+
+    #[test]
+    fn rounds_follow_the_length_of_the_last_lock_that_ended() {
+        let start = Instant::now();
+        let pace = &mut Pace::new(start);
+        assert_eq!(pause(pace, start, 20, 10, Some(0)), 1000);
+        assert_eq!(pause(pace, start, 600, 10, Some(0)), 2000);
+        assert_eq!(pause(pace, start, 602, 10, Some(600)), 300);
+    }
+
+    #[test]
+    fn a_lock_after_a_time_with_none_is_polled_quickly() {
+        let (start, minute) = (Instant::now(), Duration::from_secs(60));
+        let mut pace = Pace::new(start);
+        pace.polled(start + minute, Duration::ZERO, Some(start));
+        let later = start + 2 * minute;
+        pace.resume(later);
+        assert_eq!(pace.due(later), later + QUICKEST);
+    }
+}
