@@ -1,7 +1,7 @@
 //! The project's load balancers with their parts, and the one poller that waits for Octavia's locks.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
@@ -88,6 +88,7 @@ pub struct Balancers {
     version: OnceCell<(u32, u32)>,
     locks: Mutex<HashMap<String, Lock>>,
     lock_added: Notify,
+    being_written: Mutex<Vec<Weak<str>>>,
 }
 
 impl Balancers {
@@ -100,6 +101,7 @@ impl Balancers {
             version: OnceCell::new(),
             locks: Mutex::default(),
             lock_added: Notify::new(),
+            being_written: Mutex::default(),
         }
     }
 
@@ -173,10 +175,21 @@ impl Balancers {
 
     /// Members that cannot be read are forgotten. Their Service's pass then reads them, and reports what fails.
     async fn verify(&self, balancer: &str, pool: &Pool) {
-        if !self.is_locked(balancer) {
+        let being_written = self.being_written().iter().filter_map(Weak::upgrade).any(|id| *id == *balancer);
+        if !being_written && !self.is_locked(balancer) {
             let read = async { Ok(self.cloud.members(&pool.id).await.ok().map(|list| Members::of(pool, list))) };
             let _ = self.members.read(&pool.id, read).await;
         }
+    }
+
+    /// Puts off reading back its members while the result lives: a write under way is about to outdate them.
+    #[must_use]
+    pub fn writing(&self, id: &str) -> Arc<str> {
+        let id = Arc::from(id);
+        let mut being_written = self.being_written();
+        being_written.retain(|other| other.strong_count() > 0);
+        being_written.push(Arc::downgrade(&id));
+        id
     }
 
     /// Notes that a write has locked the load balancer. Unless its effect is `foreseen`, the parts are read again
@@ -293,6 +306,10 @@ impl Balancers {
             }
         }
         Ok(())
+    }
+
+    fn being_written(&self) -> MutexGuard<'_, Vec<Weak<str>>> {
+        self.being_written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn locks(&self) -> MutexGuard<'_, HashMap<String, Lock>> {

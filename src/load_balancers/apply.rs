@@ -118,6 +118,7 @@ impl Applier<'_> {
 
     async fn octavia(&self, id: &str, write: &Write, cause: &Cause) -> Result<bool, Fault> {
         let (cloud, balancers) = (self.cloud(), &self.observer.balancers);
+        let _writing = balancers.writing(id);
         let sent = match write {
             Write::UpdateBalancer { name, tags } => {
                 let fields = [("name", name.as_ref().map(|name| json!(name))), ("tags", self.tags_field(id, tags))];
