@@ -50,6 +50,31 @@ def test_inv_9_a_pool_that_cannot_be_read_back_is_reported_and_harms_only_its_se
     scene.check()
 
 
+def test_members_are_not_read_back_while_a_write_is_about_to_outdate_them(scene: Scene):
+    world = scene.world
+    daemon = scene.daemon(conf={"Metadata": {"request-timeout": "10m"}})
+    scene.converge()
+    scene.inject(method="GET", path="/listeners.*project_id", times=None)
+    (no_refresh,) = world.simulator.get("/faults")
+    scene.cluster.add_service("web")
+    scene.converge()
+    members = f"/pools/{lb.pool(world, 'web')['id']}/members"
+    held = scene.inject(action="hold", method="POST", path=members)
+    scene.join("worker-2")
+    world.until("the write is under way", held)
+
+    def reads(suffix):
+        return sum(call.method == "GET" and call.path.endswith(suffix) for call in daemon.requests())
+
+    world.simulator.delete(f"/faults/{no_refresh['id']}")
+    lists = reads("/pools")
+    world.until("three refreshes", lambda: reads("/pools") >= lists + 3)
+    assert reads(members) == 0
+    scene.heal()
+    world.until("the members are read back", lambda: reads(members))
+    scene.check()
+
+
 @pytest.mark.exhaustive
 def test_a_refused_node_deletion_is_reported_once_and_backs_off(scene: Scene):
     daemon = scene.daemon("--cloud-resync-period=10m", proxied=True)
