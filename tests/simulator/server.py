@@ -1,12 +1,13 @@
 """HTTP/1.1 on one thread, so no handler needs a lock, with the control over the socket that faults need."""
 
 import asyncio
-import json
 import socket
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
+
+import orjson
 
 _LONGEST_HEAD = 64 * 1024
 
@@ -78,7 +79,7 @@ def _encode(reply: Reply) -> bytes:
     elif isinstance(reply.body, str):
         body, headers = reply.body.encode(), {"Content-Type": "text/html"}
     else:
-        body, headers = json.dumps(reply.body, check_circular=False).encode(), {"Content-Type": "application/json"}
+        body, headers = orjson.dumps(reply.body), {"Content-Type": "application/json"}
     if reply.status != HTTPStatus.NO_CONTENT:
         headers["Content-Length"] = str(len(body))
     lines = [f"HTTP/1.1 {reply.status} {HTTPStatus(reply.status).phrase}"]

@@ -4,8 +4,8 @@ import random
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from typing import Any
-from uuid import uuid4
 
 # Records are kept as the API shows them. Keys that start with "_" are never shown.
 Json = dict[str, Any]
@@ -85,14 +85,22 @@ class State:
 
 
 def new_id() -> str:
-    return str(uuid4())
+    """Shaped like `uuid4()`, at a fraction of its cost: a create makes an id for each of its members."""
+    digits = random.randbytes(15).hex()
+    return f"{digits[:8]}-{digits[8:12]}-4{digits[12:15]}-a{digits[15:18]}-{digits[18:]}"
 
 
 def timestamp(at: float | None = None) -> str:
     """Whole seconds, as in the services' databases: two changes within a second look like one."""
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(at))
+    return _spelt_out(int(time.time() if at is None else at))
 
 
+@lru_cache
+def _spelt_out(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
+@cache
 def version(text: str) -> tuple[int, ...]:
     return tuple(int(part) for part in text.split("."))
 
@@ -100,4 +108,12 @@ def version(text: str) -> tuple[int, ...]:
 def shown(record: Json, fields: list[str] | None = None) -> Json:
     if fields:
         return {key: record[key] for key in fields if key in record and key[0] != "_"}
-    return {key: value for key, value in record.items() if key[0] != "_"}
+    view = record.copy()
+    for key in _hidden(tuple(record)):
+        del view[key]
+    return view
+
+
+@cache
+def _hidden(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key for key in keys if key[0] == "_")

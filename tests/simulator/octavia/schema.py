@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from ipaddress import ip_network
 from typing import Any
 
@@ -38,11 +39,17 @@ def _matches(pattern: str) -> Check:
 
 
 def _address(value: Any) -> bool:
+    return isinstance(value, str) and _is_network(value)
+
+
+# Every pool repeats the Nodes' addresses, and time spent here would add to the latency that was asked for.
+@cache
+def _is_network(text: str) -> bool:
     try:
-        ip_network(value, strict=False)
+        ip_network(text, strict=False)
     except ValueError:
         return False
-    return isinstance(value, str)
+    return True
 
 
 _uuid = _matches(r"[0-9a-fA-F-]{32,36}")
@@ -151,6 +158,8 @@ FIELDS: dict[str, dict[str, Field]] = {
         "domain_name": Field(_text, since=10),
     },
 }
+_DEFAULTS = {table: {name: field.default for name, field in fields.items()} for table, fields in FIELDS.items()}
+_REQUIRED = {table: [name for name, field in fields.items() if field.required] for table, fields in FIELDS.items()}
 _VALUES_SINCE = {"SOURCE_IP_PORT": 13, "PROXYV2": 22, "SCTP": 23}
 
 
@@ -166,7 +175,7 @@ def too_new(state: State, table: str) -> list[str]:
 def parse(state: State, table: str, given: Json, creating: bool) -> Json:
     """Checks a request's fields. A null stands for the default, and a create gets every default."""
     fields, minor = FIELDS[table], minor_version(state)
-    parsed = {name: field.default for name, field in fields.items()} if creating else {}
+    parsed = _DEFAULTS[table].copy() if creating else {}
     for name, value in given.items():
         field = fields.get(name)
         if not field or field.since > minor or (field.fixed and not creating):
@@ -175,8 +184,8 @@ def parse(state: State, table: str, given: Json, creating: bool) -> Json:
         if value is not None and (is_newer_value or not field.check(value)):
             raise Refusal(400, f"Invalid input for field/attribute {name}. Value: '{value}'.")
         parsed[name] = field.default if value is None else value
-    for name, value in parsed.items():
-        if value is None and fields[name].required:
+    for name in _REQUIRED[table]:
+        if name in parsed and parsed[name] is None:
             raise Refusal(400, f"Invalid input for field/attribute {name}. Value: 'None'. Mandatory field missing.")
     if parsed.get("tags"):
         parsed["tags"] = sorted(set(parsed["tags"]))
