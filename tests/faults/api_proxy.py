@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import socket
 import ssl
 import threading
@@ -131,6 +132,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _forward(self, body: bytes) -> HTTPResponse:
         headers = {name: value for name, value in self.headers.items() if name.lower() != "accept-encoding"}
+        # The API server closes an idle connection after 90 s, which must not become a fault that no rule asked for.
+        if self._upstream.sock and select.select([self._upstream.sock], [], [], 0)[0]:
+            self._upstream.close()
         self._upstream.request(self.command, self.path, body or None, headers)
         return self._upstream.getresponse()
 
