@@ -46,11 +46,11 @@ class Request:
     def is_write(self) -> bool:
         return self.method not in ("GET", "HEAD") and not self.is_login
 
-    @property
+    @cached_property
     def begins_refresh(self) -> bool:
         """Each refresh of the daemon's inventory begins with the first page of all servers."""
-        unfiltered = set(parse_qs(self.query)) <= {"limit"}
-        return self.method == "GET" and self.path.endswith("/servers/detail") and unfiltered
+        lists_servers = self.method == "GET" and self.path.endswith("/servers/detail")
+        return lists_servers and set(parse_qs(self.query)) <= {"limit"}
 
     def __repr__(self) -> str:
         return f"{self.service} {self.method} {self.path}{self.query and '?'}{self.query} {self.status}"

@@ -42,6 +42,8 @@ def start(lab: Lab) -> None:
         "--pid-file=mysql.pid",
         "--skip-networking",
         "--mysqlx=0",
+        # Clients would encrypt even on this socket, which only costs time.
+        "--tls-version=",
         "--max-connections=1000",
         # Octavia creates one project's load balancers in turn, which takes long on a small machine.
         "--innodb-lock-wait-timeout=300",
