@@ -22,6 +22,7 @@ _WORLD = pytest.StashKey[World]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--cloud", choices=["simulator", "real"], default="simulator", help="the OpenStack to run against")
     parser.addoption("--rbac", choices=["go", "chart"], default="go", help="whose permissions the daemon gets")
+    parser.addoption("--slow-writes", action="store_true", help="space the daemon's writes, to expose races in tests")
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -106,6 +107,8 @@ def world(
         world = request.node.stash[_WORLD] = World(cloud, new_cluster, tmp_path, cleanup)
         # A scenario that overrides `permissions` gets those and no more.
         world.under_chart_rbac = request.config.getoption("rbac") == "chart" and permissions == chart.permissions()
+        if request.config.getoption("slow_writes"):
+            world.slow_down_writes()
         yield world
         world.check_daemons()
     for daemon in world.daemons:

@@ -87,7 +87,7 @@ def test_a_slow_octavia_gets_few_creates_at_once_and_time_to_finish_one_that_tim
     scene.daemon("--cloud-resync-period=10m", conf={"Metadata": {"request-timeout": "8s"}})
     scene.converge()
     scene.check_history()
-    made = calls(scene, service="octavia", method="POST")
+    made = calls(scene, method="POST", path="/v2.0/lbaas/loadbalancers")
     assert len(made) == 6
     assert max(sum(o["time"] <= call["time"] < min(o["answered"], o["time"] + 7) for o in made) for call in made) <= 3
 

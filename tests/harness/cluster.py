@@ -16,6 +16,7 @@ from .waiting import until
 
 UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized"
 SHUTDOWN = "node.cloudprovider.kubernetes.io/shutdown"
+PROBLEM = "OpenStackProblem"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/cloud-controller-manager"
 _ACCOUNTS = f"/api/v1/namespaces/{rbac.NAMESPACE}/serviceaccounts"
 

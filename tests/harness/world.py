@@ -16,7 +16,7 @@ from . import chart, rbac, waiting
 from .account import Account
 from .cloud import Cloud, SimulatedCloud
 from .cloud_conf import Sections
-from .cluster import Cluster
+from .cluster import PROBLEM, Cluster
 from .daemon import Daemon
 from .project import Project, Server
 from .relay import Relay
@@ -51,6 +51,7 @@ class World:
         self.dir = directory
         self.daemons: list[Daemon] = []
         self.under_chart_rbac = False
+        self._pace: list[str] = []
         self._new_cluster = new_cluster
         self._cleanup = cleanup
         self._pod_cidrs = (f"10.{128 + number // 256}.{number % 256}.0/24" for number in itertools.count())
@@ -107,6 +108,17 @@ class World:
         entry = self.until(f"Service {service} has an address", lambda: (cluster or self.cluster).ingress(service))[0]
         return str(entry.get("ip") or entry["hostname"])
 
+    def node_problem(self, name: str, reason: str) -> str:
+        """Waits for the Event and for the condition, without which a restart repeats the Event. Returns the message."""
+        __tracebackhide__ = True
+
+        def reported() -> str:
+            message = str(self.cluster.events(name, reason)[0]["message"])
+            assert message in self.cluster.condition(self.cluster.node(name), PROBLEM)["message"]
+            return message
+
+        return self.until(f"Node {name} has the problem {reason}", reported)
+
     def load_balancer(self, service: str, cluster: Cluster | None = None) -> Json:
         """The tree of the load balancer that the Service records. See `Project.load_balancer`."""
         annotations = (cluster or self.cluster).service(service)["metadata"]["annotations"]
@@ -118,6 +130,11 @@ class World:
     def quick_refresh(self) -> str:
         """The flag. A refresh costs the real services half a second, and more of them starve the writes."""
         return f"--cloud-resync-period={8 if self.cloud.is_real else 2}s"
+
+    def slow_down_writes(self) -> None:
+        """Leaves more time between two writes than between two polls, so a test that awaits the wrong one fails."""
+        self.simulator.put("/behaviour", {"write_latency": 0.3})
+        self._pace = ["--kube-api-qps=3", "--kube-api-burst=1"]
 
     def daemon(
         self,
@@ -135,7 +152,7 @@ class World:
         """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
         defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
         defaults += [] if leader_elect else ["--leader-elect=false"]
-        defaults += [] if go_binary else [self.quick_refresh]
+        defaults += [] if go_binary else [self.quick_refresh, *self._pace]
         daemon = Daemon(
             binary=go_binary or daemon_binary(),
             directory=self.dir / f"daemon-{len(self.daemons)}",

@@ -1,36 +1,25 @@
 """Which server a Node is, and the labels and addresses that follow from it."""
 
+import time
 import uuid
 
 import pytest
 
 from harness import World
-from harness.cluster import UNINITIALIZED
-
-PROBLEM = "OpenStackProblem"
+from harness.cluster import PROBLEM, UNINITIALIZED
 
 
 def provider_id(world: World, name: str) -> str:
     return str(world.cluster.node(name)["spec"].get("providerID", ""))
 
 
-def warning(world: World, name: str, reason: str) -> str:
-    """Waits for the Event and for the condition that records it."""
-
-    def reported() -> str:
-        message = str(world.cluster.events(name, reason)[0]["message"])
-        assert message in world.cluster.condition(world.cluster.node(name), PROBLEM)["message"]
-        return message
-
-    return world.until(f"{name} has a {reason} warning", reported)
-
-
 def assert_restart_is_silent(world: World) -> None:
     daemon = world.daemons[0]
-    before = len(daemon.cloud_writes()), len(world.cluster.writes())
-    daemon.restart()
+    daemon.stop()
+    stopped = time.time()
+    daemon.start()
     world.await_refreshes(2)
-    assert (daemon.cloud_writes()[before[0] :], world.cluster.writes()[before[1] :]) == ([], [])
+    assert [write for write in (*daemon.cloud_writes(), *world.cluster.writes()) if write.time > stopped] == []
 
 
 @pytest.mark.real
@@ -59,10 +48,11 @@ def test_each_node_finds_its_server_and_a_tie_is_never_guessed(world: World):
     assert labels["topology.kubernetes.io/region"] == world.project.region
     zone = world.project.nova.get(f"/servers/{shop.id}")["server"]["OS-EXT-AZ:availability_zone"]
     assert labels["topology.kubernetes.io/zone"] == labels["failure-domain.beta.kubernetes.io/zone"] == zone
+    world.until("all three are announced", lambda: len(cluster.events(reason="Synced")) == len(matched))
     written = [call.resource for call in cluster.writes() if call.name == "alpha"]
     assert written == ["nodes/status", "nodes"], "the addresses come before the taint goes"
 
-    tie = warning(world, "cp-1", "ServerNotIdentified")
+    tie = world.node_problem("cp-1", "ServerNotIdentified")
     assert first_cp.id in tie and second_cp.id in tie
     assert_restart_is_silent(world)
     assert cluster.taints("cp-1") == {UNINITIALIZED}
@@ -86,9 +76,9 @@ def test_a_renamed_kubelet_is_found_at_once_and_both_its_nodes_are_kept_and_rout
     cluster.add_node("worker-0.novalocal", pod_cidrs=["10.128.7.0/24"])
 
     for name, other in [("worker-0", "worker-0.novalocal"), ("worker-0.novalocal", "worker-0")]:
-        message = warning(world, name, "DuplicateNode")
+        message = world.node_problem(name, "DuplicateNode")
         assert f"is also Node {other}," in message and "--hostname-override=worker-0 " in message
-    assert cluster.initialised("worker-0.novalocal")
+    world.until("the second Node is initialised too", lambda: cluster.initialised("worker-0.novalocal"))
     both = {old.pod_cidr, "10.128.7.0/24"}
     world.until_equal("both pod CIDRs are routed", project.routes, {(cidr, old.server.ipv4) for cidr in both})
     assert daemon.refreshes() == 1
@@ -167,9 +157,9 @@ def test_a_failing_neutron_removes_no_address_and_initialises_no_node_without_on
     assert cluster.addresses("early") == before
 
     world.simulator.delete("/faults")
-    assert late.ipv4 in warning(world, "late", "ServerNotIdentified")
+    assert late.ipv4 in world.node_problem("late", "ServerNotIdentified")
     cluster.patch_node("late", {"spec": {"providerID": late.provider_id}})
-    assert "10.0.31.1" in warning(world, "late", "InvalidNodeIP")
+    assert "10.0.31.1" in world.node_problem("late", "InvalidNodeIP")
     assert not cluster.initialised("late")
     cluster.patch_node("late", {"metadata": {"annotations": {"alpha.kubernetes.io/provided-node-ip": late.ipv4}}})
     world.until("the corrected Node is initialised", lambda: cluster.initialised("late"))

@@ -50,11 +50,11 @@ def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world
 
     reads = [call.time for call in daemon.requests() if call.path.endswith(doomed.server.id) and call.status == 404]
     assert len(reads) >= 2 and reads[-1] - reads[0] > 3
-    deletions = {call.name: call.body for call in cluster.writes() if call.verb == "delete"}
-    assert deletions["doomed"]["preconditions"]["uid"] == uid
     (event,) = world.until("the deletion is announced", lambda: cluster.events("doomed", "DeletingNode"))
     assert event["source"]["component"] == "cloud-node-lifecycle-controller"
-    assert cluster.events("never-matched", "ServerNotIdentified")
+    deletions = {call.name: call.body for call in cluster.writes() if call.verb == "delete"}
+    assert deletions["doomed"]["preconditions"]["uid"] == uid
+    world.node_problem("never-matched", "ServerNotIdentified")
     world.until("the route goes", lambda: (doomed.pod_cidr, doomed.server.ipv4) not in project.routes())
 
     cluster.set_ready("stopped", True)
@@ -79,7 +79,7 @@ def test_credentials_for_another_project_delete_nothing_even_after_a_restart(wor
     daemon.write_cloud_conf(project.cloud_conf({"Global": world.new_project().login_section()}))
     daemon.start()
     for name in ("seen", "unseen"):
-        world.until(f"{name} is warned about", lambda name=name: cluster.events(name, "WrongProject"))
+        world.node_problem(name, "WrongProject")
     daemon.restart()
     outlast_a_deletion(world)
     assert set(cluster.nodes()) == {"seen", "unseen"}
@@ -95,7 +95,7 @@ def test_a_namesake_in_another_project_does_not_vouch_for_the_wrong_credentials(
     staging.boot("new")
     cluster.add_node("new")
     world.daemon(conf={"Global": staging.login_section()})
-    world.until("the new Node is warned about", lambda: cluster.events("new", "ServerNotIdentified"))
+    world.node_problem("new", "ServerNotIdentified")
     outlast_a_deletion(world)
     assert set(cluster.nodes()) == {"old", "new"} and "providerID" not in cluster.node("new")["spec"]
     world.assert_settled()
@@ -109,8 +109,7 @@ def test_a_mistyped_provider_id_is_reported_and_a_server_that_died_before_joinin
     cluster.add_node("alive", provider_id=alive.provider_id[:-1], system_uuid=alive.id, ready=False)
     cluster.add_node("dead", provider_id=dead.provider_id, system_uuid=dead.id, ready=False)
     world.daemon()
-    (event,) = world.until("the typo is reported", lambda: cluster.events("alive", "ServerNotFound"))
-    assert f"runs on server {alive.id}" in event["message"]
+    assert f"runs on server {alive.id}" in world.node_problem("alive", "ServerNotFound")
     world.until_equal("one Node is deleted", lambda: set(cluster.nodes()), {"witness", "alive"})
     world.assert_settled()
     assert "alive" in cluster.nodes()

@@ -113,13 +113,11 @@ def test_a_refused_batch_is_split_and_a_lost_reply_is_no_failure(world: World):
     daemon.flags.append("--controllers=*")
     daemon.restart()
 
-    await_reasons(
-        world,
-        {"w0": "NoRouteCreated", "unrouted": "NoRouteCreated"} | dict.fromkeys(["w1", "w2", "w3"], "RouteCreated"),
-    )
-    assert "no such hop" in condition(world, "w0")["message"]
+    await_reasons(world, {"unrouted": "NoRouteCreated"} | {worker.name: "RouteCreated" for worker in workers})
     assert unrouted.ipv4 in condition(world, "unrouted")["message"]
-    await_reasons(world, {"w0": "RouteCreated"})
+    # From the audit log, as the refusal stands only until the retry.
+    told = [str(call.body) for call in world.cluster.writes() if (call.resource, call.name) == ("nodes/status", "w0")]
+    assert any("NoRouteCreated" in body and "no such hop" in body for body in told)
     assert project.routes() == {(worker.pod_cidr, worker.server.ipv4) for worker in workers}
     warned = {event["involvedObject"]["name"] for event in world.cluster.events(reason="FailedToCreateRoute")}
     assert warned == {"w0", "unrouted"}

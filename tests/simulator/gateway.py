@@ -50,8 +50,9 @@ class Gateway:
         }
         if message.body and service in ("nova", "neutron", "octavia"):
             call["_body"] = message.body
-        if state.behaviour.latency:
-            await asyncio.sleep(state.behaviour.latency)
+        is_write = message.method != "GET" and service != "keystone"
+        if latency := state.behaviour.latency + is_write * state.behaviour.write_latency:
+            await asyncio.sleep(latency)
         state.requests.append(call)
         reply: Reply | None
         if fault := next((fault for fault in state.faults if fault.claims(call)), None):

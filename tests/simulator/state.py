@@ -30,6 +30,7 @@ class Behaviour:
     delete_delay: float = 0.05
     fail_names: list[str] = field(default_factory=list)
     latency: float = 0.0
+    write_latency: float = 0.0
     token_lifetime: float = 3600.0
     page_size: int | None = None
     max_routes: int = -1
