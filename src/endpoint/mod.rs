@@ -18,7 +18,7 @@ use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use kube::Client;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::task::AbortHandle;
+use tokio::task::JoinHandle;
 
 use crate::kubernetes::client::{self, Connection, RateLimit};
 use crate::kubernetes::lease::Watchdog;
@@ -105,7 +105,7 @@ impl Endpoint {
     }
 
     async fn accept(&self) -> Infallible {
-        let mut open: VecDeque<AbortHandle> = VecDeque::new();
+        let mut open: VecDeque<JoinHandle<_>> = VecDeque::new();
         loop {
             let Ok((stream, _)) = self.listener.accept().await else {
                 // Out of file descriptors, most likely; retrying at once would spin.
@@ -117,9 +117,11 @@ impl Endpoint {
                 && let Some(oldest) = open.pop_front()
             {
                 oldest.abort();
+                // Its socket closes only when the task next runs, and a burst of accepts would outrun that.
+                let _ = oldest.await;
             }
             let conversation = tokio::time::timeout(CONNECTION_DEADLINE, self.shared.clone().converse(stream));
-            open.push_back(tokio::spawn(conversation).abort_handle());
+            open.push_back(tokio::spawn(conversation));
         }
     }
 }

@@ -1,6 +1,7 @@
 """Health and metrics over HTTPS."""
 
 import re
+import signal
 import socket
 import ssl
 from contextlib import ExitStack
@@ -154,9 +155,13 @@ def test_an_openstack_outage_fails_readiness_and_never_liveness(world: World):
 def test_silent_clients_cannot_keep_a_probe_out(world: World):
     daemon = serving(world, world.daemon(secure_port=True))
     with ExitStack() as cleanup:
+        # Frozen meanwhile, so that it meets them all in one burst.
+        daemon.signal(signal.SIGSTOP)
         silent = [cleanup.enter_context(socket.create_connection(("127.0.0.1", daemon.port), 60)) for _ in range(400)]
+        daemon.signal(signal.SIGCONT)
         assert status(daemon, "/healthz") == 200
-        assert len(list(Path(f"/proc/{daemon.process.pid}/fd").iterdir())) < 330
+        # The kernel hands out the lowest free number, so the highest tells how many were open at once.
+        assert max(int(file.name) for file in Path(f"/proc/{daemon.process.pid}/fd").iterdir()) < 330
         assert silent[0].recv(1) == b"", "the oldest made room"
         assert silent[-1].recv(1) == b"", "the newest ran out of time"
     assert daemon.https().request("GET", "/healthz", headers={"X-Long": "x" * 40_000}).status_code == 431
