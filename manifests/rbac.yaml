@@ -98,6 +98,21 @@ rules:
   - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: system:cloud-controller-manager:heartbeats
+  namespace: kube-node-lease
+  labels:
+    k8s-app: openstack-cloud-controller-manager
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: system:cloud-controller-manager
@@ -108,6 +123,22 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: system:cloud-controller-manager
+subjects:
+- kind: ServiceAccount
+  name: cloud-controller-manager
+  namespace: kube-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: system:cloud-controller-manager:heartbeats
+  namespace: kube-node-lease
+  labels:
+    k8s-app: openstack-cloud-controller-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: system:cloud-controller-manager:heartbeats
 subjects:
 - kind: ServiceAccount
   name: cloud-controller-manager

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ipnet::IpNet;
+use jiff::Timestamp;
 use kube::Client;
 use tokio::sync::{OnceCell, watch};
 
 use crate::inventory::compute::Compute;
+use crate::kubernetes::heartbeats::Heartbeats;
 use crate::kubernetes::node::{NodeInfo, Scope};
 use crate::kubernetes::watch::Mirror;
 use crate::kubernetes::{identity, queue};
@@ -19,7 +22,19 @@ pub struct ContextSettings {
     pub cluster_name: String,
     /// `--cluster-id`.
     pub cluster_id: Option<String>,
+    /// The valid ranges of `--cluster-cidr`.
+    pub cluster_cidrs: Vec<IpNet>,
+    /// `--take-over-until`.
+    pub take_over_until: Option<Timestamp>,
+    pub process_started: Timestamp,
     pub resync_period: Duration,
+}
+
+impl ContextSettings {
+    /// The operator has said that the cluster whose identity this one bears is dead, although its servers run.
+    pub fn is_taking_over(&self) -> bool {
+        self.take_over_until.is_some_and(|until| Timestamp::now() < until)
+    }
 }
 
 pub struct Context {
@@ -28,6 +43,7 @@ pub struct Context {
     pub client: Client,
     pub settings: ContextSettings,
     pub nodes: Mirror<NodeInfo>,
+    pub heartbeats: Heartbeats,
     pub compute: Compute,
     pub began: Instant,
     /// Counts the attempts to refresh `compute`.
@@ -41,6 +57,7 @@ impl Context {
         Arc::new(Self {
             compute: Compute::new(cloud.clone()),
             began: Instant::now(),
+            heartbeats: Heartbeats::new(settings.process_started),
             cluster_id: OnceCell::new_with(settings.cluster_id.clone()),
             cloud,
             client,
@@ -53,7 +70,8 @@ impl Context {
 
     /// Keeps the Nodes and the servers current, for ever.
     pub async fn run(self: Arc<Self>) {
-        tokio::join!(self.nodes.follow(&self.client), self.refresh_compute());
+        let heartbeats = self.heartbeats.follow(&self.nodes, &self.client);
+        tokio::join!(heartbeats, self.nodes.follow(&self.client), self.refresh_compute());
     }
 
     /// Reads the Nodes and the servers once, for a command.
@@ -61,6 +79,11 @@ impl Context {
         let listed = self.nodes.load(&self.client).await;
         listed.map_err(|error| format!("cannot list Nodes: {}", crate::kubernetes::object::describe(&error)))?;
         self.compute.refresh(Instant::now()).await.map_err(|error| error.to_string())
+    }
+
+    /// For a command that judges whose something is. Takes as long as the kubelets take to renew their Leases.
+    pub async fn hear_from_kubelets(&self) {
+        self.heartbeats.survey(&self.nodes.all(), &self.client).await;
     }
 
     /// Changes after each attempt to refresh the servers and ports, whether or not it succeeded.

@@ -96,6 +96,7 @@ def world(
 
     def new_cluster() -> Cluster:
         clusters.append(Cluster(control_planes(len(clusters)), permissions))
+        cleanup.callback(clusters[-1].heartbeats.close)
         return clusters[-1]
 
     with ExitStack() as cleanup:

@@ -23,6 +23,7 @@ pub async fn run(flags: &CommandFlags) -> Result<ExitCode, String> {
     progress(&format!("Reading the cluster at {} and the cloud...", kubernetes.server));
     let context = kubernetes.context(&cloud, cluster);
     context.load().await?;
+    context.hear_from_kubelets().await;
 
     let mut previews = Vec::new();
     if !cluster.load_balancer_class_only {

@@ -36,6 +36,8 @@ pub struct LoadBalancerConfig {
     pub serial_api_calls: bool,
     /// `drain-period`: how long a leaving member keeps its connections at weight 0.
     pub drain_period: Duration,
+    /// An ignored line that was probably meant as a restriction: its file, its line and what is wrong with it.
+    pub near_miss: Option<String>,
 }
 
 impl Default for LoadBalancerConfig {
@@ -64,6 +66,7 @@ impl Default for LoadBalancerConfig {
             max_shared: 2,
             serial_api_calls: false,
             drain_period: Duration::from_secs(60),
+            near_miss: None,
         }
     }
 }

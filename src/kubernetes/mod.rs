@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod events;
+pub mod heartbeats;
 pub mod identity;
 pub mod lease;
 pub mod node;

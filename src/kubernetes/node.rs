@@ -47,6 +47,17 @@ pub struct Condition {
     pub message: String,
 }
 
+/// When the Ready condition was last renewed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heartbeat(pub Option<Timestamp>);
+
+/// All are equal, so that a renewal is no change to the Node.
+impl PartialEq for Heartbeat {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeInfo {
     pub id: ObjectId,
@@ -61,6 +72,11 @@ pub struct NodeInfo {
     pub pod_cidrs: Vec<IpNet>,
     pub addresses: Vec<NodeAddress>,
     pub ready: bool,
+    /// The Ready condition is `Unknown` or missing. A kubelet that says `False` is not silent.
+    pub silent: bool,
+    pub heartbeat: Heartbeat,
+    /// A kubelet registered the Node, and not a person or another program.
+    pub has_kubelet: bool,
     pub network_unavailable: Option<Condition>,
     /// The [`PROBLEM`] condition.
     pub problem: Option<Condition>,
@@ -131,6 +147,8 @@ impl Mirrored for NodeInfo {
             let (reason, message) = (found.reason.unwrap_or_default(), found.message.unwrap_or_default());
             Some(Condition { status: found.status, reason, message })
         };
+        let ready = conditions.iter().find(|condition| condition.type_ == "Ready");
+        let system = status.node_info.unwrap_or_default();
         let id = ObjectId::new("Node", &node.metadata);
         let mut annotations = node.metadata.annotations.unwrap_or_default();
         annotations.retain(|key, _| key == PROVIDED_IP || key.contains(".openstack.org/"));
@@ -141,11 +159,14 @@ impl Mirrored for NodeInfo {
             labels: node.metadata.labels.unwrap_or_default(),
             annotations,
             provider_id: spec.provider_id.unwrap_or_default(),
-            system_uuid: status.node_info.map(|info| info.system_uuid).unwrap_or_default(),
+            system_uuid: system.system_uuid,
             taints: spec.taints.unwrap_or_default(),
             pod_cidrs: spec.pod_cidrs.iter().flatten().filter_map(|cidr| cidr.parse().ok()).collect(),
             addresses: status.addresses.unwrap_or_default(),
-            ready: condition("Ready").is_some_and(|ready| ready.status == "True"),
+            ready: ready.is_some_and(|ready| ready.status == "True"),
+            silent: ready.is_none_or(|ready| ready.status == "Unknown"),
+            heartbeat: Heartbeat(ready.and_then(|ready| ready.last_heartbeat_time.as_ref()).map(|time| time.0)),
+            has_kubelet: !system.kubelet_version.is_empty(),
             network_unavailable: condition(NETWORK_UNAVAILABLE),
             problem: condition(PROBLEM),
         })

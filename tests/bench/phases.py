@@ -106,7 +106,8 @@ class Run:
         groups = self.workload.groups
         group = number % groups if groups and number < self.workload.nodes else 0
         cidr = f"10.{128 + number // 256}.{number % 256}.0/24"
-        self.cluster.add_node(name, pod_cidrs=[cidr], labels={"group": str(group)} | (labels or {}))
+        # Renewing thousands of Leases would take the processor that is being measured.
+        self.cluster.add_node(name, pod_cidrs=[cidr], labels={"group": str(group)} | (labels or {}), kubelet=False)
 
     def _all_reach(self, reached: dict[str, float], count: int, began: float) -> dict[str, float]:
         self._until(f"{count} objects are done", lambda: len(reached) >= count)

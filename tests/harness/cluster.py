@@ -10,6 +10,7 @@ from typing import Any
 
 from . import rbac
 from .control_plane import ControlPlane
+from .heartbeats import Heartbeats
 from .jsonl import Follower
 from .rest import Json
 from .waiting import until
@@ -79,6 +80,7 @@ class Cluster:
         self._audit = Follower(plane.dir / "audit.log")
         self._calls: list[KubernetesCall] = []
         self._granted: list[list[Json]] = []
+        self.heartbeats = Heartbeats(plane)
         if permissions:
             self.api.post(_ACCOUNTS, {"metadata": {"name": rbac.ACCOUNT}})
             self.authorise(permissions)
@@ -120,6 +122,8 @@ class Cluster:
         *,
         pod_cidrs: Sequence[str] = (),
         ready: bool = True,
+        reports: bool | None = None,
+        kubelet: bool = True,
         uninitialized: bool = True,
         provider_id: str = "",
         system_uuid: str = "",
@@ -129,7 +133,11 @@ class Cluster:
         annotations: Mapping[str, str] | None = None,
         taints: Sequence[Json] = (),
     ) -> Json:
-        """Registers a Node as a kubelet would. `node_ip` is its --node-ip; `addresses` are (type, address)."""
+        """Registers a Node as a kubelet would. `node_ip` is its --node-ip; `addresses` are (type, address).
+
+        See `set_ready` for `reports`. Without a `kubelet`, the Node has no Lease to be renewed.
+        """
+        reports = ready if reports is None else reports
         taint = [{"key": UNINITIALIZED, "value": "true", "effect": "NoSchedule"}] if uninitialized else []
         provided = {"alpha.kubernetes.io/provided-node-ip": node_ip} if node_ip else {}
         spec = {"taints": [*taint, *taints], "providerID": provider_id, "podCIDRs": list(pod_cidrs)}
@@ -137,12 +145,14 @@ class Cluster:
             "metadata": {"name": name, "labels": labels, "annotations": {**provided, **(annotations or {})}},
             "spec": spec | {"podCIDR": pod_cidrs[0] if pod_cidrs else ""},
             "status": {
-                "conditions": [_ready_condition(ready)],
+                "conditions": [_ready_condition(ready, reports)],
                 "addresses": [{"type": kind, "address": address} for kind, address in addresses],
-                "nodeInfo": {"systemUUID": system_uuid},
+                "nodeInfo": {"systemUUID": system_uuid, "kubeletVersion": "v1.34.0" if kubelet else ""},
             },
         }
         created: Json = self.api.post("/api/v1/nodes", node)
+        if kubelet and reports:
+            self.heartbeats.start(name)
         return created
 
     def node(self, name: str) -> Json:
@@ -155,13 +165,19 @@ class Cluster:
     def patch_node(self, name: str, change: Json) -> Json:
         return self.api.patch(f"/api/v1/nodes/{name}", change)
 
-    def set_ready(self, name: str, ready: bool) -> None:
-        """Also serves as a heartbeat. Other conditions are kept."""
-        change = {"status": {"conditions": [_ready_condition(ready)]}}
+    def set_ready(self, name: str, ready: bool, *, reports: bool | None = None) -> None:
+        """A Node that is not ready is silent and `Unknown`, unless its kubelet `reports`. Other conditions are kept."""
+        reports = ready if reports is None else reports
+        if reports and self.node(name)["status"]["nodeInfo"]["kubeletVersion"]:
+            self.heartbeats.start(name)
+        else:
+            self.heartbeats.stop(name)
+        change = {"status": {"conditions": [_ready_condition(ready, reports)]}}
         strategic = {"Content-Type": "application/strategic-merge-patch+json"}
         self.api.call("PATCH", f"/api/v1/nodes/{name}/status", change, headers=strategic)
 
     def delete_node(self, name: str) -> None:
+        self.heartbeats.stop(name)
         self.api.delete(f"/api/v1/nodes/{name}")
 
     def taints(self, name: str) -> set[str]:
@@ -288,9 +304,10 @@ class Cluster:
         return found
 
 
-def _ready_condition(ready: bool) -> Json:
+def _ready_condition(ready: bool, reports: bool) -> Json:
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    status, reason = ("True", "KubeletReady") if ready else ("Unknown", "NodeStatusUnknown")
+    not_ready = ("False", "KubeletNotReady") if reports else ("Unknown", "NodeStatusUnknown")
+    status, reason = ("True", "KubeletReady") if ready else not_ready
     return {"type": "Ready", "status": status, "reason": reason, "lastHeartbeatTime": now, "lastTransitionTime": now}
 
 

@@ -36,10 +36,15 @@ class ControlPlane:
         self.url = (directory / "server").read_text().strip()
         self.ca_file = directory / "pki/ca.crt"
         self.admin_kubeconfig = directory / "admin.kubeconfig"
-        self.api = KubernetesApi(self.url)
-        self.api.session.verify = str(self.ca_file)
-        self.api.session.cert = (str(directory / "pki/admin.crt"), str(directory / "pki/admin.key"))
+        self.api = self.new_session()
         self._kept: set[str] = set()
+
+    def new_session(self) -> KubernetesApi:
+        """As the administrator. Each thread needs its own."""
+        api = KubernetesApi(self.url)
+        api.session.verify = str(self.ca_file)
+        api.session.cert = (str(self.dir / "pki/admin.crt"), str(self.dir / "pki/admin.key"))
+        return api
 
     def run(self, program: str, *arguments: str | Path, stdin: str = "") -> str:
         """Runs kubectl or helm as the administrator, and returns its output."""

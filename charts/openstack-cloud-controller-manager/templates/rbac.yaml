@@ -80,6 +80,21 @@ rules:
 ---
 {{ include "occm.binding" (list . "RoleBinding" $role "kube-system" "Role" $role) }}
 
+{{- if or $routes $services }}
+{{- /* A renewed Lease shows that a Node's kubelet reports to this cluster, and not to one that it was copied from. */}}
+{{- $heartbeats := print $role ":heartbeats" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "occm.metadata" (list . $heartbeats "kube-node-lease" nil) }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get]
+---
+{{ include "occm.binding" (list . "RoleBinding" $heartbeats "kube-node-lease" "Role" $heartbeats) }}
+{{- end }}
+
 {{- $secretName := ((.Values.rbac).credentialsSecret).name | default (include "occm.cloudConfName" (list . "secret-name")) }}
 {{- if $secretName }}
 {{- $namespace := ((.Values.rbac).credentialsSecret).namespace | default (include "occm.cloudConfName" (list . "secret-namespace")) | default .Release.Namespace }}

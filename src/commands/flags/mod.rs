@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser};
+use jiff::Timestamp;
 
 use crate::config::CloudConfig;
 use crate::context::ContextSettings;
@@ -67,6 +68,9 @@ pub struct ClusterFlags {
     /// Identity in the ownership tags, to override the cluster's own after a restore from backup
     #[arg(long, value_name = "ID", value_parser = values::cluster_id)]
     pub cluster_id: Option<String>,
+    /// Until this time, within a day, take over what serves the running servers of a dead cluster of this identity
+    #[arg(long, value_name = "TIME", value_parser = values::time_within_a_day)]
+    pub take_over_until: Option<Timestamp>,
     /// Handle only Services of class openstack.org/octavia, and no Nodes or routes, beside another controller
     #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false")]
     pub load_balancer_class_only: bool,
@@ -82,6 +86,8 @@ pub struct ClusterFlags {
     /// Most calls in flight to each OpenStack service
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
     pub openstack_api_concurrency: usize,
+    #[arg(skip = Timestamp::now())]
+    process_started: Timestamp,
 }
 
 impl ClusterFlags {
@@ -113,7 +119,15 @@ impl ClusterFlags {
     }
 
     pub fn context_settings(&self, resync_period: Duration) -> ContextSettings {
-        ContextSettings { cluster_name: self.cluster_name.clone(), cluster_id: self.cluster_id.clone(), resync_period }
+        let cluster_cidrs = self.cluster_cidr.iter().flat_map(|text| text.split(','));
+        ContextSettings {
+            cluster_name: self.cluster_name.clone(),
+            cluster_id: self.cluster_id.clone(),
+            cluster_cidrs: cluster_cidrs.filter_map(|cidr| cidr.trim().parse().ok()).collect(),
+            take_over_until: self.take_over_until,
+            process_started: self.process_started,
+            resync_period,
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use jiff::{SignedDuration, Timestamp};
+
 type Parsed<T> = Result<T, String>;
 
 pub fn boolean(text: &str) -> Parsed<bool> {
@@ -104,4 +106,13 @@ pub fn header_text(text: &str) -> Parsed<String> {
 pub fn cluster_id(text: &str) -> Parsed<String> {
     let fits = (1..=40).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     fits.then(|| text.to_owned()).ok_or_else(|| "expected up to 40 letters, digits, '-', '_' or '.'".to_owned())
+}
+
+/// A flag ends up in backups. With a near end, it does nothing when one of those is restored for a drill.
+pub fn time_within_a_day(text: &str) -> Parsed<Timestamp> {
+    let time: Timestamp = text.parse().map_err(|_| "expected a time such as 2027-01-31T18:00:00Z".to_owned())?;
+    if time.duration_since(Timestamp::now()) > SignedDuration::from_hours(24) {
+        return Err("expected a time that is at most 24 hours ahead".to_owned());
+    }
+    Ok(time)
 }
