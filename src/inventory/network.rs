@@ -1,5 +1,6 @@
 //! The Neutron resources around load balancers.
 
+use std::net::IpAddr;
 use std::time::Instant;
 
 use super::table::{Row, Table, rows};
@@ -44,6 +45,16 @@ impl Networking {
     pub async fn refresh_floating_ips(&self, since: Instant) -> Result<(), Error> {
         let list = async { self.cloud.floating_ips(&[("project_id", &self.cloud.project_id().await?)]).await };
         self.floating_ips.refresh(since, list).await
+    }
+
+    /// A direct read, for an address that the list lacks.
+    pub async fn read_floating_ip_at(&self, address: IpAddr) -> Result<(), Error> {
+        let (project, text) = (self.cloud.project_id().await?, address.to_string());
+        let found = self.cloud.floating_ips(&[("project_id", &project), ("floating_ip_address", &text)]).await?;
+        if let Some(ip) = found.into_iter().find(|ip| ip.address == address) {
+            self.floating_ips.put(ip);
+        }
+        Ok(())
     }
 
     /// Groups that other projects share count too: they can open a Node's ports.

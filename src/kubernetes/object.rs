@@ -43,7 +43,7 @@ impl ObjectId {
         patch
     }
 
-    pub(super) fn is_older_than(&self, other: &Self) -> bool {
+    pub fn is_older_than(&self, other: &Self) -> bool {
         let versions = (self.resource_version.parse::<u64>(), other.resource_version.parse::<u64>());
         self.uid == other.uid && matches!(versions, (Ok(mine), Ok(theirs)) if mine < theirs)
     }

@@ -64,12 +64,17 @@ pub struct SliceInfo {
     /// Target ports by the name of the Service's port.
     pub ports: BTreeMap<String, u16>,
     pub endpoints: Vec<Endpoint>,
+    /// It is labelled as the work of Kubernetes' own EndpointSlice controller.
+    pub is_managed: bool,
 }
 
-/// A pod that is ready, or that is terminating and may still hold connections.
+/// An endpoint that is ready, or that is terminating and may still hold connections.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     pub pod: String,
+    /// The slice says that it is a pod, which is no proof.
+    pub is_pod: bool,
+    pub node: Option<String>,
     pub address: IpAddr,
     pub terminating: bool,
 }
@@ -78,18 +83,24 @@ impl Mirrored for SliceInfo {
     type Source = EndpointSlice;
 
     fn trim(slice: EndpointSlice) -> Option<Self> {
-        let service = slice.metadata.labels.as_ref()?.get("kubernetes.io/service-name")?.clone();
+        let labels = slice.metadata.labels.as_ref()?;
+        let service = labels.get("kubernetes.io/service-name")?.clone();
+        let manager = labels.get("endpointslice.kubernetes.io/managed-by");
+        let is_managed = manager.is_some_and(|manager| manager == "endpointslice-controller.k8s.io");
         let ports = slice.ports.into_iter().flatten();
         let ports = ports.filter_map(|port| Some((port.name.unwrap_or_default(), port.port?.try_into().ok()?)));
         let endpoints = slice.endpoints.into_iter().filter_map(|endpoint| {
             let conditions = endpoint.conditions.unwrap_or_default();
             let terminating = conditions.terminating == Some(true);
             let address: IpAddr = endpoint.addresses.first()?.parse().ok()?;
-            let pod = endpoint.target_ref.and_then(|target| target.name).unwrap_or_else(|| address.to_string());
-            (terminating || conditions.ready != Some(false)).then_some(Endpoint { pod, address, terminating })
+            let target = endpoint.target_ref.unwrap_or_default();
+            let is_pod = target.kind.as_deref() == Some("Pod");
+            let pod = target.name.unwrap_or_else(|| address.to_string());
+            let is_in_use = terminating || conditions.ready != Some(false);
+            is_in_use.then_some(Endpoint { pod, is_pod, node: endpoint.node_name, address, terminating })
         });
         let id = ObjectId::new("EndpointSlice", &slice.metadata);
-        Some(Self { id, service, ports: ports.collect(), endpoints: endpoints.collect() })
+        Some(Self { id, service, ports: ports.collect(), endpoints: endpoints.collect(), is_managed })
     }
 
     fn id(&self) -> &ObjectId {

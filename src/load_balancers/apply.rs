@@ -51,6 +51,13 @@ impl Applier<'_> {
                 let to = to.as_ref().map(|(port, address)| (port.as_str(), *address));
                 network.floating_ips.put(self.cloud().move_floating_ip(id, to).await?);
             }
+            Action::ExchangeFloatingIp { old, new, to: (port, vip) } => {
+                network.floating_ips.put(self.cloud().move_floating_ip(old, None).await?);
+                network.floating_ips.put(self.cloud().move_floating_ip(new, Some((port, *vip))).await?);
+            }
+            Action::DescribeFloatingIp { id, description } => {
+                network.floating_ips.put(self.cloud().describe_floating_ip(id, description).await?);
+            }
             Action::DeleteFloatingIp { id, .. } => {
                 self.cloud().delete_floating_ip(id).await?;
                 network.floating_ips.remove(id);
@@ -102,6 +109,7 @@ impl Applier<'_> {
         let balancers = &self.observer.balancers;
         let (created, listeners, pools, monitors) = self.cloud().create_load_balancer(new).await?.into_parts();
         let created = balancers.all.put(created);
+        self.observer.note_created(&created.id);
         let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };
         let linked = tree.listeners.iter().filter(|listener| tree.pool_of(listener).is_some()).count();
         let foreseen = linked > 0 && linked == new.listeners.len() && created.status.is_locked();
@@ -119,6 +127,7 @@ impl Applier<'_> {
     async fn octavia(&self, id: &str, write: &Write, cause: &Cause) -> Result<bool, Fault> {
         let (cloud, balancers) = (self.cloud(), &self.observer.balancers);
         let _writing = balancers.writing(id);
+        let planned_on = balancers.all.get(id).map(|balancer| balancer.status);
         let sent = match write {
             Write::UpdateBalancer { name, tags } => {
                 let fields = [("name", name.as_ref().map(|name| json!(name))), ("tags", self.tags_field(id, tags))];
@@ -142,8 +151,8 @@ impl Applier<'_> {
             // Whatever the answer was, the write may have happened, or the cache may have been wrong.
             balancers.trees.remove(id);
             let now = balancers.read_balancer(id).await;
-            let locked = now.is_ok_and(|now| now.is_none_or(|now| now.status != Status::Active));
-            let overtaken = matches!(error.status(), Some(404 | 409)) && (locked || self.is_done(write).await);
+            let changed = now.is_ok_and(|now| now.map(|now| now.status) != planned_on);
+            let overtaken = matches!(error.status(), Some(404 | 409)) && (changed || self.is_done(write).await);
             return if overtaken { Ok(false) } else { Err(error.into()) };
         }
         balancers.locked(id, foreseen, |balancer| match write {

@@ -65,8 +65,7 @@ pub fn by_tags(subject: &Subject, balancer: &LoadBalancer) -> Option<Claim> {
     match subject.holder(&tags) {
         Holder::Us => Some(Claim::Owned),
         Holder::Another(owner) => Some(Claim::Foreign(format!(
-            "it belongs to the cluster {owner}, and this is {}. If this cluster was restored from that one's \
-             backup, start the controller with --cluster-id={owner}",
+            "it belongs to the cluster {owner}, and this is {}; docs/ownership.md describes restores from a backup",
             subject.cluster.id
         ))),
         Holder::Nobody if names::is_generated(&balancer.name) => None,
@@ -78,8 +77,8 @@ pub fn by_tags(subject: &Subject, balancer: &LoadBalancer) -> Option<Claim> {
 pub fn by_evidence(subject: &Subject, balancer: &LoadBalancer, evidence: &Evidence) -> Claim {
     if let Some(outsider) = &evidence.outsider {
         return Claim::Foreign(format!(
-            "its member {outsider} is a live server outside this cluster. If the load balancer is this cluster's, \
-             remove that member"
+            "it has no ownership tag, and its member {outsider} is a live server outside this cluster; \
+             docs/ownership.md says when such a load balancer is adopted"
         ));
     }
     if !names::is_generated(&balancer.name) {

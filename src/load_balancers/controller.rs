@@ -11,10 +11,13 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::annotations as keys;
 use super::apply::Clients;
 use super::create_line::CreateLine;
+use super::late::LateResources;
 use super::memory::Memory;
 use super::observed::is_leaving;
 use super::observer::Observer;
+use super::ownership as tag;
 use super::pass::ServicePass;
+use super::services::CONFIGURED;
 use super::subject::Intent;
 use super::turns::Turns;
 use crate::kubernetes::events::Events;
@@ -52,6 +55,7 @@ struct State {
     vanished: HashMap<String, Arc<ServiceInfo>>,
     /// The UID last let go under each name, until the watch has caught up.
     released: HashMap<String, String>,
+    late: LateResources,
 }
 
 impl Controller {
@@ -135,6 +139,7 @@ impl Controller {
             self.events.forget(&service.id);
             self.forget(&key);
             let mut state = self.state();
+            state.late.watch(&service, Instant::now());
             // The watch may have seen it go before or after this point.
             if state.vanished.remove(&key).is_none() && service.deleting {
                 state.released.insert(key, service.id.uid.clone());
@@ -150,6 +155,35 @@ impl Controller {
         outcome
     }
 
+    pub fn predecessors(&self, service: &ServiceInfo) -> Vec<String> {
+        self.state().late.predecessors(service)
+    }
+
+    /// Takes up again each Service that was let go, and of which the lists have since shown something.
+    fn clean_up_late_resources(&self) {
+        let Observer { balancers, network, .. } = &self.observer;
+        let (balancers, groups) = (balancers.all.all(), network.security_groups.all());
+        let floating_ips =
+            network.floating_ips.matching(|ip| !ip.is_attached() && !ip.tags.iter().any(|it| it == tag::KEPT));
+        let mut tagged = Vec::new();
+        for balancer in &balancers {
+            tagged.extend(
+                tag::tags_of(balancer)
+                    .into_iter()
+                    .filter_map(|it| Some((tag::SERVICE.value(it)?, balancer.id.as_str()))),
+            );
+        }
+        tagged.extend(floating_ips.iter().filter_map(|ip| Some((tag::SERVICE.first(&ip.tags)?, ip.id.as_str()))));
+        tagged.extend(groups.iter().filter_map(|group| Some((tag::SERVICE.first(&group.tags)?, group.id.as_str()))));
+
+        let due = self.state().late.due(&tagged, Instant::now());
+        for service in due {
+            let key = service.id.key();
+            self.state().vanished.entry(key.clone()).or_insert(service);
+            self.queue.add(&key);
+        }
+    }
+
     fn forget(&self, key: &str) {
         let mut state = self.state();
         state.memories.remove(key);
@@ -159,6 +193,7 @@ impl Controller {
     async fn follow_services(&self, mut changes: UnboundedReceiver<Changed<ServiceInfo>>) {
         while let Some(Changed { old, new }) = changes.recv().await {
             let Some(key) = new.as_ref().or(old.as_ref()).map(|service| service.id.key()) else { continue };
+            self.wake_those_who_wait_for(old.as_deref(), new.as_deref());
             // Each failure changes a condition, and answering that with another pass would defeat the backoff.
             let bare = |it: &Arc<ServiceInfo>| ServiceInfo { conditions: Vec::new(), ..ServiceInfo::clone(it) };
             if old.as_ref().map(bare) == new.as_ref().map(bare) {
@@ -189,10 +224,27 @@ impl Controller {
         }
     }
 
+    /// A Service may ask for the address that this one publishes, or is about to give up.
+    fn wake_those_who_wait_for(&self, old: Option<&ServiceInfo>, new: Option<&ServiceInfo>) {
+        let Some(old) = old else { return };
+        let stance = |it: &ServiceInfo| {
+            let reason = it.condition(CONFIGURED).map(|condition| condition.reason == super::notice::ADDRESS_IN_USE);
+            (it.published_addresses().collect::<Vec<_>>(), it.requested_address(), reason == Some(true))
+        };
+        if new.is_none_or(|new| stance(new) != stance(old)) && (old.is_published() || old.requested_address().is_some())
+        {
+            let concerns = |address| old.publishes(address) || old.asks_for(address);
+            self.add_where(|other| {
+                other.id.uid != old.id.uid
+                    && other.requested_address().into_iter().chain(other.published_addresses()).any(concerns)
+            });
+        }
+    }
+
     async fn follow_nodes(&self, mut changes: UnboundedReceiver<Changed<NodeInfo>>) {
         let as_member = |node: &Option<Arc<NodeInfo>>| {
             let node = node.as_ref().filter(|node| !node.addresses.is_empty())?;
-            Some((node.labels.clone(), node.addresses.clone(), node.provider_id.clone(), is_leaving(node)))
+            Some((node.labels.clone(), node.addresses.clone(), node.provider_id.clone(), is_leaving(node), node.silent))
         };
         loop {
             merged(&mut changes, |change| (as_member(&change.old) != as_member(&change.new)).then_some(())).await;
@@ -233,8 +285,9 @@ impl Controller {
         let (mut failures, mut last_failure, mut since) = (0, String::new(), observer.started);
         loop {
             let in_use = self.handled().next().is_some();
+            let awaits_late_resources = !self.state().late.is_empty();
             let mut outcome = observer.balancers.version().await.map(drop).map_err(super::Fault::from);
-            if in_use && outcome.is_ok() {
+            if (in_use || awaits_late_resources) && outcome.is_ok() {
                 outcome = self.look_for_drift(since).await;
             }
             let pause = match outcome.map_err(|fault| fault.to_string()) {
@@ -268,6 +321,7 @@ impl Controller {
         // One service's failure does not hide the drift that the other shows.
         if self.observer.balancers.trees.listed().is_some_and(|began| began >= since) {
             self.check_all();
+            self.clean_up_late_resources();
             self.pools_listed.notify_one();
         }
         listed

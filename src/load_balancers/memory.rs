@@ -15,6 +15,10 @@ const REPEATS_WITHOUT_PAUSE: u32 = 3;
 /// Octavia may still be working on a create whose answer was lost, and would not list it yet. The longer it was
 /// waited for, the longer it may still take.
 const PAUSE_AFTER_LOST_CREATE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(300));
+/// And one that succeeds this often is reported like one that fails.
+const REPEATS_IN_SILENCE: u32 = 5;
+/// Each attempt at an exchange interrupts the traffic, so one that Neutron refuses is soon tried only rarely.
+const PAUSE_AFTER_REFUSED_EXCHANGE: (Duration, Duration) = (Duration::from_secs(15), Duration::from_secs(6 * 3600));
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Default)]
@@ -25,6 +29,12 @@ pub struct Memory {
     pub create_was_refused: bool,
     pub episode: Option<(Episode, Instant)>,
     pub last_reminder: Option<Instant>,
+    /// Passes in a row that had to start over.
+    pub restarts: u32,
+    /// Until when a create whose answer was lost may still bring a load balancer.
+    pub create_may_land_until: Option<Instant>,
+    /// The digest of the Service for which a create was accepted.
+    created_for: Option<u64>,
     attempts: HashMap<u64, Attempt>,
     settled_on: Option<Inputs>,
 }
@@ -61,13 +71,43 @@ fn key_of(step: &Step) -> u64 {
     digest((&new.fields, parts))
 }
 
+fn digest_of(wanted: &Wanted) -> u64 {
+    digest(format!("{:?}", Wanted { balancer_id: None, ..wanted.clone() }))
+}
+
+/// `failure` holds the status of the answer, if there was one. `count` includes this attempt.
+fn pause_after(step: &Step, failure: Option<Option<u16>>, count: u32, took: Duration) -> Duration {
+    let Some(status) = failure else {
+        return match step.cause {
+            Cause::Repair(_) => backoff(count),
+            _ if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),
+            _ => Duration::ZERO,
+        };
+    };
+    match (&step.action, status) {
+        // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
+        (Some(Action::CreateBalancer(_)), Some(501)) => NEVER,
+        (Some(Action::CreateBalancer(_)), Some(400..=499)) => backoff(count),
+        (Some(Action::CreateBalancer(_)), _) => backoff(count).max(time_to_land(took)),
+        (Some(Action::ExchangeFloatingIp { .. }), Some(400 | 403 | 404 | 409)) => {
+            let (first, longest) = PAUSE_AFTER_REFUSED_EXCHANGE;
+            first.saturating_mul(4_u32.saturating_pow(count - 1)).min(longest)
+        }
+        _ => backoff(count),
+    }
+}
+
+fn time_to_land(took: Duration) -> Duration {
+    let (least, most) = PAUSE_AFTER_LOST_CREATE;
+    (took * 2).clamp(least, most)
+}
+
 impl Inputs {
     pub fn of(wanted: &Wanted, seen: &Observed) -> Self {
         let hosts: Vec<_> =
             seen.hosts.iter().map(|host| (&host.node.id.name, host.leaving, host.addresses())).collect();
         let slices = seen.slices.iter().flatten().flatten().map(|slice| &slice.id.resource_version);
-        let service = Wanted { balancer_id: None, ..wanted.clone() };
-        Self(digest(format!("{service:?}")), digest((hosts, slices.collect::<Vec<_>>())))
+        Self(digest_of(wanted), digest((hosts, slices.collect::<Vec<_>>())))
     }
 }
 
@@ -81,26 +121,50 @@ impl Memory {
         self.attempts.get(&key_of(step)).filter(|attempt| Instant::now() < attempt.not_before)
     }
 
-    pub fn record(&mut self, step: &Step, failure: Option<&Fault>, took: Duration) {
-        let key = key_of(step);
-        let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
-        let creates = matches!(step.action, Some(Action::CreateBalancer(_)));
-        self.create_was_refused |= creates && matches!(failure.and_then(Fault::status), Some(400..=500));
-        let (least, most) = PAUSE_AFTER_LOST_CREATE;
-        let pause = match (failure.map(Fault::status), &step.cause) {
-            // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
-            (Some(Some(501)), _) if creates => NEVER,
-            (Some(Some(400..=499)), _) if creates => backoff(count),
-            (Some(_), _) if creates => backoff(count).max((took * 2).clamp(least, most)),
-            (Some(_), _) | (None, Cause::Repair(_)) => backoff(count),
-            (None, _) if count > REPEATS_WITHOUT_PAUSE => backoff(count - REPEATS_WITHOUT_PAUSE),
-            (None, _) => Duration::ZERO,
-        };
+    /// Tells the planner what only this process knows.
+    pub fn inform(&self, wanted: &Wanted, seen: &mut Observed) {
+        seen.repairs.clone_from(&self.repairs);
+        seen.create_was_refused = self.create_was_refused;
+        seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
+        // Only a lock keeps the planner from seeing for itself.
+        if seen.found.iter().any(|found| found.tree.is_none()) {
+            let now = digest_of(wanted);
+            seen.created_as_wanted = self.created_for == Some(now);
+            seen.may_be_edited = self.settled_on.is_none_or(|Inputs(settled, _)| settled != now);
+        }
+    }
+
+    pub fn record(&mut self, step: &Step, wanted: &Wanted, failure: Option<&Fault>, took: Duration) {
+        let status = failure.map(Fault::status);
+        match (&step.action, status) {
+            (Some(Action::CreateBalancer(_)), None) => self.created_for = Some(digest_of(wanted)),
+            (Some(Action::CreateBalancer(_)), Some(status)) => {
+                self.create_was_refused |= matches!(status, Some(400..=500));
+                if !matches!(status, Some(400..=499 | 501)) {
+                    self.create_may_land_until = Some(Instant::now() + time_to_land(took));
+                }
+            }
+            // What was sent with the create no longer says what the listeners are.
+            (Some(Action::Octavia { .. }), _) => self.created_for = None,
+            _ => {}
+        }
         if let (Cause::Repair(id), None) = (&step.cause, failure) {
             *self.repairs.entry(id.clone()).or_default() += 1;
         }
-        let failure = failure.map(|fault| format!("cannot {}: {fault}", step.change.summary));
-        self.attempts.insert(key, Attempt { count, not_before: Instant::now() + pause, failure });
+        self.count_attempt(step, failure, took);
+    }
+
+    /// Also for a write that somebody else overtook, as that can happen every time.
+    pub fn count_attempt(&mut self, step: &Step, failure: Option<&Fault>, took: Duration) {
+        let (key, what) = (key_of(step), &step.change.summary);
+        let count = self.attempts.get(&key).map_or(1, |attempt| attempt.count.saturating_add(1));
+        let not_before = Instant::now() + pause_after(step, failure.map(Fault::status), count, took);
+        let failure = match failure {
+            Some(fault) => Some(format!("cannot {what}: {fault}")),
+            None if count > REPEATS_IN_SILENCE => Some(format!("cannot {what}: it keeps having no lasting effect")),
+            None => None,
+        };
+        self.attempts.insert(key, Attempt { count, not_before, failure });
     }
 
     /// If neither the Service nor its backends have changed since it settled, somebody else changed the cloud.
@@ -117,6 +181,7 @@ impl Memory {
         self.attempts.retain(|key, _| left.iter().any(|step| key_of(step) == *key));
         self.repairs.clear();
         self.create_was_refused = false;
+        self.created_for = None;
         self.settled_on = Some(inputs);
         self.episode.take()
     }

@@ -6,8 +6,8 @@
 //! inventory, Nodes ───> observer ─┘
 //! ```
 //!
-//! `controller` says when a Service is looked at, and `pass` runs that cycle. `claim` and `ownership` decide what is
-//! ours to touch; `names` keeps what the Go controller needs to take over again.
+//! `controller` says when a Service is looked at, and `pass` runs that cycle. `ownership`, `claim` and `served` decide
+//! what is ours to touch; `names` keeps what the Go controller needs to take over again.
 
 mod annotations;
 mod apply;
@@ -15,6 +15,7 @@ mod capabilities;
 pub mod claim;
 mod controller;
 mod create_line;
+mod late;
 mod memory;
 pub mod names;
 pub mod notice;
@@ -23,7 +24,10 @@ mod observer;
 pub mod ownership;
 mod pass;
 mod plan;
+mod pods;
 mod preview;
+mod served;
+mod services;
 pub mod subject;
 mod turns;
 pub mod wanted;

@@ -7,6 +7,8 @@ use crate::kubernetes::object::ObjectId;
 pub const PREFIX: &str = "kube_service_";
 const LIMIT: usize = 255;
 const FLOATING_IP_PHRASE: &str = "Floating IP for Kubernetes external service";
+/// The Go controller releases only an address with the other phrase, so this one outlives a swap back.
+const KEPT_PHRASE: &str = "Kept floating IP of Kubernetes service";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Names {
@@ -48,6 +50,10 @@ impl Names {
 
     pub fn floating_ip_description(&self) -> String {
         cut(format!("{FLOATING_IP_PHRASE} {} from cluster {}", self.key, self.cluster))
+    }
+
+    pub fn kept_floating_ip_description(&self) -> String {
+        cut(format!("{KEPT_PHRASE} {} from cluster {}", self.key, self.cluster))
     }
 
     pub fn security_group_description(&self) -> String {
@@ -104,7 +110,13 @@ pub fn is_generated(name: &str) -> bool {
 
 /// The `namespace/name` of the Service that a floating IP's description names.
 pub fn described_service(description: &str) -> Option<&str> {
-    description.strip_prefix(FLOATING_IP_PHRASE)?.split_whitespace().next()
+    let rest = description.strip_prefix(FLOATING_IP_PHRASE).or_else(|| description.strip_prefix(KEPT_PHRASE))?;
+    rest.split_whitespace().next()
+}
+
+/// The description under which the Go controller would not release the address; `None` if it would not anyway.
+pub fn described_as_kept(description: &str) -> Option<String> {
+    description.strip_prefix(FLOATING_IP_PHRASE).map(|rest| format!("{KEPT_PHRASE}{rest}"))
 }
 
 pub fn cut(mut text: String) -> String {

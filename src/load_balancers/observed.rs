@@ -3,18 +3,22 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::annotations::Setting;
 use super::capabilities::Capabilities;
-use super::names::{self, Names};
+use super::names::{self, Names, Qualified};
 use super::ownership::{self as tag, Holder};
-use super::subject::Subject;
-use super::wanted::{Family, PortKey, Selector, Wanted};
+use super::pods::Refused;
+use super::served::Doubt;
+use super::subject::{Intent, Subject};
+use super::wanted::{Family, PortKey, Selector, ShareGroup, Wanted};
 use crate::inventory::balancers::{Members, Tree};
 use crate::inventory::compute::ServerPorts;
 use crate::kubernetes::node::NodeInfo;
-use crate::kubernetes::service::SliceInfo;
+use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::openstack::neutron::{FloatingIp, Network, Port, SecurityGroup, Subnet};
 use crate::openstack::octavia::{Listener, LoadBalancer, Member, Pool};
 
@@ -28,6 +32,14 @@ pub struct Observed {
     pub neutron_has_tags: bool,
     /// False while "not found" may only mean that the credentials are for another project.
     pub right_project: bool,
+    /// Set while what the Service has, or would get, may be another cluster's. Then nothing is written to the cloud.
+    pub doubt: Option<Doubt>,
+    /// `--take-over-until` is in force.
+    pub taking_over: bool,
+    /// The cluster's other Services.
+    pub services: Vec<Arc<ServiceInfo>>,
+    /// All load balancers of the project.
+    pub balancers: Vec<Arc<LoadBalancer>>,
     /// The shortlisted load balancers that are ours to use, in the shortlist's order.
     pub found: Vec<Found>,
     /// The shortlisted ones that are not, each with the reason.
@@ -37,6 +49,8 @@ pub struct Observed {
     pub hosts: Vec<Host>,
     /// For pods as members: the Service's slices, or why they cannot be read.
     pub slices: Option<Result<Vec<Arc<SliceInfo>>, String>>,
+    /// The endpoints that were left out of `slices`.
+    pub refused_endpoints: Vec<Refused>,
     pub subnets: Vec<Arc<Subnet>>,
     /// Read only when a floating IP is needed and no network is named.
     pub external_networks: Vec<Network>,
@@ -51,14 +65,22 @@ pub struct Observed {
     pub create_was_refused: bool,
     /// How often each part in `ERROR` has been updated in vain, by id.
     pub repairs: HashMap<String, u32>,
+    /// For how long a create whose answer was lost may still bring a load balancer.
+    pub create_may_land: Option<Duration>,
+    /// This process sent the create, and the Service has not been edited since.
+    pub created_as_wanted: bool,
+    /// The Service may have been edited since its settings were last seen to be in effect.
+    pub may_be_edited: bool,
+    /// The UIDs of Services of the same name that were let go a short while ago.
+    pub predecessors: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Vanished {
-    /// An older Service that shared it, and whose part it is to replace it.
-    pub elder: Option<String>,
-    /// Its published VIP, if no port has taken that address since.
-    pub free_vip: Option<IpAddr>,
+    /// This process has seen the Service on it.
+    pub was_used: bool,
+    /// The ports that now have an address which the Service publishes as its VIP.
+    pub vip_holders: Vec<Port>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -81,18 +103,26 @@ pub struct Peer {
     pub service: Option<PeerService>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct PeerService {
-    pub uid: String,
-    pub namespace: String,
-    pub internal: bool,
-    pub external: bool,
-    pub protected: bool,
-    pub keeps_address: bool,
-    pub published: bool,
+    pub subject: Subject,
+    pub wanted: Wanted,
+}
+
+impl PeerService {
+    /// One whose setting is unclear may be either, so nothing is opened or closed on its behalf.
+    pub fn may_be_internal(&self) -> bool {
+        self.wanted.internal != Setting::Is(false)
+    }
+
+    pub fn may_be_external(&self) -> bool {
+        self.wanted.internal != Setting::Is(true)
+    }
+
     /// It is on its way out, and unprotected.
-    pub leaving: bool,
-    pub share_with: Vec<String>,
+    pub fn is_leaving(&self) -> bool {
+        self.subject.intent() == Intent::Remove && !self.wanted.protected
+    }
 }
 
 /// A Node that the Service's selector chooses.
@@ -114,15 +144,32 @@ impl Observed {
         self.subnets.iter().map(Arc::as_ref).find(|subnet| subnet.id == id)
     }
 
+    /// A port can have one from each external network.
+    pub fn floating_ips_on<'a>(&'a self, balancer: &LoadBalancer) -> impl Iterator<Item = &'a FloatingIp> + use<'a> {
+        let port = Some(balancer.vip_port_id.clone()).filter(|port| !port.is_empty());
+        self.floating_ips.iter().map(Arc::as_ref).filter(move |ip| port.is_some() && ip.port_id == port)
+    }
+
     pub fn floating_ip_on(&self, balancer: &LoadBalancer) -> Option<&FloatingIp> {
-        let on_vip = |ip: &&FloatingIp| {
-            ip.port_id.as_ref().is_some_and(|port| !port.is_empty() && *port == balancer.vip_port_id)
-        };
-        self.floating_ips.iter().map(Arc::as_ref).find(on_vip)
+        self.floating_ips_on(balancer).next()
+    }
+
+    pub fn floating_ip_at(&self, address: IpAddr) -> Option<&FloatingIp> {
+        self.floating_ips.iter().map(Arc::as_ref).find(|ip| ip.address == address)
     }
 }
 
 impl Found {
+    /// The other Services of this cluster that are on it.
+    pub fn sharers(&self) -> impl Iterator<Item = &PeerService> {
+        self.peers.iter().filter_map(|peer| peer.service.as_ref())
+    }
+
+    /// Whether every other user of it names this share group.
+    pub fn all_ask_for(&self, group: &Setting<Option<ShareGroup>>) -> bool {
+        self.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|sharer| sharer.wanted.group == *group))
+    }
+
     pub fn created_by_us(&self) -> bool {
         tag::CREATED_FOR.first(&tag::tags_of(&self.balancer)).is_some()
     }
@@ -130,7 +177,24 @@ impl Found {
     /// The Service's names, now and before a rename of the cluster that is not yet finished.
     pub fn names(&self, subject: &Subject) -> Vec<Names> {
         let former = subject.former_names(&self.balancer).filter(|_| self.owned);
-        std::iter::once(subject.names.clone()).chain(former).collect()
+        let in_tags = self.former_clusters(subject).into_iter().map(|cluster| Names::new(cluster, &subject.service.id));
+        std::iter::once(subject.names.clone()).chain(former).chain(in_tags).collect()
+    }
+
+    /// The earlier cluster names in the Service's own tags. The name of a hand-made load balancer does not tell them.
+    pub fn former_clusters(&self, subject: &Subject) -> Vec<&str> {
+        let listeners = self.tree.iter().flat_map(|tree| &tree.listeners).map(|listener| &listener.settings.tags);
+        let lacks_present_name = !self.balancer.tags.contains(&subject.names.service);
+        let tag_lists = listeners.chain(lacks_present_name.then_some(&self.balancer.tags));
+        let names = tag_lists.filter(|tags| tag::SERVICE.has(tags, subject.uid())).flatten();
+        let mut clusters = Vec::new();
+        for name in names.filter_map(|tag| Qualified::parse(tag)) {
+            if name.is(&subject.service.id) && name.cluster != subject.cluster.name && !clusters.contains(&name.cluster)
+            {
+                clusters.push(name.cluster);
+            }
+        }
+        clusters
     }
 
     /// The Service already has a place on it.

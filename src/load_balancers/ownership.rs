@@ -15,7 +15,7 @@ pub const SERVICE: Tag = Tag("occm.service=");
 pub const CREATED_FOR: Tag = Tag("occm.created-for=");
 /// `namespace/name` of the share group that the load balancer serves.
 pub const GROUP: Tag = Tag("occm.group=");
-/// The id of the vanished load balancer that this one stands in for, so that its sharers can follow.
+/// The id of a vanished load balancer that this one stands in for, so that its sharers can follow.
 pub const REPLACES: Tag = Tag("occm.replaces=");
 /// An optional setting that an annotation set, and that is therefore reset when the annotation goes.
 pub const SET: Tag = Tag("occm.set=");
@@ -38,8 +38,12 @@ impl Tag {
         tag.strip_prefix(self.0)
     }
 
+    pub fn values<S: AsRef<str>>(self, tags: &[S]) -> impl Iterator<Item = &str> {
+        tags.iter().filter_map(move |tag| self.value(tag.as_ref()))
+    }
+
     pub fn first<S: AsRef<str>>(self, tags: &[S]) -> Option<&str> {
-        tags.iter().find_map(|tag| self.value(tag.as_ref()))
+        self.values(tags).next()
     }
 
     pub fn has<S: AsRef<str>>(self, tags: &[S], value: &str) -> bool {
@@ -92,13 +96,13 @@ pub enum Holder<'a> {
 }
 
 impl Cluster {
-    /// Who owns a resource. A derived identity changes if `default/kubernetes` is recreated; then the UID of the
-    /// Service, which no other cluster has, still proves that the resource is ours.
+    /// Who owns a resource. The identity changes with `--cluster-id`, or if `default/kubernetes` is recreated; then
+    /// the UID of the Service still shows that the resource was made here.
     pub fn holder<'a, S: AsRef<str>>(&self, tags: &'a [S], service_uid: &str) -> Holder<'a> {
         match OWNER.first(tags) {
             None => Holder::Nobody,
             Some(owner) if owner == self.id => Holder::Us,
-            Some(_) if !self.id_is_given && SERVICE.has(tags, service_uid) => Holder::Us,
+            Some(_) if SERVICE.has(tags, service_uid) => Holder::Us,
             Some(owner) => Holder::Another(owner),
         }
     }

@@ -21,13 +21,16 @@ use super::subject::{Intent, Subject};
 use super::turns::{Adoption, Turn};
 use super::wanted::Wanted;
 use crate::change::Place;
-use crate::kubernetes::queue::Outcome;
+use crate::kubernetes::queue::{Outcome, backoff};
 use crate::kubernetes::service::ServiceInfo;
 use crate::telemetry::metrics;
 
 /// Far more than any plan needs; it only keeps a bug from holding a worker for ever.
 const MOST_ROUNDS: usize = 200;
 const SOON: Duration = Duration::from_millis(250);
+/// How often a pass may start over before it waits longer each time.
+const RESTARTS_WITHOUT_BACKOFF: u32 = 20;
+const LONGEST_RESTART_PAUSE: Duration = Duration::from_secs(10);
 /// Events expire after an hour, and `kubectl describe` shows no conditions of a Service.
 const REMINDER_PERIOD: Duration = Duration::from_secs(30 * 60);
 
@@ -73,12 +76,20 @@ impl<'a> ServicePass<'a> {
 
     /// `None` if the Service has joined the line for a create, which starts the next pass.
     pub async fn run(&mut self) -> Option<Outcome> {
-        Some(match self.converge().await {
+        let outcome = self.converge().await;
+        let restarts = std::mem::take(&mut self.memory.restarts);
+        Some(match outcome {
             Ok(()) if self.in_line => return None,
             // Octavia takes far longer than all that is left, so the Services that wait for a create go first.
             Ok(()) if self.created => Outcome::Unhurried,
             Ok(()) => self.again_after.map_or(Outcome::Done, Outcome::Again),
-            Err(Fault::Superseded) => Outcome::Again(SOON),
+            Err(Fault::Superseded) => {
+                self.memory.restarts = restarts.saturating_add(1);
+                Outcome::Again(match restarts.saturating_sub(RESTARTS_WITHOUT_BACKOFF) {
+                    0 => SOON,
+                    excess => backoff(excess).min(LONGEST_RESTART_PAUSE),
+                })
+            }
             Err(fault) => {
                 self.count_failure();
                 let wanted = Wanted::parse(&self.subject.service, &self.controller.observer.config);
@@ -127,8 +138,8 @@ impl<'a> ServicePass<'a> {
             self.controller.watch_slices().await;
         }
         let mut seen = observer.observe(&self.subject, &wanted, &mut self.reads).await?;
-        seen.repairs.clone_from(&self.memory.repairs);
-        seen.create_was_refused = self.memory.create_was_refused;
+        self.memory.inform(&wanted, &mut seen);
+        seen.predecessors = self.controller.predecessors(&self.subject.service);
         let plan = plan::plan(&self.subject, &observer.config, &wanted, &seen);
         Ok(Round { wanted, seen, plan })
     }
@@ -155,8 +166,7 @@ impl<'a> ServicePass<'a> {
 
     /// Takes the turn and reads afresh what the step rests on. False if the plan must be made again first.
     async fn prepare(&mut self, step: &Step, round: &Round) -> Result<bool, Fault> {
-        let balancers = round.seen.found.iter().map(|found| found.balancer.id.clone());
-        let keys: Vec<String> = balancers.chain(round.wanted.group.resolve(None).map(|group| group.key())).collect();
+        let keys = contested(step, round);
         if step.touches_cloud() && !self.turn.holds(&keys) {
             // What was read before the turn was ours may have been overtaken by a sharer.
             self.confirmed.clear();
@@ -179,7 +189,7 @@ impl<'a> ServicePass<'a> {
         let mut facets = step.confirmations();
         facets.retain(|facet| self.confirmed.insert(facet.clone()));
         for facet in &facets {
-            if !self.controller.observer.confirm(facet, &self.subject, since).await? {
+            if !self.controller.observer.confirm(facet, &self.subject, since, &mut self.reads).await? {
                 return Err(Fault::Superseded);
             }
         }
@@ -224,7 +234,10 @@ impl<'a> ServicePass<'a> {
         }
         let id = self.subject.service.id.clone();
         match &outcome {
-            Ok(false) => return Ok(false),
+            Ok(false) => {
+                self.memory.count_attempt(step, None, began.elapsed());
+                return Ok(false);
+            }
             Ok(true) => tracing::info!("{id}: {}", step.change),
             Err(Fault::Superseded) => return Err(Fault::Superseded),
             Err(_) => {
@@ -236,11 +249,14 @@ impl<'a> ServicePass<'a> {
                 }
             }
         }
-        self.memory.record(step, outcome.as_ref().err(), began.elapsed());
+        self.memory.record(step, &round.wanted, outcome.as_ref().err(), began.elapsed());
         if outcome.is_ok() && counts && self.memory.episode.is_some_and(|(episode, _)| episode == Episode::Drift) {
             metrics::drift_repaired(drift_kind(action));
             let message = format!("the cloud no longer matched the Service; repaired: {}", step.change);
             events.warning(&id, "LoadBalancerDriftRepaired", &message).await;
+        }
+        if let (Ok(_), Cause::Keeping(why)) = (&outcome, &step.cause) {
+            events.normal(&id, notice::ADDRESS_KEPT, why).await;
         }
         if outcome.is_ok() && matches!(action, Action::Release(_)) {
             self.released = true;
@@ -307,7 +323,7 @@ impl<'a> ServicePass<'a> {
             self.end(episode, began).await;
         }
         // A protected Service that has vanished leaves nothing more to do once its pools are empty.
-        self.released = self.subject.gone && !plan.removing && plan.is_quiet();
+        self.released = self.subject.gone && !plan.removing && plan.is_quiet() && plan.unverified.is_none();
         Ok(())
     }
 
@@ -331,7 +347,11 @@ impl<'a> ServicePass<'a> {
         for notice in &report.news {
             self.memory.last_reminder = Some(Instant::now());
             let source = if notice::is_from_provider(notice.reason) { provider_events } else { events };
-            source.warning(id, notice.reason, &notice.message).await;
+            match self.subject.gone {
+                // It has no conditions to remember what was said.
+                true => source.warn_once(id, notice.reason, &notice.message).await,
+                false => drop(source.warning(id, notice.reason, &notice.message).await),
+            }
         }
         for step in &report.steps {
             if let Some(action) = &step.action {
@@ -345,6 +365,18 @@ impl<'a> ServicePass<'a> {
     fn look_again(&mut self, delay: Duration) {
         self.again_after = Some(self.again_after.map_or(delay, |sooner| sooner.min(delay)));
     }
+}
+
+/// The ids and names of what another Service could be writing to, or asking for, at the same time.
+fn contested(step: &Step, Round { wanted, seen, .. }: &Round) -> Vec<String> {
+    let mut keys: Vec<String> = seen.found.iter().map(|found| found.balancer.id.clone()).collect();
+    keys.extend(wanted.group.resolve(None).map(|group| group.key()));
+    keys.extend(step.floating_ip().cloned());
+    if matches!(step.action, Some(Action::CreateBalancer(_))) {
+        keys.extend(wanted.balancer_id.clone());
+        keys.extend(wanted.networks.vip_port.as_ref().map(|port| port.trim().to_lowercase()));
+    }
+    keys
 }
 
 fn operation(episode: Episode) -> &'static str {
@@ -368,9 +400,10 @@ fn drift_kind(action: &Action) -> &'static str {
             Part::Member { .. } => "member",
         },
         Action::Octavia { .. } | Action::CreateBalancer(_) => "load_balancer",
-        Action::CreateFloatingIp { .. } | Action::MoveFloatingIp { .. } | Action::DeleteFloatingIp { .. } => {
-            "floating_ip"
-        }
+        Action::CreateFloatingIp { .. }
+        | Action::MoveFloatingIp { .. }
+        | Action::ExchangeFloatingIp { .. }
+        | Action::DeleteFloatingIp { .. } => "floating_ip",
         _ => "security_group",
     }
 }

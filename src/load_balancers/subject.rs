@@ -85,11 +85,11 @@ impl Subject {
     }
 
     pub fn annotation(&self, annotation: &keys::Annotation) -> Option<&str> {
-        self.service.annotations.get(annotation.key).map(String::as_str)
+        self.service.annotation(annotation)
     }
 
     pub fn records(&self, balancer: &LoadBalancer) -> bool {
-        self.annotation(&keys::BALANCER_ID).is_some_and(|id| id.trim().eq_ignore_ascii_case(&balancer.id))
+        self.service.names_id(&keys::BALANCER_ID, &balancer.id)
     }
 
     /// The load balancer is named after this Service, under any cluster name.
@@ -114,18 +114,14 @@ impl Subject {
     }
 
     pub fn is_published(&self) -> bool {
-        !self.service.ingress.is_empty()
+        self.service.is_published()
     }
 
-    /// Whether clients have been told to use `address`, directly or behind a hostname.
     pub fn publishes(&self, address: IpAddr) -> bool {
-        self.published_addresses().any(|published| published == address)
+        self.service.publishes(address)
     }
 
     pub fn published_addresses(&self) -> impl Iterator<Item = IpAddr> {
-        let behind_hostname = self.service.ingress.iter().any(|entry| entry.hostname.is_some());
-        let recorded = self.annotation(&keys::ADDRESS).filter(|_| behind_hostname);
-        let direct = self.service.ingress.iter().filter_map(|entry| entry.ip.as_deref());
-        direct.chain(recorded).filter_map(|text| text.parse().ok())
+        self.service.published_addresses()
     }
 }

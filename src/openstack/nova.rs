@@ -50,6 +50,11 @@ impl Server {
         self.status == "SHUTOFF"
     }
 
+    /// It may be doing somebody's work. A server that is paused, migrating or in `ERROR` counts.
+    pub fn is_running(&self) -> bool {
+        !self.is_deleted() && !matches!(self.status.as_str(), "SHUTOFF" | "SHELVED" | "SHELVED_OFFLOADED")
+    }
+
     /// Such a server is in no plain list. A soft-deleted one can still be read, and restored.
     pub fn is_deleted(&self) -> bool {
         matches!(self.status.as_str(), "DELETED" | "SOFT_DELETED")

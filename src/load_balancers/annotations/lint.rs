@@ -4,10 +4,16 @@ use std::collections::BTreeMap;
 
 use strsim::osa_distance;
 
-use super::{ALL, Annotation, CERTIFICATE, INTERNAL, PREFIX, SOURCE_RANGES, Scope, split_port_key};
+use super::{
+    ALL, Annotation, CERTIFICATE, DELETION_PROTECTION, INTERNAL, KEEP_FLOATING_IP, PREFIX, SOURCE_RANGES, Scope,
+    split_port_key,
+};
 use crate::load_balancers::notice::{self, Notice};
 
 const SHARED_PREFIXES: [&str; 2] = ["service.beta.kubernetes.io/", "service.kubernetes.io/"];
+const PREFIX_SLACK: usize = 3;
+/// Each is compared with every known name.
+const MOST_UNKNOWN: usize = 64;
 
 /// What people write when they guess at a restriction's name.
 static GUESSES: [(&str, &Annotation); 10] = [
@@ -23,47 +29,113 @@ static GUESSES: [(&str, &Annotation); 10] = [
     ("default-tls-container", &CERTIFICATE),
 ];
 
+/// No other annotation of ours has these in its name, and a released address never comes back.
+static TELLING_WORDS: [(&str, &Annotation); 5] = [
+    ("protect", &DELETION_PROTECTION),
+    ("deletion", &DELETION_PROTECTION),
+    ("keep", &KEEP_FLOATING_IP),
+    ("retain", &KEEP_FLOATING_IP),
+    ("preserve", &KEEP_FLOATING_IP),
+];
+
 pub struct Slip {
     pub notice: Notice,
-    /// The restriction that may have been meant, and is therefore frozen.
-    pub restriction: Option<&'static Annotation>,
+    /// The restriction, or the request to keep something, that may have been meant.
+    pub meant: Option<&'static Annotation>,
 }
 
-/// `ports` holds the names and numbers of the Service's ports.
-pub fn lint(annotations: &BTreeMap<String, String>, ports: &[String]) -> Vec<Slip> {
-    let unknown = annotations.keys().filter(|key| ALL.iter().all(|known| known.key != *key));
-    unknown.filter_map(|key| slip(key, annotations, ports)).collect()
+#[derive(Clone, Copy, PartialEq)]
+enum Prefix {
+    Ours,
+    /// Other clouds' annotations live under it too, so only a close name counts.
+    Shared,
+    Foreign,
 }
 
-fn slip(key: &str, annotations: &BTreeMap<String, String>, ports: &[String]) -> Option<Slip> {
-    let (prefix, name) = key.split_once('/').map_or((String::new(), key), |(head, tail)| (format!("{head}/"), tail));
+/// `ports` holds the names and numbers of the Service's ports. The error says that there is too much to search.
+pub fn lint(annotations: &BTreeMap<String, String>, ports: &[String]) -> Result<Vec<Slip>, Notice> {
+    let (mut slips, mut unknown) = (Vec::new(), Vec::new());
+    for key in annotations.keys().filter(|key| ALL.iter().all(|known| known.key != *key)) {
+        let is_per_port = |name: &str| ALL.iter().any(|known| known.scope == Scope::Port && known.name() == name);
+        match split_port_key(key).filter(|(_, name)| is_per_port(name)) {
+            Some((port, _)) if ports.iter().any(|known| known == port) => {}
+            Some((port, name)) => slips.push(missing_port(key, port, name, ports)),
+            None if prefix_of(key) == Prefix::Foreign => {}
+            None => unknown.push(key),
+        }
+    }
+    if unknown.len() > MOST_UNKNOWN {
+        let message = format!(
+            "the Service has {} load balancer annotations that are not known, and the limit is {MOST_UNKNOWN}",
+            unknown.len()
+        );
+        return Err(Notice::blocker(notice::OVER_LIMIT, message));
+    }
+    slips.extend(unknown.into_iter().filter_map(|key| misspelt(key, annotations)));
+    Ok(slips)
+}
+
+fn prefix_of(key: &str) -> Prefix {
+    let Some((head, _)) = key.split_once('/') else { return Prefix::Foreign };
+    let prefix = format!("{head}/");
+    let is_near = |known: &str| {
+        prefix.len().abs_diff(known.len()) <= PREFIX_SLACK && osa_distance(&prefix, known) <= PREFIX_SLACK
+    };
+    if is_near(PREFIX) {
+        Prefix::Ours
+    } else if head.contains("openstack") || head.contains("octavia") || SHARED_PREFIXES.into_iter().any(is_near) {
+        Prefix::Shared
+    } else {
+        Prefix::Foreign
+    }
+}
+
+fn missing_port(key: &str, port: &str, name: &str, ports: &[String]) -> Slip {
+    const SHOWN: usize = 16;
+    let present: Vec<&str> = ports.iter().take(SHOWN).map(String::as_str).collect();
+    let more = if ports.len() > SHOWN { " and more" } else { "" };
+    let message = format!("{key} has no effect: the Service has no port {port}, only {}{more}", present.join(", "));
+    Slip::new(message, ALL.iter().copied().find(|known| known.name() == name))
+}
+
+fn misspelt(key: &str, annotations: &BTreeMap<String, String>) -> Option<Slip> {
     let for_port = split_port_key(key);
-    let (meant, close) = nearest(for_port.map_or(name, |(_, name)| name))?;
-    let ours = osa_distance(&prefix, PREFIX) <= 3;
-    let shared = SHARED_PREFIXES.iter().any(|known| osa_distance(&prefix, known) <= 3);
-    // Other clouds' annotations live under the shared prefixes too, so only a close name counts there.
-    if !(ours || (shared && close)) {
-        return None;
+    let name = for_port.map(|(_, name)| name).or_else(|| key.rsplit('/').next())?;
+    let (mut meant, mut close) = nearest(name)?;
+    if !close {
+        if prefix_of(key) != Prefix::Ours {
+            return None;
+        }
+        let name = name.to_lowercase();
+        let is_about_timeouts = name.contains("alive");
+        if let Some((_, told)) = TELLING_WORDS.iter().find(|(word, _)| name.contains(word) && !is_about_timeouts) {
+            (meant, close) = (told, true);
+        }
     }
     let message = match for_port {
-        Some((port, name)) if name == meant.name() && meant.scope == Scope::Port => {
-            if ports.iter().any(|known| known == port) {
-                return None;
-            }
-            format!("{key} has no effect: the Service has no port {port}, only {}", ports.join(", "))
-        }
         Some(_) if meant.scope != Scope::Port => format!("{key} has no effect: {} cannot be set per port", meant.key),
         Some((port, _)) => format!("{key} is not known; the nearest is {PREFIX}port.{port}.{}", meant.name()),
         None => format!("{key} is not known; the nearest is {}", meant.key),
     };
     // With the right key beside it, the wrong one leaves no doubt.
     let overruled = for_port.is_none() && annotations.contains_key(meant.key);
-    let restriction = (close && meant.is_restriction() && !overruled).then_some(meant);
-    let notice = match restriction {
-        Some(_) => Notice::blocker(notice::UNKNOWN_ANNOTATION, message),
-        None => Notice::problem(notice::UNKNOWN_ANNOTATION, message),
-    };
-    Some(Slip { notice, restriction })
+    let declines_to_keep = meant.keeps_address() && annotations.get(key).is_some_and(|value| value == "false");
+    Some(Slip::new(message, (close && !overruled && !declines_to_keep).then_some(meant)))
+}
+
+impl Slip {
+    fn new(message: String, meant: Option<&'static Annotation>) -> Self {
+        match meant {
+            Some(restriction) if restriction.is_restriction() => {
+                Self { notice: Notice::blocker(notice::UNKNOWN_ANNOTATION, message), meant }
+            }
+            Some(request) if request.keeps_address() => {
+                let message = format!("{message}, and it is taken to mean that");
+                Self { notice: Notice::problem(notice::UNKNOWN_ANNOTATION, message), meant }
+            }
+            _ => Self { notice: Notice::problem(notice::UNKNOWN_ANNOTATION, message), meant: None },
+        }
+    }
 }
 
 /// The annotation with the most similar name, and whether that is close enough to be a typo.

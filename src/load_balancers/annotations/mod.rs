@@ -11,6 +11,8 @@ pub use lint::lint;
 pub use reader::{Reader, Setting, forms};
 
 pub const PREFIX: &str = "loadbalancer.openstack.org/";
+/// In bytes. It leaves room for a hundred certificate references.
+pub const LONGEST_VALUE: usize = 16 * 1024;
 
 #[derive(Debug, PartialEq)]
 pub struct Annotation {
@@ -40,6 +42,11 @@ impl Annotation {
     /// A mistake in one of these could expose what was meant to be closed.
     pub fn is_restriction(&self) -> bool {
         [&INTERNAL, &SOURCE_RANGES].contains(&self) || self.is_tls()
+    }
+
+    /// A mistake in one of these could release an address that was meant to stay.
+    pub fn keeps_address(&self) -> bool {
+        [&KEEP_FLOATING_IP, &DELETION_PROTECTION].contains(&self)
     }
 
     pub fn is_tls(&self) -> bool {
@@ -91,7 +98,8 @@ annotations! {
         "Where a new floating IP comes from. The class wins. Empty means: search.";
     FLOATING_SUBNET_ID = "floating-subnet-id", Service, ID, "cloud.conf",
         "The subnet of a new floating IP. Wins over the next two. A class that sets any of the three wins.";
-    FLOATING_SUBNET = "floating-subnet", Service, "a glob, or `~` and a regular expression; `!` in front negates",
+    FLOATING_SUBNET = "floating-subnet", Service,
+        "a glob, or `~` and a regular expression, of up to 256 bytes and 8 levels of brackets; `!` in front negates",
         "cloud.conf", "Chooses that subnet by its whole name.";
     FLOATING_SUBNET_TAGS = "floating-subnet-tags", Service,
         "`a,b` (any), `&a,b` (all), `!a,b` (none) or `!&a,b` (not all)", "cloud.conf", "Chooses that subnet by its tags.";
@@ -142,6 +150,8 @@ annotations! {
     MONITOR_CODES = "health-monitor-expected-codes", Port, "`200`, `200,202` or `200-204`", "`200`",
         "The answers that count as healthy.";
     ADDRESS = "load-balancer-address", Written, "an IP address", "", "The floating IP, or else the VIP.";
+    PROVISIONING = "provisioning", Written, ID, "",
+        "The `load-balancer-id` that the controller wrote, until the Service has an address. It tells that id from a mistyped one.";
     INHERITED = "inherited", Written, "a JSON object", "",
         "Settings that the Go controller had not applied when we took over. Each waits until it is edited.";
     REPLACEMENTS = "replacements", Written, "`<count>,<id>,<time>`", "",

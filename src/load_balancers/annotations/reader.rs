@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Annotation, PREFIX, Scope};
+use super::{Annotation, LONGEST_VALUE, PREFIX, Scope};
 use crate::load_balancers::notice::{self, Notice, note};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +73,10 @@ impl<'a> Reader<'a> {
         let Some((key, text)) = self.entry(annotation).filter(|(_, text)| !text.is_empty()) else {
             return Setting::Is(default);
         };
+        if key.starts_with(PREFIX) && text.len() > LONGEST_VALUE {
+            // It is reported once for the Service, with the limit.
+            return Setting::Frozen(default);
+        }
         parse(text).map_or_else(
             || {
                 self.malformed(annotation, key, text);

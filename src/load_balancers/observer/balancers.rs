@@ -1,19 +1,21 @@
 //! Finds a Service's load balancers, and gathers the evidence of whose they are.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::{Observer, Pass};
 use crate::kubernetes::service::ServiceInfo;
+use crate::load_balancers::Fault;
 use crate::load_balancers::claim::{self, Claim, Evidence};
 use crate::load_balancers::names::{self, Qualified};
 use crate::load_balancers::observed::{Found, Observed, Peer, PeerService, Vanished};
+use crate::load_balancers::ownership as tag;
+use crate::load_balancers::served::{Doubt, Verdict};
 use crate::load_balancers::subject::{Intent, Subject};
 use crate::load_balancers::wanted::Wanted;
-use crate::load_balancers::{Fault, annotations as keys};
 use crate::openstack::neutron::Port;
-use crate::openstack::octavia::{LoadBalancer, Member, Status};
+use crate::openstack::octavia::{LoadBalancer, Member};
 
 impl Observer {
     pub(super) async fn find_balancers(
@@ -30,7 +32,9 @@ impl Observer {
             pass.missing.insert(id.clone());
             seen.vanished = Some(self.vanished(subject, wanted, id).await?);
         }
-        for balancer in claim::shortlist(subject, wanted, &self.balancers.all.all()) {
+        seen.balancers = self.balancers.all.all();
+        let (mut serves_us, mut doubt) = (false, None);
+        for balancer in claim::shortlist(subject, wanted, &seen.balancers) {
             let by_tags = claim::by_tags(subject, &balancer);
             let is_lookalike = by_tags.is_none() && !subject.records(&balancer);
             // Once the Service has a load balancer, another of the same name is of no concern.
@@ -43,51 +47,76 @@ impl Observer {
                 Some(claim) => claim,
                 None => self.claim_by_evidence(subject, wanted, &balancer, pass).await?,
             };
-            match claim {
-                Claim::Foreign(why) => seen.foreign.push((balancer, why)),
-                claim => seen.found.push(self.found(subject, wanted, balancer, claim == Claim::Owned).await?),
+            if let Claim::Foreign(why) = claim {
+                seen.foreign.push((balancer, why));
+                continue;
+            }
+            let found = self.found(subject, wanted, balancer.clone(), claim == Claim::Owned).await?;
+            let verdict = match seen.taking_over {
+                true => Verdict::Ours,
+                false => self.judge_balancer(subject, wanted, &found, pass).await?,
+            };
+            match verdict {
+                Verdict::Ours => {
+                    serves_us = true;
+                    seen.found.push(found);
+                }
+                Verdict::Nobodys => seen.found.push(found),
+                // It is planned for, so that a settled Service need not say that it waits.
+                Verdict::InDoubt(unheard @ Doubt::Unheard(_)) => {
+                    seen.doubt = Some(unheard);
+                    seen.found.push(found);
+                }
+                Verdict::InDoubt(why) => {
+                    // The floating IP and the security group of a copied Service are the original's too.
+                    let is_a_copy = matches!(why, Doubt::Silent(_)) || tag::SERVICE.is_on(&balancer, subject.uid());
+                    seen.foreign.push((balancer, why.explanation()));
+                    if is_a_copy {
+                        doubt = Some(why);
+                    }
+                }
             }
         }
-        if seen.found.iter().any(|found| found.owned) {
-            let project = self.context.cloud.project_id().await?;
-            self.proven().insert(project);
+        if !serves_us && !seen.taking_over && seen.doubt.is_none() {
+            seen.doubt = doubt;
+            if seen.doubt.is_none()
+                && let Verdict::InDoubt(why) = self.judge_hosts(wanted).await?
+            {
+                seen.doubt = Some(why);
+            }
         }
-        let in_doubt = seen.vanished.is_some() || seen.found.iter().any(|found| found.balancer.status == Status::Error);
-        seen.right_project = !in_doubt || self.is_right_project(subject).await?;
+        seen.right_project = self.is_right_project(subject, wanted, seen).await?;
         Ok(())
     }
 
-    /// A load balancer with our tag settles it too: the Nodes may live in another project.
-    async fn is_right_project(&self, subject: &Subject) -> Result<bool, Fault> {
-        let is_ours = |balancer: &LoadBalancer| claim::by_tags(subject, balancer) == Some(Claim::Owned);
-        let project = self.context.cloud.project_id().await?;
-        if !self.balancers.all.matching(is_ours).is_empty() {
-            self.proven().insert(project.clone());
+    async fn is_right_project(&self, subject: &Subject, wanted: &Wanted, seen: &Observed) -> Result<bool, Fault> {
+        // A load balancer vouches for the Service that is on it, and for no other.
+        for found in seen.found.iter().filter(|found| found.is_joined(subject, wanted)) {
+            self.evidence().used_by.entry(subject.uid().to_owned()).or_default().insert(found.balancer.id.clone());
         }
-        Ok(self.proven().contains(&project) || self.context.is_right_project().await?)
+        if self.evidence().used_by.contains_key(subject.uid()) || self.context.is_right_project().await? {
+            return Ok(true);
+        }
+        // Nodes that were never matched anywhere may live in another project than their load balancers. Nothing is
+        // created without evidence, so these are older than any doubtful login.
+        if self.context.nodes.all().iter().any(|node| node.stored_scope().is_some()) {
+            return Ok(false);
+        }
+        let is_ours = |balancer: &Arc<LoadBalancer>| tag::OWNER.is_on(balancer, &subject.cluster.id);
+        Ok(seen.found.iter().any(|found| subject.records(&found.balancer)) || seen.balancers.iter().any(is_ours))
     }
 
     async fn vanished(&self, subject: &Subject, wanted: &Wanted, id: &str) -> Result<Vanished, Fault> {
-        let me = &subject.service;
-        let is_elder = |other: &&Arc<ServiceInfo>| {
-            other.annotations.get(keys::BALANCER_ID.key).is_some_and(|recorded| recorded == id)
-                && self.scope.intent(other) == Intent::Serve
-                && Wanted::parse(other, &self.config)
-                    .group
-                    .resolve(None)
-                    .is_none_or(|it| it.namespace == other.id.namespace)
-                && (other.created, other.id.key()) < (me.created, me.id.key())
-        };
-        let elder = self.services.all().iter().find(is_elder).map(|other| other.id.key());
-        let private = |ip: &IpAddr| ip.is_ipv6() || wanted.internal.resolve(None);
-        let mut free_vip =
-            subject.published_addresses().next().filter(private).filter(|_| subject.intent() == Intent::Serve);
-        if let Some(address) = free_vip.filter(|_| elder.is_none())
-            && !self.ports_at(address).await?.is_empty()
-        {
-            free_vip = None;
+        let was_used = self.evidence().used_by.get(subject.uid()).is_some_and(|ids| ids.contains(id));
+        let is_a_vip = |ip: &IpAddr| ip.is_ipv6() || wanted.internal.resolve(None);
+        let vips: Vec<IpAddr> = subject.published_addresses().filter(is_a_vip).collect();
+        let mut vip_holders = Vec::new();
+        if subject.intent() == Intent::Serve {
+            for vip in vips {
+                vip_holders.extend(self.ports_at(vip).await?);
+            }
         }
-        Ok(Vanished { elder, free_vip })
+        Ok(Vanished { was_used, vip_holders })
     }
 
     async fn found(
@@ -124,22 +153,15 @@ impl Observer {
         let tags: BTreeSet<&String> = balancer.tags.iter().chain(on_listeners).filter(is_other).collect();
         let former_cluster = Qualified::parse(&balancer.name).map(|name| name.cluster).filter(|_| found.owned);
         let peer = |tag: &String| {
-            let name = Qualified::parse(tag)
-                .filter(|it| it.cluster == subject.cluster.name || Some(it.cluster) == former_cluster);
-            let service = name.and_then(|name| self.services.get(&name.key())).map(|service| {
-                let wanted = Wanted::parse(&service, &self.config);
-                PeerService {
-                    uid: service.id.uid.clone(),
-                    namespace: service.id.namespace.clone(),
-                    // One whose setting is unclear may be either, so nothing is opened or closed on its behalf.
-                    internal: wanted.internal.resolve(Some(true)),
-                    external: !wanted.internal.resolve(Some(false)),
-                    protected: wanted.protected,
-                    keeps_address: wanted.keeps_address(),
-                    published: !service.ingress.is_empty(),
-                    leaving: self.scope.intent(&service) == Intent::Remove && !wanted.protected,
-                    share_with: wanted.share_with,
-                }
+            let service = Qualified::parse(tag).and_then(|name| {
+                let service = self.services.get(&name.key())?;
+                let is_of_this_cluster = name.cluster == subject.cluster.name
+                    || Some(name.cluster) == former_cluster
+                    || (tag::SERVICE.is_on(balancer, &service.id.uid) && service.id.uid != subject.uid());
+                is_of_this_cluster.then(|| PeerService {
+                    wanted: Wanted::parse(&service, &self.config),
+                    subject: Subject::new(service, subject.cluster.clone(), self.scope),
+                })
             });
             Peer { tag: tag.clone(), service }
         };
@@ -155,7 +177,7 @@ impl Observer {
     ) -> Result<Claim, Fault> {
         let generated = names::is_generated(&balancer.name);
         let proof = if generated { balancer.id.clone() } else { format!("{}/{}", balancer.id, subject.uid()) };
-        if self.proven().contains(&proof) {
+        if self.evidence().adopted.contains(&proof) {
             return Ok(if generated { Claim::Owned } else { Claim::Used });
         }
         if let Some(claim) = pass.claims.get(&balancer.id) {
@@ -167,16 +189,20 @@ impl Observer {
         };
         let recorded = vouches(subject.service.clone()) || self.services.all().into_iter().any(vouches);
         let members = self.telling_members(subject, wanted, balancer, generated).await?;
-        let claim = claim::by_evidence(subject, balancer, &self.weigh(balancer, &members, recorded).await?);
+        let mut evidence = self.weigh(balancer, &members, recorded).await?;
+        if recorded && self.context.settings.is_taking_over() {
+            evidence.outsider = None;
+        }
+        let claim = claim::by_evidence(subject, balancer, &evidence);
         match claim {
             Claim::Foreign(_) => drop(pass.claims.insert(balancer.id.clone(), claim.clone())),
-            Claim::Owned | Claim::Used => drop(self.proven().insert(proof)),
+            Claim::Owned | Claim::Used => drop(self.evidence().adopted.insert(proof)),
         }
         Ok(claim)
     }
 
     /// All members of a generated load balancer; of a hand-made one, those that the Service would call its own.
-    async fn telling_members(
+    pub(super) async fn telling_members(
         &self,
         subject: &Subject,
         wanted: &Wanted,
@@ -191,7 +217,13 @@ impl Observer {
         let pools = if generated { tree.pools.iter().collect() } else { found.own_pools(subject, wanted) };
         let mut members = Vec::new();
         for pool in pools {
-            members.extend(self.balancers.members_of(pool).await?.list.iter().cloned());
+            match self.balancers.members_of(pool).await {
+                Err(error) if error.is_not_found() => {
+                    self.balancers.trees.remove(&balancer.id);
+                    return Err(Fault::Superseded);
+                }
+                read => members.extend(read?.list.iter().cloned()),
+            }
         }
         Ok(members)
     }
@@ -199,10 +231,7 @@ impl Observer {
     async fn weigh(&self, balancer: &LoadBalancer, members: &[Member], recorded: bool) -> Result<Evidence, Fault> {
         let (compute, region, nodes) = (&self.context.compute, self.context.cloud.region(), self.context.nodes.all());
         let our_servers: HashSet<&str> = nodes.iter().filter_map(|node| node.server_id(&region)).collect();
-        let addresses = nodes
-            .iter()
-            .flat_map(|node| node.ips("InternalIP").chain(node.ips("ExternalIP")).map(move |ip| (ip, node)));
-        let node_at: HashMap<_, _> = addresses.collect();
+        let node_at = self.nodes_by_address();
         self.network.refresh_subnets(self.started).await?;
         let places = members.iter().map(|it| (it.address, it.subnet_id.as_deref().unwrap_or(&balancer.vip_subnet_id)));
         let mut evidence = Evidence { recorded, members_are_nodes: !members.is_empty(), outsider: None };

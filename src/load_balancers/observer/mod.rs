@@ -1,9 +1,12 @@
 //! Gathers what the planner needs, from the inventory where it can and from the cloud where it must. It only reads.
 
 mod balancers;
+mod endpoints;
+mod servers;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, TryStreamExt, stream};
@@ -13,18 +16,19 @@ use super::Fault;
 use super::annotations::Setting;
 use super::claim::Claim;
 use super::observed::{Host, Observed};
-use super::ownership::Cluster;
+use super::ownership::{self as tag, Cluster};
 use super::plan::step::Facet;
 use super::subject::{Intent, Scope, Subject};
-use super::wanted::{Selector, Wanted};
+use super::wanted::{FloatingSubnet, Selector, Wanted};
 use crate::config::LoadBalancerConfig;
 use crate::context::Context;
 use crate::inventory::balancers::Balancers;
 use crate::inventory::network::Networking;
+use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
-use crate::kubernetes::watch::{Mirror, Progress};
+use crate::kubernetes::watch::Mirror;
 use crate::openstack::barbican;
-use crate::openstack::neutron::Port;
+use crate::openstack::neutron::{Port, SecurityGroup};
 use crate::openstack::octavia::Status;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
@@ -40,9 +44,21 @@ pub struct Observer {
     pub balancers: Balancers,
     pub network: Networking,
     pub started: Instant,
-    /// Untagged load balancers whose members have shown them to be ours. A Node that leaves later must not undo that.
-    proven: Mutex<HashSet<String>>,
+    evidence: Mutex<Evidence>,
     selections: Mutex<Selections>,
+    /// The last list of all Services that was read past the watch, and when it began.
+    listed_services: tokio::sync::Mutex<Option<(Instant, Vec<Arc<ServiceInfo>>)>>,
+}
+
+/// What has been learnt about load balancers under one login. Another project or region starts a new observer.
+#[derive(Default)]
+struct Evidence {
+    /// Untagged load balancers whose members have shown them to be ours. A Node that leaves later must not undo that.
+    adopted: HashSet<String>,
+    /// Those that we created, or last saw serving a Node that reports to this cluster.
+    serving_us: HashSet<String>,
+    /// The load balancers that each Service has been seen on, by its UID.
+    used_by: HashMap<String, HashSet<String>>,
 }
 
 /// The hosts of each selector, so that a pass does not walk all Nodes for each step.
@@ -51,6 +67,7 @@ struct Selections {
     /// The count of Node changes and the region that they hold for.
     basis: (u64, String),
     hosts: HashMap<Selector, Vec<Host>>,
+    by_address: Option<Arc<HashMap<IpAddr, Arc<NodeInfo>>>>,
 }
 
 /// What one pass has read directly, so that planning again after each step does not read it again.
@@ -59,11 +76,25 @@ pub struct Pass {
     claims: HashMap<String, Claim>,
     missing: HashSet<String>,
     certificates: HashMap<String, Option<String>>,
+    /// The load balancers whose members' ports have been read.
+    ports_read: HashSet<String>,
+    /// Published addresses that were asked after, as the list of floating IPs lacked them.
+    addresses_read: HashSet<IpAddr>,
+    /// Services as the API server has them, where the watch has not caught up.
+    newer_services: Vec<Arc<ServiceInfo>>,
 }
 
 impl Default for Pass {
     fn default() -> Self {
-        Self { began: Instant::now(), claims: HashMap::new(), missing: HashSet::new(), certificates: HashMap::new() }
+        Self {
+            began: Instant::now(),
+            claims: HashMap::new(),
+            missing: HashSet::new(),
+            certificates: HashMap::new(),
+            ports_read: HashSet::new(),
+            addresses_read: HashSet::new(),
+            newer_services: Vec::new(),
+        }
     }
 }
 
@@ -78,8 +109,9 @@ impl Observer {
             services: Mirror::default(),
             slices: Mirror::default(),
             started: Instant::now(),
-            proven: Mutex::default(),
+            evidence: Mutex::default(),
             selections: Mutex::default(),
+            listed_services: tokio::sync::Mutex::default(),
         }
     }
 
@@ -109,7 +141,13 @@ impl Observer {
     }
 
     /// Makes `facet` as fresh as `since`. False if the Service has changed, and the pass must start over.
-    pub async fn confirm(&self, facet: &Facet, subject: &Subject, since: Instant) -> Result<bool, Fault> {
+    pub async fn confirm(
+        &self,
+        facet: &Facet,
+        subject: &Subject,
+        since: Instant,
+        pass: &mut Pass,
+    ) -> Result<bool, Fault> {
         match facet {
             Facet::Service => {
                 let live = self.services.read_afresh(&self.context.client, &subject.service.id).await?;
@@ -119,6 +157,7 @@ impl Observer {
                     live.as_ref() == Some(&subject.service)
                 });
             }
+            Facet::AllServices => pass.newer_services = self.services_ahead_of_the_watch(since).await?,
             Facet::Balancers => self.balancers.refresh_list(since).await?,
             Facet::Balancer(id) => drop(self.balancers.read_balancer(id).await?),
             Facet::Tree(id) => self.balancers.trees.remove(id),
@@ -127,6 +166,28 @@ impl Observer {
             Facet::SecurityGroups => self.refresh_groups(since).await?,
         }
         Ok(true)
+    }
+
+    /// Concurrent callers share one list.
+    async fn services_ahead_of_the_watch(&self, since: Instant) -> Result<Vec<Arc<ServiceInfo>>, Fault> {
+        let mut last = self.listed_services.lock().await;
+        if last.as_ref().is_none_or(|(began, _)| *began < since) {
+            let (began, listed) = (Instant::now(), Mirror::<ServiceInfo>::default());
+            listed.load(&self.context.client).await?;
+            let mut newer = listed.all();
+            newer.retain(|service| {
+                self.services
+                    .get(&service.id.key())
+                    .is_none_or(|known| known.id.uid != service.id.uid || known.id.is_older_than(&service.id))
+            });
+            *last = Some((began, newer));
+        }
+        Ok(last.iter().flat_map(|(_, newer)| newer).cloned().collect())
+    }
+
+    /// Call with the reply to a create.
+    pub fn note_created(&self, balancer_id: &str) {
+        self.evidence().serving_us.insert(balancer_id.to_owned());
     }
 
     pub async fn observe(&self, subject: &Subject, wanted: &Wanted, pass: &mut Pass) -> Result<Observed, Fault> {
@@ -138,28 +199,94 @@ impl Observer {
         let mut seen = Observed {
             octavia_version,
             neutron_has_tags: self.context.has_network_extension("standard-attr-tag").await?,
+            taking_over: self.context.settings.is_taking_over(),
             ..Observed::default()
         };
         self.find_balancers(subject, wanted, pass, &mut seen).await?;
+        self.find_published_floating_ip(subject, pass).await?;
         seen.floating_ips = self.network.floating_ips.all();
-        seen.security_groups = self.network.security_groups.all();
+        seen.security_groups = self.security_groups(subject);
         if subject.intent() == Intent::Serve || wanted.protected {
             self.find_hosts(subject, wanted, &mut seen).await?;
-            self.find_networks(wanted, pass, &mut seen).await?;
-            seen.slices = wanted.wants_pods().then(|| self.slices_of(&subject.service));
+            let lifetime = NETWORKS_FRESH_FOR.min(self.context.settings.resync_period);
+            let recently = pass.began.checked_sub(lifetime).unwrap_or(self.started);
+            self.find_networks(wanted, recently, &mut seen).await?;
+            if wanted.wants_pods() {
+                self.find_pods(&subject.service, recently, &mut seen).await?;
+            }
             seen.unreadable_certificates = self.new_certificates(subject, wanted, &seen, pass).await;
         }
+        seen.services = self.services.all();
+        seen.services.extend(pass.newer_services.iter().cloned());
+        seen.services.retain(|service| service.id.uid != subject.uid());
         seen.now = Timestamp::now();
         Ok(seen)
     }
 
-    fn select(&self, selector: &Selector, region: &str) -> Vec<Host> {
-        let (nodes, mut known) = (&self.context.nodes, self.selections.lock().unwrap_or_else(PoisonError::into_inner));
-        let basis = (nodes.changes(), region.to_owned());
-        if known.basis != basis {
-            *known = Selections { basis, hosts: HashMap::new() };
+    /// A list that wrongly lacks the published address would have it replaced, or left behind.
+    async fn find_published_floating_ip(&self, subject: &Subject, pass: &mut Pass) -> Result<(), Fault> {
+        let Some(address) = subject.published_addresses().find(IpAddr::is_ipv4) else { return Ok(()) };
+        let is_listed = !self.network.floating_ips.matching(|ip| ip.address == address).is_empty();
+        let is_a_vip = || !self.balancers.all.matching(|it| it.vips().any(|(vip, _)| vip == address)).is_empty();
+        if is_listed {
+            // The next list may lack it.
+            pass.addresses_read.remove(&address);
+        } else if !is_a_vip() && pass.addresses_read.insert(address) {
+            self.network.read_floating_ip_at(address).await?;
         }
-        known.hosts.entry(selector.clone()).or_insert_with(|| Host::select(&nodes.all(), selector, region)).clone()
+        Ok(())
+    }
+
+    /// Without those of a namesake in another cluster of this identity, which only its servers tell from a leftover.
+    fn security_groups(&self, subject: &Subject) -> Vec<Arc<SecurityGroup>> {
+        let mut groups = self.network.security_groups.all();
+        let phrase = subject.names.security_group_phrase();
+        groups.retain(|group| {
+            let is_a_namesakes = group.description.starts_with(&phrase)
+                && tag::SERVICE.first(&group.tags).is_some_and(|uid| uid != subject.uid());
+            !is_a_namesakes || self.context.settings.is_taking_over() || !self.is_on_strangers_only(&group.id)
+        });
+        groups
+    }
+
+    fn is_on_strangers_only(&self, group: &String) -> bool {
+        let (context, region) = (&self.context, self.context.cloud.region());
+        let holders = context
+            .compute
+            .ports
+            .matching(|server| server.ports.iter().any(|port| port.security_groups.contains(group)));
+        let nodes = context.nodes.all();
+        let ours: HashSet<&str> = nodes.iter().filter_map(|node| node.server_id(&region)).collect();
+        context.compute.ports.listed().is_none()
+            || (!holders.is_empty() && holders.iter().all(|server| !ours.contains(server.server_id.as_str())))
+    }
+
+    fn selections(&self, region: &str) -> MutexGuard<'_, Selections> {
+        let mut known = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
+        let basis = (self.context.nodes.changes(), region.to_owned());
+        if known.basis != basis {
+            *known = Selections { basis, ..Selections::default() };
+        }
+        known
+    }
+
+    fn select(&self, selector: &Selector, region: &str) -> Vec<Host> {
+        let select = || Host::select(&self.context.nodes.all(), selector, region);
+        self.selections(region).hosts.entry(selector.clone()).or_insert_with(select).clone()
+    }
+
+    fn nodes_by_address(&self) -> Arc<HashMap<IpAddr, Arc<NodeInfo>>> {
+        let index = || {
+            let mut nodes = self.context.nodes.all();
+            // Of two Nodes of one server, the one that has a kubelet is inserted last.
+            nodes.sort_by_key(|node| !node.silent);
+            let mut by_address = HashMap::new();
+            for node in &nodes {
+                by_address.extend(node.ips("InternalIP").chain(node.ips("ExternalIP")).map(|ip| (ip, node.clone())));
+            }
+            Arc::new(by_address)
+        };
+        self.selections(&self.context.cloud.region()).by_address.get_or_insert_with(index).clone()
     }
 
     async fn find_hosts(&self, subject: &Subject, wanted: &Wanted, seen: &mut Observed) -> Result<(), Fault> {
@@ -196,9 +323,7 @@ impl Observer {
         Ok(())
     }
 
-    async fn find_networks(&self, wanted: &Wanted, pass: &Pass, seen: &mut Observed) -> Result<(), Fault> {
-        let lifetime = NETWORKS_FRESH_FOR.min(self.context.settings.resync_period);
-        let recently = pass.began.checked_sub(lifetime).unwrap_or(self.started);
+    async fn find_networks(&self, wanted: &Wanted, recently: Instant, seen: &mut Observed) -> Result<(), Fault> {
         let balancer = seen.found.first().map(|found| found.balancer.as_ref());
         let attached = balancer.and_then(|balancer| seen.floating_ip_on(balancer));
         let wants_address = wanted.internal == Setting::Is(false)
@@ -207,26 +332,15 @@ impl Observer {
         let mut needed = wanted.networks.member_subnet.iter().chain(balancer.map(|balancer| &balancer.vip_subnet_id));
         let lacks_subnet =
             self.config.manage_security_groups && needed.any(|id| self.network.subnets.get(id).is_none());
-        let placing = balancer.is_none() || wants_address || lacks_subnet;
+        let lacks_floating_subnet = wanted.networks.chooses_floating_subnet
+            && matches!(&wanted.networks.floating_subnet, Setting::Is(FloatingSubnet::Id(id)) if self.network.subnets.get(id).is_none());
+        let placing = balancer.is_none() || wants_address || lacks_subnet || lacks_floating_subnet;
         self.network.refresh_subnets(if placing { recently } else { self.started }).await?;
         seen.subnets = self.network.subnets.all();
         if wants_address && wanted.networks.floating_network.is_none() {
             seen.external_networks = self.network.external_networks(recently).await?;
         }
         Ok(())
-    }
-
-    fn slices_of(&self, service: &ServiceInfo) -> Result<Vec<Arc<SliceInfo>>, String> {
-        let progress = self.slices.progress().borrow().clone();
-        match progress {
-            Progress::Starting => Err("they have not been read yet".into()),
-            Progress::Failing(why) => Err(why),
-            Progress::Complete => {
-                let mut slices = self.slices.in_namespace(&service.id.namespace);
-                slices.retain(|slice| slice.service == service.id.name);
-                Ok(slices)
-            }
-        }
     }
 
     /// The references that the Service asks for, does not use yet, and cannot read.
@@ -271,8 +385,8 @@ impl Observer {
         unreadable
     }
 
-    fn proven(&self) -> std::sync::MutexGuard<'_, HashSet<String>> {
-        self.proven.lock().unwrap_or_else(PoisonError::into_inner)
+    fn evidence(&self) -> MutexGuard<'_, Evidence> {
+        self.evidence.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

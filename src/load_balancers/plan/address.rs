@@ -1,36 +1,38 @@
 //! Whether a load balancer is public, and under which address.
+//!
+//! A change of address that fails leaves the old one serving, and the old one is let go only after the new one is on.
 
 use std::net::IpAddr;
 
+use super::address_rights as rights;
+use super::exposure::{self, Hindrance, Reach};
 use super::inherited::Inherited;
 use super::layout::Layout;
-use super::step::{Stage, Step};
+use super::step::{Lane, Stage};
 use super::{Case, Plan, floating_ip};
-use crate::load_balancers::annotations::Setting;
+use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::{self as tag, Holder};
 use crate::load_balancers::wanted::Family;
 use crate::openstack::neutron::FloatingIp;
 
-struct Exposure<'a> {
+/// The IPv4 address of one load balancer.
+struct Address<'a> {
     case: Case<'a>,
     found: &'a Found,
+    layout: &'a Layout,
     vip: IpAddr,
     /// The address stays as the Go controller left it.
     held: bool,
-    inherited: &'a mut Inherited,
     plan: &'a mut Plan,
 }
 
 /// Returns the addresses to publish, one for each family, unless one of them is not settled yet.
-///
-/// No floating IP is attached before the listeners are `closed_as_asked`.
 pub(super) fn plan(
     case: Case,
     found: &Found,
     layout: &Layout,
-    closed_as_asked: bool,
     inherited: &mut Inherited,
     plan: &mut Plan,
 ) -> Option<Vec<IpAddr>> {
@@ -43,29 +45,47 @@ pub(super) fn plan(
         plan.note(Notice::advice(notice::FLOATING_IP_SKIPPED, "an IPv6 load balancer has no floating IP"));
     }
     let mut settle = |vip: IpAddr| match vip {
-        IpAddr::V4(_) => Exposure { case, found, vip, held: false, inherited, plan }.settle(closed_as_asked),
+        IpAddr::V4(_) => Address { case, found, layout, vip, held: false, plan }.settle(inherited),
         IpAddr::V6(_) => Some(vip),
     };
     vips.into_iter().map(&mut settle).collect()
 }
 
-impl<'a> Exposure<'a> {
-    fn settle(&mut self, closed_as_asked: bool) -> Option<IpAddr> {
-        let attached = self.case.seen.floating_ip_on(&self.found.balancer);
-        self.held = self.case.wanted.internal == Setting::Is(false) && self.is_held(attached);
-        match (&self.case.wanted.internal, attached) {
-            (Setting::Is(true), Some(ip)) => self.close(ip),
-            (Setting::Is(true) | Setting::Frozen(_), None) => Some(self.vip),
-            (Setting::Frozen(_), Some(ip)) => Some(ip.address),
-            (Setting::Is(false), Some(ip)) if !closed_as_asked => Some(ip.address),
+impl<'a> Address<'a> {
+    fn settle(&mut self, inherited: &mut Inherited) -> Option<IpAddr> {
+        let Case { subject, wanted, .. } = self.case;
+        let attached = self.attached();
+        self.held = wanted.internal == Setting::Is(false) && self.is_held(attached, inherited);
+        self.withdraw_what_others_have();
+        if let Some(ip) = attached.filter(|ip| !subject.publishes(ip.address))
+            && let Some(other) = rights::outside_publisher(self.case, self.found, ip.address)
+        {
+            self.unavailable(format!("floating IP {} is on its port, but {} publishes it", ip.address, other.id));
+            return None;
+        }
+        match (&wanted.internal, attached) {
             (Setting::Is(false), Some(ip)) => self.keep_or_exchange(ip),
-            (Setting::Is(false), None) if closed_as_asked => self.open(),
-            (Setting::Is(false), None) => None,
+            (Setting::Is(false), None) => self.open(),
+            (Setting::Is(true), Some(ip)) => self.close(ip),
+            (Setting::Frozen(_), Some(ip)) => Some(ip.address),
+            // A sharer is about to put the floating IP back, or the Service may still be meant to have one.
+            (_, None) if self.case.reach != Reach::AsAsked => None,
+            (Setting::Frozen(_), None) => Some(self.vip),
+            (Setting::Is(true), None) => {
+                self.plan.steps.extend(floating_ip::let_go_of_detached(self.case, Some(self.found)));
+                Some(self.vip)
+            }
         }
     }
 
+    /// Of several, the one that is asked for, and else the one that clients know.
+    fn attached(&self) -> Option<&'a FloatingIp> {
+        let rank = |ip: &&FloatingIp| (Some(ip.address) != self.pinned(), !self.case.subject.publishes(ip.address));
+        self.case.seen.floating_ips_on(&self.found.balancer).min_by_key(rank)
+    }
+
     /// Asked on every pass, whatever else is under way: a hold that is not asked for is taken to have ended.
-    fn is_held(&mut self, attached: Option<&FloatingIp>) -> bool {
+    fn is_held(&mut self, attached: Option<&FloatingIp>, inherited: &mut Inherited) -> bool {
         let (setting, value) = match (attached, self.pinned()) {
             (Some(ip), Some(pinned)) if pinned != ip.address => ("spec.loadBalancerIP", pinned.to_string()),
             // After a failed search, the Go controller published the VIP and never looked again.
@@ -74,150 +94,242 @@ impl<'a> Exposure<'a> {
             }
             _ => return false,
         };
-        self.inherited.holds(setting, value, self.plan)
+        inherited.holds(setting, value, self.plan)
+    }
+
+    /// A published address that somebody has moved to another port leads to somebody else.
+    fn withdraw_what_others_have(&mut self) {
+        let Some(ip) = self.published().filter(|ip| ip.is_attached()) else { return };
+        let is_on = |found: &Found| ip.port_id.as_ref() == Some(&found.balancer.vip_port_id);
+        if !self.case.seen.found.iter().any(is_on) {
+            self.plan.withdrawn = Some(ip.address);
+        }
     }
 
     fn close(&mut self, ip: &FloatingIp) -> Option<IpAddr> {
-        let peers = self.found.peers.iter();
-        let external = peers.filter(|peer| peer.service.as_ref().is_none_or(|service| service.external));
-        let external: Vec<&str> = external.map(|peer| peer.tag.as_str()).collect();
-        let why = match () {
-            () if !self.found.owned => "the load balancer is not ours; detach its floating IP by hand".to_owned(),
-            () if !external.is_empty() => format!("it shares the load balancer with {}", external.join(", ")),
-            () => {
-                self.plan.steps.extend(floating_ip::let_go(self.case, Some(self.found), ip, Stage::Address, true));
-                return None;
-            }
+        let Some(why) = exposure::why_it_stays_public(self.case, self.found) else {
+            floating_ip::take_off(self.case, self.found, ip, Stage::Close, self.plan);
+            return None;
         };
         self.tag(ip);
-        let message = format!("the Service asks to be internal, but is still public at {}: {why}", ip.address);
+        let meanwhile = if self.case.reach == Reach::Closed { ", so its ports are switched off" } else { "" };
+        let message = format!(
+            "the Service asks to be internal, but its load balancer is still public at {}{meanwhile}: {why}",
+            ip.address
+        );
         self.plan.note(Notice::problem(notice::STILL_PUBLIC, message));
         Some(ip.address)
     }
 
-    fn keep_or_exchange(&mut self, ip: &FloatingIp) -> Option<IpAddr> {
+    fn keep_or_exchange(&mut self, ip: &'a FloatingIp) -> Option<IpAddr> {
         self.tag(ip);
-        let Some(pinned) = self.pinned() else { return Some(ip.address) };
-        if pinned == ip.address {
-            self.plan.steps.extend(floating_ip::release_detached(self.case, Stage::Address));
-            return Some(ip.address);
-        }
-        if !self.found.owned || !self.found.peers.is_empty() {
-            let message = format!("spec.loadBalancerIP {pinned} is not applied: the load balancer's address is shared");
-            self.plan.note(Notice::problem(notice::NOT_APPLIED, message));
-            return Some(ip.address);
-        }
-        if self.held {
-            return Some(ip.address);
-        }
-        // The old address is only detached here, so it can come back if the new one will not attach.
-        match self.find_pinned(pinned) {
-            Ok(Some(new)) => {
-                self.plan.steps.push(floating_ip::detach(ip, Stage::Address));
-                self.plan.steps.push(Step { action: None, ..self.attach(new) });
-                return None;
+        match self.pinned() {
+            None => floating_ip::report_other_source(self.case, ip, self.plan),
+            Some(pinned) if pinned == ip.address => self.let_go_of_former(ip),
+            Some(pinned) if !self.found.owned || rights::is_shared(self.case, self.found, ip.address) => {
+                let message =
+                    format!("spec.loadBalancerIP {pinned} is not applied: the load balancer's address is shared");
+                self.plan.note(Notice::problem(notice::NOT_APPLIED, message));
             }
-            Ok(None) => self.allocate(floating_ip::network(self.case).unwrap_or(&ip.floating_network_id), false),
-            Err(notice) => self.plan.note(notice),
+            Some(_) if self.held => {}
+            Some(pinned) => self.exchange(ip, pinned),
         }
         Some(ip.address)
     }
 
+    fn let_go_of_former(&mut self, new: &FloatingIp) {
+        let (subject, seen) = (self.case.subject, self.case.seen);
+        for old in seen.floating_ips_on(&self.found.balancer).filter(|old| old.id != new.id) {
+            let was_in_use = subject.publishes(old.address) || tag::SERVICE.has(&old.tags, subject.uid());
+            if was_in_use && self.found.owned && !rights::is_shared(self.case, self.found, old.address) {
+                floating_ip::take_off(self.case, self.found, old, Stage::Address, self.plan);
+            }
+        }
+        self.plan.steps.extend(floating_ip::let_go_of_detached(self.case, Some(self.found)));
+    }
+
+    fn exchange(&mut self, old: &FloatingIp, pinned: IpAddr) {
+        if !self.may_attach(false) {
+            return;
+        }
+        let Some(new) = self.case.seen.floating_ip_at(pinned) else {
+            return self.allocate(floating_ip::network(self.case).unwrap_or(&old.floating_network_id), None);
+        };
+        if let Err(why) = rights::may_take(self.case, self.found, new) {
+            self.plan.note(rights::in_use(pinned, &why));
+            if rights::waits_in_a_circle(self.case, old, pinned) {
+                floating_ip::take_off(self.case, self.found, old, Stage::Address, self.plan);
+            }
+            return;
+        }
+        // A port takes one address from each network, so across networks the old one need not come off first.
+        let step = match new.floating_network_id == old.floating_network_id {
+            true => floating_ip::exchange(old, new, self.port()),
+            false => floating_ip::attach(new, self.port()),
+        };
+        self.plan.steps.push(step);
+    }
+
     fn tag(&mut self, ip: &FloatingIp) {
-        let (subject, wanted) = (self.case.subject, self.case.wanted);
+        let Case { subject, wanted, .. } = self.case;
+        if !floating_ip::is_ours(self.case, Some(self.found), ip) {
+            return;
+        }
         let alone = tag::SERVICE.has(&ip.tags, subject.uid()) && self.found.peers.is_empty() && self.pinned().is_none();
-        let keep = if wanted.keep_floating_ip { Some(true) } else { alone.then_some(false) };
-        if floating_ip::is_ours(self.case, Some(self.found), ip) {
-            let step = floating_ip::tag_step(self.case, ip, keep, Stage::Address);
-            // Only its tags find an address again once it is detached.
-            let exchanging = self.pinned().is_some_and(|pinned| pinned != ip.address);
-            self.plan.steps.extend(step.map(|step| if exchanging { step.lane(floating_ip::lane()) } else { step }));
+        let keep = wanted.keep_floating_ip || (floating_ip::is_kept(ip) && !alone);
+        // Only its tags find an address again once it is detached.
+        let exchanging = self.pinned().is_some_and(|pinned| pinned != ip.address) && self.found.peers.is_empty();
+        let first_for = tag::SERVICE.first(&ip.tags).filter(|_| !exchanging || floating_ip::is_kept(ip));
+        let step = floating_ip::tag(self.case, ip, first_for.unwrap_or(subject.uid()), keep, Stage::Address);
+        self.plan.steps.extend(step.map(|step| if exchanging { step.lane(floating_ip::lane()) } else { step }));
+        if wanted.protected && !self.found.balancer.tags.iter().any(|tag| tag == tag::PROTECTED) {
+            self.plan.steps.extend(floating_ip::describe_as_kept(ip));
         }
     }
 
     fn open(&mut self) -> Option<IpAddr> {
         let Case { subject, wanted, .. } = self.case;
-        let was_public = subject.published_addresses().any(|address| address.is_ipv4() && address != self.vip);
-        let unclear = wanted.ranges.is_frozen() || wanted.ports.iter().any(|port| port.tls.is_frozen());
-        let hindrance = match () {
-            () if !self.found.owned => Some("the load balancer is not ours; attach one by hand"),
-            () if self.found.peers.iter().flat_map(|peer| &peer.service).any(|service| service.internal) => {
-                Some("it would expose the internal Services that share the load balancer")
-            }
-            () if unclear && !was_public => Some("the source ranges or TLS settings are not in effect"),
-            () if wanted.networks.unknown_class && !was_public => Some("the class is unknown"),
-            () => None,
-        };
-        if let Some(why) = hindrance {
-            self.plan.note(Notice::problem(notice::NO_FLOATING_IP, format!("no floating IP is attached: {why}")));
-            return subject.publishes(self.vip).then_some(self.vip);
+        let was_public = exposure::was_public(subject, self.found);
+        let stays_private = subject.publishes(self.vip).then_some(self.vip);
+        if !self.found.owned {
+            self.unavailable("the load balancer is not ours; attach one by hand".into());
+            return stays_private;
         }
-        let at_hand = match self.pinned() {
-            Some(pinned) => self.find_pinned(pinned).inspect_err(|notice| self.plan.note(notice.clone())).ok()?,
-            None => self.former(),
-        };
-        let network = floating_ip::network(self.case);
-        if at_hand.is_none() && network.is_none() {
-            let message = "no external network was found; set floating-network-id, or make the Service internal";
-            self.plan.note(Notice::problem(notice::NO_EXTERNAL_NETWORK, message));
-            self.plan.note(Notice::problem(notice::FORCED_INTERNAL, "the Service is served on a private address"));
-            return (!was_public).then_some(self.vip);
+        if wanted.networks.unknown_class && !was_public {
+            self.unavailable("the class is unknown".into());
+            return stays_private;
         }
-        if self.held {
-            return Some(self.vip);
+        if !self.may_attach(was_public) || self.held {
+            return stays_private;
         }
-        match (at_hand, network) {
-            (Some(ip), _) => {
-                let ours = floating_ip::is_ours(self.case, Some(self.found), ip) && !floating_ip::is_kept(ip);
-                self.plan.steps.extend(floating_ip::tag_step(self.case, ip, None, Stage::Address).filter(|_| ours));
-                self.plan.steps.push(self.attach(ip));
-            }
-            (None, Some(network)) => self.allocate(network, true),
-            (None, None) => {}
+
+        let former = self.former();
+        // Whatever one of them asks for, sharers keep the address that they have.
+        let is_shared = former.is_some_and(|ip| self.is_known_to_sharers(ip));
+        if let Some(pinned) = self.pinned().filter(|_| !is_shared) {
+            return self.open_at(pinned, former.filter(|ip| self.was_last_in_use(ip)));
+        }
+        if let Some(ip) = former {
+            self.attach(ip);
+            return None;
+        }
+        let of_another_identity = |ip: &&FloatingIp| matches!(subject.holder(&ip.tags), Holder::Another(_));
+        if let Some(ip) = self.published().filter(|ip| !ip.is_attached()).filter(of_another_identity) {
+            self.unavailable(format!("{} is tagged as another cluster's, and is not replaced", ip.address));
+            return None;
+        }
+        let Some(network) = floating_ip::network(self.case) else { return self.do_without_network(was_public) };
+        self.allocate(network, Some(self.port()));
+        None
+    }
+
+    fn open_at(&mut self, pinned: IpAddr, old: Option<&'a FloatingIp>) -> Option<IpAddr> {
+        let old = old.filter(|old| old.address != pinned);
+        match self.case.seen.floating_ip_at(pinned) {
+            Some(new) => match rights::may_take(self.case, self.found, new) {
+                Ok(()) => self.attach(new),
+                Err(why) => self.plan.note(rights::in_use(pinned, &why)),
+            },
+            // The old one goes back on first, and is exchanged once the new one exists.
+            None if old.is_some() => {}
+            None => match floating_ip::network(self.case) {
+                Some(network) => self.allocate(network, Some(self.port())),
+                None => return self.do_without_network(exposure::was_public(self.case.subject, self.found)),
+            },
+        }
+        match old {
+            Some(old) if rights::waits_in_a_circle(self.case, old, pinned) => self.plan.withdrawn = Some(old.address),
+            // It is reached only while the step before it has been refused.
+            Some(old) => self.plan.steps.push(floating_ip::attach(old, self.port()).lane(Lane::Nothing)),
+            None => {}
         }
         None
+    }
+
+    fn do_without_network(&mut self, was_public: bool) -> Option<IpAddr> {
+        let message = "no external network was found; set floating-network-id, or make the Service internal";
+        self.plan.note(Notice::problem(notice::NO_EXTERNAL_NETWORK, message));
+        self.plan.note(Notice::problem(notice::FORCED_INTERNAL, "the Service is served on a private address"));
+        (!was_public).then_some(self.vip)
+    }
+
+    /// `restoring`: clients know the address already.
+    fn may_attach(&mut self, restoring: bool) -> bool {
+        if let Some(near_miss) = self.case.config.near_miss.as_ref().filter(|_| !restoring) {
+            self.plan.note(super::near_miss(near_miss));
+            return false;
+        }
+        match exposure::may_attach(self.case, self.found, self.layout) {
+            Ok(()) => return true,
+            Err(Hindrance::Passing) => {}
+            Err(Hindrance::Lasting(why)) => self.unavailable(why),
+        }
+        false
+    }
+
+    fn unavailable(&mut self, why: String) {
+        self.plan.note(Notice::problem(notice::NO_FLOATING_IP, format!("no floating IP is attached: {why}")));
     }
 
     fn pinned(&self) -> Option<IpAddr> {
         self.case.wanted.pinned_ip.filter(IpAddr::is_ipv4)
     }
 
-    fn find_pinned(&self, address: IpAddr) -> Result<Option<&'a FloatingIp>, Notice> {
-        let Some(ip) = self.case.seen.floating_ips.iter().find(|ip| ip.address == address) else { return Ok(None) };
-        let why = match self.case.subject.holder(&ip.tags) {
-            _ if !floating_ip::is_loose(ip) => {
-                format!("is attached to port {}", ip.port_id.clone().unwrap_or_default())
-            }
-            Holder::Another(owner) if !floating_ip::is_kept(ip) => format!("belongs to the cluster {owner}"),
-            _ => return Ok(Some(ip)),
-        };
-        Err(Notice::problem(notice::NO_FLOATING_IP, format!("spec.loadBalancerIP {address} {why}")))
+    fn port(&self) -> (&'a str, IpAddr) {
+        (&self.found.balancer.vip_port_id, self.vip)
     }
 
-    /// The one that came off this load balancer, or off the one that it replaces.
+    fn published(&self) -> Option<&'a FloatingIp> {
+        let mut published = self.case.subject.published_addresses().filter(|address| *address != self.vip);
+        published.find_map(|address| self.case.seen.floating_ip_at(address))
+    }
+
+    fn is_known_to_sharers(&self, ip: &FloatingIp) -> bool {
+        let mut others = self.case.seen.services.iter();
+        others.any(|other| other.publishes(ip.address) && rights::is_sharer(self.found, other))
+    }
+
+    /// Also one that the Service gave up for an exchange, unless the other side still means to take it.
+    fn was_last_in_use(&self, ip: &FloatingIp) -> bool {
+        let recorded = self.case.subject.annotation(&keys::ADDRESS).is_some_and(|text| text.parse() == Ok(ip.address));
+        self.case.subject.publishes(ip.address) || (recorded && !rights::is_asked_for_by_another(self.case, ip.address))
+    }
+
+    /// A detached one that the load balancer's Services had, were given or ask for. The one that clients know wins.
     fn former(&self) -> Option<&'a FloatingIp> {
-        let subject = self.case.subject;
-        let loose = self
-            .case
-            .seen
-            .floating_ips
-            .iter()
-            .map(std::sync::Arc::as_ref)
-            .filter(|ip| floating_ip::is_loose(ip) && !matches!(subject.holder(&ip.tags), Holder::Another(_)));
-        // A kept one waits for `spec.loadBalancerIP`, unless the Service was never told to do without it.
-        let allocated_for_us = |ip: &FloatingIp| {
-            tag::SERVICE.has(&ip.tags, subject.uid()) && !(floating_ip::is_kept(ip) && subject.is_published())
+        let (subject, found) = (self.case.subject, self.found);
+        let users = || found.sharers().map(|sharer| &sharer.subject).chain([subject]);
+        let rank = |ip: &FloatingIp| {
+            let was_given = users().any(|user| tag::SERVICE.has(&ip.tags, user.uid()));
+            if found.sharers().any(|sharer| sharer.subject.publishes(ip.address)) {
+                Some(0)
+            } else if self.was_last_in_use(ip) {
+                Some(1)
+            } else if users().any(|user| user.service.requested_address() == Some(ip.address)) {
+                Some(2)
+            } else if was_given && !floating_ip::is_kept(ip) {
+                Some(3)
+            } else {
+                (was_given && !rights::is_asked_for_by_another(self.case, ip.address)).then_some(4)
+            }
         };
-        let candidates = loose.filter(|ip| subject.publishes(ip.address) || allocated_for_us(ip));
-        candidates.min_by_key(|ip| !subject.publishes(ip.address))
+        let detached = self.case.seen.floating_ips.iter().map(AsRef::as_ref).filter(|ip| !ip.is_attached());
+        let mut ranked: Vec<(u8, &FloatingIp)> = detached.filter_map(|ip| Some((rank(ip)?, ip))).collect();
+        ranked.sort_by_key(|(rank, ip)| (*rank, std::cmp::Reverse(ip.created_at)));
+        ranked.into_iter().map(|(_, ip)| ip).find(|ip| rights::may_take(self.case, found, ip).is_ok())
     }
 
-    fn attach(&self, ip: &FloatingIp) -> Step {
-        floating_ip::attach(ip, &self.found.balancer.vip_port_id, self.vip)
+    fn attach(&mut self, ip: &FloatingIp) {
+        let Case { subject, wanted, .. } = self.case;
+        if floating_ip::is_kept(ip) {
+            self.plan.steps.extend(floating_ip::describe_as_kept(ip).filter(|_| !wanted.keep_floating_ip));
+        } else if floating_ip::is_ours(self.case, Some(self.found), ip) {
+            self.plan.steps.extend(floating_ip::tag(self.case, ip, subject.uid(), false, Stage::Address));
+        }
+        self.plan.steps.push(floating_ip::attach(ip, self.port()));
     }
 
-    fn allocate(&mut self, network: &str, attached: bool) {
-        let to = attached.then_some((self.found.balancer.vip_port_id.as_str(), self.vip));
+    fn allocate(&mut self, network: &str, to: Option<(&str, IpAddr)>) {
         match floating_ip::create(self.case, network, to, self.pinned()) {
             Ok(step) => self.plan.steps.push(step),
             Err(notice) => self.plan.note(notice),

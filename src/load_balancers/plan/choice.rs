@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::vanished;
 use crate::config::LoadBalancerConfig;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::claim;
 use crate::load_balancers::names::Qualified;
 use crate::load_balancers::notice::{self, Notice};
-use crate::load_balancers::observed::{Found, Observed};
+use crate::load_balancers::observed::{Found, Observed, PeerService};
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::{Family, PortKey, Wanted};
@@ -41,7 +42,7 @@ pub(super) fn choose<'a>(
         claim::is_of_group(subject, wanted, &found.balancer)
             || claim::is_asked_for_by_id(subject, wanted, &found.balancer)
     });
-    let mut refusal = unreachable_wish(subject, wanted, seen, asked, &mut choice);
+    let mut refusal = unreachable_wish(subject, config, wanted, seen, asked, &mut choice);
     let has_home = seen.found.iter().any(|found| found.is_joined(subject, wanted));
     match asked {
         Some(found) if found.is_joined(subject, wanted) => choice.target = Some(found),
@@ -51,7 +52,7 @@ pub(super) fn choose<'a>(
             refusal = Some(Notice::blocker(notice::DELETION_PROTECTED, message));
         }
         Some(found) if found.tree.is_none() => choice.awaited = Some(&found.balancer),
-        Some(found) => match admit(subject, config, wanted, seen, found) {
+        Some(found) => match admit(subject, config, wanted, seen, found, has_home) {
             Ok(()) => choice.target = Some(found),
             Err(why) => {
                 let message = format!("cannot join load balancer {}: {why}", found.balancer.id);
@@ -81,7 +82,7 @@ pub(super) fn choose<'a>(
             (choice.target, refusal) = (None, Some(Notice::blocker(notice::NOT_OURS, message)));
         }
     }
-    if refusal.is_none() && choice.target.is_some_and(|found| has_outgrown_group(subject, wanted, found)) {
+    if refusal.is_none() && choice.target.is_some_and(|found| has_outgrown_group(subject, wanted, seen, found)) {
         choice.target = None;
     }
     if choice.target.is_none() {
@@ -93,8 +94,11 @@ pub(super) fn choose<'a>(
     }
     choice.notices.extend(refusal);
     let target_id = choice.target.map(|found| &found.balancer.id);
-    let is_other =
-        |found: &&Found| Some(&found.balancer.id) != target_id && tag::SERVICE.is_on(&found.balancer, subject.uid());
+    // A predecessor's create may have landed after the Service had made its own.
+    let uids = || seen.predecessors.iter().map(String::as_str).chain([subject.uid()]);
+    let is_other = |found: &&Found| {
+        Some(&found.balancer.id) != target_id && uids().any(|uid| tag::SERVICE.is_on(&found.balancer, uid))
+    };
     choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id && !wanted.protected).collect();
     choice
 }
@@ -102,13 +106,15 @@ pub(super) fn choose<'a>(
 /// The Service asks for a load balancer that is foreign, or that somebody else has yet to create.
 fn unreachable_wish(
     subject: &Subject,
+    config: &LoadBalancerConfig,
     wanted: &Wanted,
     seen: &Observed,
     asked: Option<&Found>,
     choice: &mut Choice,
 ) -> Option<Notice> {
     let has_group = asked.is_some_and(|found| claim::is_of_group(subject, wanted, &found.balancer));
-    if let Some(Some(group)) = wanted.group.known().filter(|_| !has_group)
+    let has_lost_its_own = seen.vanished.is_some() && subject.is_published() && seen.found.is_empty();
+    if let Some(Some(group)) = wanted.group.known().filter(|_| !has_group && !has_lost_its_own)
         && group.namespace != subject.service.id.namespace
     {
         choice.again_after = Some(LOOK_AGAIN);
@@ -122,26 +128,35 @@ fn unreachable_wish(
         let message = format!("load balancer {} is left alone: {why}", balancer.id);
         return Some(Notice::blocker(notice::NOT_OURS, message));
     }
-    let (vanished, id) = seen.vanished.as_ref().zip(wanted.balancer_id.as_ref())?;
-    if seen.found.iter().any(|found| found.is_joined(subject, wanted) && !subject.is_founder(&found.balancer)) {
-        let message = format!("{} is {id}, but there is no such load balancer", keys::BALANCER_ID.key);
+    let (gone, id) = seen.vanished.as_ref().zip(wanted.balancer_id.as_ref())?;
+    let mut present = seen.found.iter().filter(|found| found.is_joined(subject, wanted)).peekable();
+    let is_mistyped = match present.peek() {
+        Some(_) => present.any(|found| !subject.is_founder(&found.balancer)),
+        None => !gone.was_used && !vanished::was_on_it(&subject.service, id),
+    };
+    if is_mistyped {
+        let message = format!(
+            "{} is {id}, but there is no such load balancer; correct the annotation, or remove it",
+            keys::BALANCER_ID.key
+        );
         return Some(Notice::blocker(notice::INVALID_ANNOTATION, message));
     }
-    let elder = vanished.elder.as_ref()?;
+    let first = vanished::goes_first(subject, config, seen, id)?;
     choice.again_after = Some(LOOK_AGAIN);
-    Some(Notice::blocker(
-        notice::SHARING_REFUSED,
-        format!("the shared load balancer is gone; waiting for {elder} to replace it"),
-    ))
+    let message = format!("the shared load balancer is gone; waiting for {} to replace it", first.id.key());
+    Some(Notice::blocker(notice::AWAITING_REPLACEMENT, message))
 }
 
 /// The Service names a new group, and the load balancer must stay with the Services of the old one.
-fn has_outgrown_group(subject: &Subject, wanted: &Wanted, found: &Found) -> bool {
+fn has_outgrown_group(subject: &Subject, wanted: &Wanted, seen: &Observed, found: &Found) -> bool {
+    let exists = seen.found.iter().any(|other| claim::is_of_group(subject, wanted, &other.balancer));
+    let is_renamed_by_all = found.all_ask_for(&wanted.group) && !exists;
     matches!(wanted.group, Setting::Is(Some(_)))
         && !wanted.protected
         && !claim::is_of_group(subject, wanted, &found.balancer)
         && tag::GROUP.first(&found.balancer.tags).is_some()
         && !found.peers.is_empty()
+        && !is_renamed_by_all
 }
 
 fn admit(
@@ -150,13 +165,15 @@ fn admit(
     wanted: &Wanted,
     seen: &Observed,
     found: &Found,
+    has_home: bool,
 ) -> Result<(), String> {
     let balancer = found.balancer.as_ref();
     if let Some(why) = seen.capabilities(&balancer.provider).lacks(Feature::Tags) {
         return Err(format!("sharing uses tags: {why}"));
     }
-    // Whoever was on the load balancer that this one replaces was admitted then.
-    let returning = claim::is_replacement(subject, wanted, balancer) && subject.is_published();
+    // Whoever was on the load balancer that this one replaces was admitted then. A Service that still has a
+    // load balancer was not on it, whichever id it names.
+    let returning = claim::is_replacement(subject, wanted, balancer) && subject.is_published() && !has_home;
     if !returning && !subject.is_founder(balancer) {
         consent(subject, found)?;
         if found.peers.len() >= config.max_shared as usize {
@@ -185,13 +202,14 @@ fn admit(
 /// A hand-made load balancer has no namespace, so nobody is asked.
 fn consent(subject: &Subject, found: &Found) -> Result<(), String> {
     let mine = &subject.service.id.namespace;
-    let users = || found.peers.iter().filter_map(|peer| peer.service.as_ref());
+    // A guest that replaces a group's load balancer gives it its own name.
+    let of_group = tag::GROUP.first(&found.balancer.tags).and_then(|group| group.split('/').next());
     let named = Qualified::parse(&found.balancer.name).map(|name| name.namespace);
-    let home = named.or_else(|| users().next().map(|user| user.namespace.as_str()));
+    let of_first_user = found.sharers().next().map(|user| user.subject.service.id.namespace.as_str());
+    let home = of_group.or(named).or(of_first_user);
     let Some(home) = home.filter(|home| found.owned && home != mine) else { return Ok(()) };
-    let invited =
-        users().any(|user| user.namespace == home && user.share_with.iter().any(|it| it == "*" || it == mine));
-    if invited {
+    let mut hosts = found.sharers().filter(|user| user.subject.service.id.namespace == home);
+    if hosts.any(|host| host.wanted.share_with.iter().any(|it| it == "*" || it == mine)) {
         return Ok(());
     }
     Err(format!("it is namespace {home}'s; its Service there must list {mine} in {}", keys::SHARE_WITH.key))
@@ -200,10 +218,11 @@ fn consent(subject: &Subject, found: &Found) -> Result<(), String> {
 fn same_exposure(wanted: &Wanted, seen: &Observed, found: &Found) -> Result<(), String> {
     let public = seen.floating_ip_on(&found.balancer).is_some();
     let has_ipv4 = found.balancer.vips().any(|(vip, _)| vip.is_ipv4());
-    let users = || found.peers.iter().flat_map(|peer| &peer.service);
     match wanted.internal.resolve(None) {
-        true if public || users().any(|user| user.external) => Err("it is public, and this Service is internal".into()),
-        false if !public && users().any(|user| user.internal) => {
+        true if public || found.sharers().any(PeerService::may_be_external) => {
+            Err("it is public, and this Service is internal".into())
+        }
+        false if !public && found.sharers().any(PeerService::may_be_internal) => {
             Err("its Services are internal, and this one is not".into())
         }
         false if !public && has_ipv4 && !found.owned => {

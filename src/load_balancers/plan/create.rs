@@ -1,13 +1,15 @@
 //! A new load balancer: one call for all of it, once nothing speaks against it.
 
+use std::net::IpAddr;
+
 use serde_json::{Map, Value, json};
 
 use super::inherited::Inherited;
 use super::layout::Layout;
 use super::shape::{Probe, Shape};
 use super::step::{Action, Difference, Lane, Stage, Step, cloud};
-use super::{Case, Plan, floating_ip, members, ports, security_group};
-use crate::load_balancers::annotations::Setting;
+use super::{Case, Plan, floating_ip, members, ports, security_group, vanished};
+use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::ownership as tag;
@@ -16,6 +18,15 @@ use crate::openstack::octavia::{NewBalancer, NewListener, NewPool};
 
 /// Notes what keeps a Service from its first listener, on a new load balancer or on a shared one.
 pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
+    if !case.seen.right_project {
+        plan.notices.insert(0, wrong_project(if case.seen.vanished.is_some() { "replaced" } else { "set up" }));
+    }
+    if let Some(line) = &case.config.near_miss
+        && case.wanted.internal != Setting::Is(true)
+        && !case.subject.is_published()
+    {
+        plan.note(super::near_miss(line));
+    }
     security_group::report_open_nodes(case, layout, plan);
     for port in &case.wanted.ports {
         members::desired(case, layout, port, &[], None, plan);
@@ -32,15 +43,18 @@ pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
 pub(super) fn create(case: Case, plan: &mut Plan) {
     let Case { subject, wanted, seen, .. } = case;
     let layout = Layout::of(case, None, plan);
-    if seen.vanished.is_some() && !seen.right_project {
-        plan.notices.insert(0, wrong_project("replaced"));
-    }
     check_new(case, &layout, plan);
     let external = wanted.internal == Setting::Is(false) && layout.families().any(|family| family == Family::V4);
     if external && let Err(notice) = floating_ip::check_source(case) {
         plan.note(notice);
     }
-    let vip_fields = layout.vip_fields(case).unwrap_or_else(|why| {
+    let former_vips: Vec<IpAddr> = layout.0.iter().filter_map(|leg| vanished::former_vip(case, leg, plan)).collect();
+    let pinned_vip = wanted.pinned_ip.filter(|ip| ip.is_ipv6() || wanted.internal.resolve(None));
+    if let Err(why) = check_vip_is_free(case, pinned_vip) {
+        plan.note(Notice::blocker(notice::ADDRESS_IN_USE, why));
+    }
+    let vips: Vec<IpAddr> = pinned_vip.into_iter().chain(former_vips.iter().copied()).collect();
+    let vip_fields = layout.vip_fields(case, &vips).unwrap_or_else(|why| {
         plan.note(Notice::blocker(notice::INVALID_SERVICE, why));
         Vec::new()
     });
@@ -67,7 +81,9 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     }
     // Octavia answers 500 to a pool with TLS inside a create, though it accepts the same pool alone.
     let encrypts = |port: &WantedPort| matches!(&port.tls, Setting::Is(Some(tls)) if tls.to_members == Some(true));
-    if case.config.serial_api_calls || seen.create_was_refused || wanted.ports.iter().any(encrypts) {
+    // A refused listener leaks the VIP's port, which would then hold the very address that is needed.
+    let cannot_risk_a_refusal = seen.create_was_refused || !former_vips.is_empty();
+    if case.config.serial_api_calls || cannot_risk_a_refusal || wanted.ports.iter().any(encrypts) {
         listeners.clear();
     }
     let fields = fields.with("name", subject.names.service.as_str()).with("description", description(case)).body();
@@ -80,9 +96,39 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     plan.provisioning();
 }
 
+/// A port or a VIP stays another Service's, also while that one's load balancer is being replaced.
+fn check_vip_is_free(case: Case, pinned_vip: Option<IpAddr>) -> Result<(), String> {
+    let Case { subject, wanted, seen, .. } = case;
+    let is_replacing = seen.vanished.is_some() && subject.is_published();
+    // Sharers name the same port or address, and any of them may replace their load balancer.
+    let mut others =
+        seen.services.iter().filter(|other| !(is_replacing && other.has_an_address_in_common_with(&subject.service)));
+    let Some(port) = &wanted.networks.vip_port else {
+        let Some(vip) = pinned_vip else { return Ok(()) };
+        return match others.find(|other| other.publishes(vip)) {
+            Some(other) => Err(format!("spec.loadBalancerIP {vip} is in use by {}", other.id)),
+            None => Ok(()),
+        };
+    };
+    let is_the_port = |id: &str| id.eq_ignore_ascii_case(port.trim());
+    if let Some(balancer) = seen.balancers.iter().find(|balancer| is_the_port(&balancer.vip_port_id)) {
+        return Err(format!("port-id {port} is the port of load balancer {}", balancer.id));
+    }
+    let floating_ip = seen.floating_ips.iter().find(|ip| ip.port_id.as_deref().is_some_and(is_the_port));
+    let user = others.find(|other| {
+        let has_lost_its_own = seen.balancers.iter().all(|balancer| !other.names_id(&keys::BALANCER_ID, &balancer.id));
+        floating_ip.is_some_and(|ip| other.publishes(ip.address))
+            || (other.is_published()
+                && has_lost_its_own
+                && !is_replacing
+                && other.names_id(&keys::PORT_ID, port.trim()))
+    });
+    user.map_or(Ok(()), |other| Err(format!("port-id {port} is in use by {}", other.id)))
+}
+
 pub(super) fn wrong_project(not_done: &str) -> Notice {
     let message = format!(
-        "the credentials see none of this cluster's servers, so the recorded load balancer is not {not_done}; check \
+        "the credentials see none of this cluster's servers, so the load balancer is not {not_done}; check \
          that they are for the cluster's project"
     );
     Notice::blocker(notice::WRONG_PROJECT, message)
@@ -104,23 +150,19 @@ fn description(case: Case) -> String {
 }
 
 fn identity_fields(case: Case, vip_fields: Vec<(&'static str, Value)>) -> Difference {
-    let Case { subject, config, wanted, seen, can } = case;
+    let Case { subject, config, wanted, can, .. } = case;
     let mut fields: Map<String, Value> = vip_fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-    let private = wanted.pinned_ip.filter(|ip| ip.is_ipv6() || wanted.internal.resolve(None));
-    let former = seen.vanished.as_ref().and_then(|vanished| vanished.free_vip).filter(|_| !seen.create_was_refused);
-    let vip = private.or(former).filter(|ip| Family::of(*ip) == wanted.family && wanted.networks.vip_port.is_none());
     let optional = [
         ("provider", config.provider.clone()),
         ("flavor_id", wanted.flavor.clone()),
         ("availability_zone", wanted.zone.clone()),
-        ("vip_address", vip.map(|ip| ip.to_string())),
     ];
     fields.extend(optional.into_iter().filter_map(|(name, value)| Some((name.to_owned(), json!(value?)))));
     if can.has(Feature::Tags) {
         let mut tags = vec![subject.names.service.clone()];
         tags.extend(ownership_tags(case));
         tag::GROUP.set(&mut tags, wanted.group.resolve(None).map(|group| group.key()).as_deref());
-        tag::REPLACES.set(&mut tags, wanted.balancer_id.as_deref().filter(|_| seen.vanished.is_some()));
+        tags.extend(vanished::replaced_ids(case).iter().map(|id| tag::REPLACES.with(id)));
         tag::toggle(&mut tags, tag::PROTECTED, wanted.protected);
         fields.insert("tags".into(), json!(tags));
     }

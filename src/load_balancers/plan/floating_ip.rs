@@ -5,11 +5,12 @@ use std::net::IpAddr;
 use jiff::SignedDuration;
 use serde_json::json;
 
-use super::Case;
+use super::address_rights::{self as rights, Fate};
 use super::step::{Action, Cause, Lane, Stage, Step, cloud, describe_tags};
+use super::{Case, Plan};
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::{self as keys, Setting};
-use crate::load_balancers::names::{Qualified, described_service};
+use crate::load_balancers::names::{Qualified, described_as_kept, described_service};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::{self as tag, Holder};
@@ -25,7 +26,11 @@ pub(super) fn is_ours(case: Case, found: Option<&Found>, ip: &FloatingIp) -> boo
     let pinned = case.wanted.pinned_ip == Some(ip.address);
     match case.subject.holder(&ip.tags) {
         Holder::Another(_) => false,
-        Holder::Us => !pinned || tag::SERVICE.has(&ip.tags, case.subject.uid()),
+        Holder::Us if tag::SERVICE.has(&ip.tags, case.subject.uid()) => true,
+        Holder::Us => match rights::allocated_for_another(case, ip) {
+            Some(other) => found.is_some_and(|found| rights::is_sharer(found, other)),
+            None => !pinned,
+        },
         Holder::Nobody => found.is_some_and(|found| found.owned && was_made_for(case, &found.balancer, ip, pinned)),
     }
 }
@@ -45,18 +50,11 @@ pub(super) fn is_kept(ip: &FloatingIp) -> bool {
     ip.tags.iter().any(|tag| tag == tag::KEPT)
 }
 
-pub(super) fn is_loose(ip: &FloatingIp) -> bool {
-    ip.port_id.as_ref().is_none_or(String::is_empty)
-}
-
-/// The step that brings the tags of one of ours up to date, if they are not. `keep` is `None` to leave that mark.
-pub(super) fn tag_step(case: Case, ip: &FloatingIp, keep: Option<bool>, stage: Stage) -> Option<Step> {
-    let (subject, mut tags) = (case.subject, ip.tags.clone());
-    if tag::SERVICE.first(&tags).is_none() || is_loose(ip) {
-        subject.cluster.stamp(&mut tags, subject.uid());
-    }
-    tag::OWNER.set(&mut tags, Some(&subject.cluster.id));
-    tag::toggle(&mut tags, tag::KEPT, keep.unwrap_or(is_kept(ip)));
+/// The step that makes the tags say for which Service it is and whether it is kept, unless they do.
+pub(super) fn tag(case: Case, ip: &FloatingIp, service_uid: &str, keep: bool, stage: Stage) -> Option<Step> {
+    let mut tags = ip.tags.clone();
+    case.subject.cluster.stamp(&mut tags, service_uid);
+    tag::toggle(&mut tags, tag::KEPT, keep);
     (case.seen.neutron_has_tags && tags != ip.tags).then(|| {
         let change = Change::new(Place::OwnershipTags, format!("tag floating IP {}", ip.address));
         let change = describe_tags(change, &ip.tags, &tags);
@@ -65,38 +63,94 @@ pub(super) fn tag_step(case: Case, ip: &FloatingIp, keep: Option<bool>, stage: S
     })
 }
 
-/// Releases it if it is ours and not to be kept; else marks it as kept, if ours, and leaves it `detached` if asked.
-pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: Stage, detached: bool) -> Vec<Step> {
-    let ours = is_ours(case, found, ip);
-    let mut peers = found.into_iter().flat_map(|found| &found.peers).flat_map(|peer| &peer.service);
-    let keep = case.wanted.keeps_address() || is_kept(ip) || peers.any(|peer| peer.keeps_address);
-    let mut steps = Vec::new();
-    if ours && !keep {
-        let balancer = found.map(|found| found.balancer.id.clone());
-        let action = Action::DeleteFloatingIp { id: ip.id.clone(), balancer };
-        steps.push(Step::new(stage, cloud(format!("release floating IP {}", ip.address)).destructive(), Some(action)));
-    } else {
-        steps.extend(tag_step(case, ip, Some(true), stage).filter(|_| ours && !is_kept(ip)));
-        steps.extend(detached.then(|| detach(ip, stage)));
-    }
-    steps.into_iter().map(|step| step.lane(lane())).collect()
+/// The Go controller knows neither our tags nor deletion protection, and releases by the description alone.
+pub(super) fn describe_as_kept(ip: &FloatingIp) -> Option<Step> {
+    let description = described_as_kept(&ip.description)?;
+    let change = cloud(format!("describe floating IP {} as kept", ip.address));
+    let action = Action::DescribeFloatingIp { id: ip.id.clone(), description };
+    Some(Step::new(Stage::Address, change, Some(action)).cause(Cause::Routine))
 }
 
-/// Lets go of those that were allocated for the Service and are attached to nothing.
-pub(super) fn release_detached(case: Case, stage: Stage) -> Vec<Step> {
-    let detached =
-        case.seen.floating_ips.iter().filter(|ip| is_loose(ip) && tag::SERVICE.has(&ip.tags, case.subject.uid()));
-    detached.flat_map(|ip| let_go(case, None, ip, stage, false)).collect()
+/// The step that releases it, marks it as kept, or passes it to another Service. One that is not ours needs none.
+pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: Stage) -> Option<Step> {
+    if !is_ours(case, found, ip) {
+        return None;
+    }
+    match rights::fate(case, found, ip) {
+        Fate::Release => {
+            let balancer = found.map(|found| found.balancer.id.clone());
+            let action = Action::DeleteFloatingIp { id: ip.id.clone(), balancer };
+            Some(Step::new(stage, cloud(format!("release floating IP {}", ip.address)).destructive(), Some(action)))
+        }
+        Fate::Keep(_) if is_kept(ip) && !case.wanted.keeps_address() => None,
+        Fate::Keep(_) if is_kept(ip) && rights::allocated_for_another(case, ip).is_some() => None,
+        Fate::Keep(why) => {
+            let step = tag(case, ip, case.subject.uid(), true, stage)?;
+            let event = format!("floating IP {} is not released, as {why}", ip.address);
+            Some(if is_kept(ip) { step } else { step.cause(Cause::Keeping(event)) })
+        }
+        Fate::HandOver(other) => tag(case, ip, &other.id.uid, false, stage),
+    }
+}
+
+/// Gets an attached one off the load balancer. That restricts, so it does not wait for a tag that Neutron refuses.
+pub(super) fn take_off(case: Case, found: &Found, ip: &FloatingIp, stage: Stage, plan: &mut Plan) {
+    let step = let_go(case, Some(found), ip, stage);
+    let releases = matches!(step, Some(Step { action: Some(Action::DeleteFloatingIp { .. }), .. }));
+    plan.steps.extend(step);
+    if !releases {
+        plan.steps.push(detach(ip, stage));
+    }
+}
+
+/// Lets go of those that are attached to nothing, and were allocated for the Service or are left to it.
+pub(super) fn let_go_of_detached(case: Case, found: Option<&Found>) -> Vec<Step> {
+    let subject = case.subject;
+    let is_its_to_decide = |ip: &FloatingIp| {
+        tag::SERVICE.has(&ip.tags, subject.uid())
+            || (subject.publishes(ip.address) && rights::allocated_for_another(case, ip).is_none())
+    };
+    let detached = case.seen.floating_ips.iter().filter(|ip| !ip.is_attached() && is_its_to_decide(ip));
+    detached.filter_map(|ip| let_go(case, found, ip, Stage::Leave)).collect()
 }
 
 pub(super) fn detach(ip: &FloatingIp, stage: Stage) -> Step {
     let action = Action::MoveFloatingIp { id: ip.id.clone(), to: None };
-    Step::new(stage, cloud(format!("detach floating IP {}", ip.address)).destructive(), Some(action)).lane(lane())
+    Step::new(stage, cloud(format!("detach floating IP {}", ip.address)).destructive(), Some(action))
 }
 
-pub(super) fn attach(ip: &FloatingIp, port: &str, vip: IpAddr) -> Step {
+/// `to` is the VIP's port and address.
+pub(super) fn attach(ip: &FloatingIp, (port, vip): (&str, IpAddr)) -> Step {
     let action = Action::MoveFloatingIp { id: ip.id.clone(), to: Some((port.to_owned(), vip)) };
-    Step::new(Stage::Address, cloud(format!("attach floating IP {}", ip.address)), Some(action)).lane(lane())
+    Step::new(Stage::Address, cloud(format!("attach floating IP {}", ip.address)), Some(action))
+}
+
+/// One step, so that the old address is not taken off again while the new one is known not to attach.
+pub(super) fn exchange(old: &FloatingIp, new: &FloatingIp, (port, vip): (&str, IpAddr)) -> Step {
+    let change = cloud(format!("exchange floating IP {} for {}", old.address, new.address)).destructive();
+    let action = Action::ExchangeFloatingIp { old: old.id.clone(), new: new.id.clone(), to: (port.to_owned(), vip) };
+    Step::new(Stage::Address, change, Some(action)).lane(lane())
+}
+
+/// An address is never given up because the Service or its class names another network or subnet.
+pub(super) fn report_other_source(case: Case, ip: &FloatingIp, plan: &mut Plan) {
+    let networks = &case.wanted.networks;
+    let network = networks.floating_network.as_ref().filter(|_| networks.chooses_floating_network);
+    let choice = networks.floating_subnet.known().filter(|_| networks.chooses_floating_subnet);
+    let mut subnets = case.seen.subnets.iter().filter(|subnet| subnet.network_id == ip.floating_network_id);
+    let is_of_another_subnet = match (choice, subnets.find(|subnet| subnet.cidr.contains(&ip.address))) {
+        (Some(choice), Some(present)) => !choice.accepts(present),
+        (Some(FloatingSubnet::Id(id)), None) => case.seen.subnet(id).is_some(),
+        _ => false,
+    };
+    if is_of_another_subnet || network.is_some_and(|network| *network != ip.floating_network_id) {
+        let message = format!(
+            "floating IP {} is not from the network or subnet that the Service or its class asks for, and is kept; \
+             name another address in spec.loadBalancerIP to exchange it",
+            ip.address
+        );
+        plan.note(Notice::problem(notice::NOT_APPLIED, message));
+    }
 }
 
 pub(super) fn lane() -> Lane {
@@ -152,10 +206,13 @@ pub(super) fn create(
         let message = format!("no subnet of network {network} matches floating-subnet and floating-subnet-tags");
         return Err(Notice::problem(notice::NO_FLOATING_IP, message));
     }
+    let names = &case.subject.names;
+    let description =
+        if case.wanted.protected { names.kept_floating_ip_description() } else { names.floating_ip_description() };
     let candidate = |subnet: Option<&str>| {
         let fields = [
             ("floating_network_id", Some(network.to_owned())),
-            ("description", Some(case.subject.names.floating_ip_description())),
+            ("description", Some(description.clone())),
             ("subnet_id", subnet.map(str::to_owned)),
             ("port_id", to.map(|(port, _)| port.to_owned())),
             ("fixed_ip_address", to.map(|(_, vip)| vip.to_string())),

@@ -7,6 +7,7 @@ use crate::load_balancers::annotations as keys;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::OWNER;
+use crate::load_balancers::services;
 use crate::load_balancers::subject::Subject;
 
 #[derive(Default)]
@@ -22,7 +23,11 @@ impl Inherited {
         if found.created_by_us() {
             return Self::default();
         }
-        let recorded = case.subject.annotation(&keys::INHERITED).and_then(|text| serde_json::from_str(text).ok());
+        // `kubectl replace` drops the annotation. Without the copy, its edit would be taken for one of the Go
+        // controller's time.
+        let copy = case.subject.service.condition(services::INHERITED).map(|condition| condition.message.as_str());
+        let mut stored = case.subject.annotation(&keys::INHERITED).into_iter().chain(copy);
+        let recorded = stored.find_map(|text| serde_json::from_str(text).ok());
         let listeners = found.own_listeners(case.subject, case.wanted);
         let made_by_go = listeners.iter().any(|listener| OWNER.first(&listener.settings.tags).is_none());
         Self { first_sight: recorded.is_none() && made_by_go, recorded, still_held: BTreeMap::new() }
@@ -45,6 +50,7 @@ impl Inherited {
 
     pub fn record(self, subject: &Subject, plan: &mut Plan) {
         let kept = self.first_sight || self.recorded.is_some();
-        plan.annotate(subject, &keys::INHERITED, serde_json::to_string(&self.still_held).ok().filter(|_| kept));
+        plan.inherited = serde_json::to_string(&self.still_held).ok().filter(|_| kept);
+        plan.annotate(subject, &keys::INHERITED, plan.inherited.clone());
     }
 }

@@ -1,6 +1,7 @@
 //! Which address families a Service is served in, and on which subnets.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
@@ -39,17 +40,26 @@ impl Layout {
         self.0.iter().map(|leg| leg.family)
     }
 
-    /// The fields of a create that say where the VIPs go; `Err` says why that is unknown.
-    pub fn vip_fields(&self, case: Case) -> Result<Vec<(&'static str, Value)>, String> {
+    /// The fields of a create that say where the VIPs go; `Err` says why that is unknown. Of `vips`, the first
+    /// in each family is asked for.
+    pub fn vip_fields(&self, case: Case, vips: &[IpAddr]) -> Result<Vec<(&'static str, Value)>, String> {
         let networks = &case.wanted.networks;
         let mut fields = Vec::new();
         if let Some(port) = &networks.vip_port {
             return Ok(vec![("vip_port_id", json!(port))]);
         }
         for (index, leg) in self.0.iter().enumerate() {
+            let vip = vips.iter().find(|vip| Family::of(**vip) == leg.family);
+            fields.extend(vip.filter(|_| index == 0).map(|vip| ("vip_address", json!(vip))));
             match (index, &leg.vip_subnet) {
                 (0, Some(subnet)) => fields.push(("vip_subnet_id", json!(subnet))),
-                (_, Some(subnet)) => fields.push(("additional_vips", json!([{"subnet_id": subnet}]))),
+                (_, Some(subnet)) => {
+                    let additional = match vip {
+                        Some(vip) => json!({"subnet_id": subnet, "ip_address": vip}),
+                        None => json!({"subnet_id": subnet}),
+                    };
+                    fields.push(("additional_vips", json!([additional])));
+                }
                 (_, None) if networks.vip_network.is_some() && networks.vip_subnet.is_none() => {}
                 (_, None) => {
                     return Err(format!(
@@ -140,21 +150,26 @@ fn of_the_nodes(case: Case, family: Family, present: Option<&str>) -> Option<Str
     best.map(|(subnet, _)| subnet.to_owned())
 }
 
-/// What Octavia cannot change in place. A sharer has no say in these, so it hears nothing.
+/// What Octavia cannot change in place. A sharer has no say in these, so it hears only of what it asked for itself.
 pub(super) fn report_fixed_settings(case: Case, found: &Found, plan: &mut Plan) {
     let (wanted, balancer) = (case.wanted, found.balancer.as_ref());
-    if !case.subject.is_founder(balancer) || wanted.networks.unknown_class {
+    if wanted.networks.unknown_class {
         return;
     }
-    let unless_port = |id: &Option<String>| id.clone().filter(|_| wanted.networks.vip_port.is_none());
-    let subnet = unless_port(&wanted.networks.vip_subnet).and_then(|id| in_family(case, &id, wanted.family, true));
+    let (config, is_founder) = (case.config, case.subject.is_founder(balancer));
+    let asked =
+        |value: &Option<String>, default: &Option<String>| value.clone().filter(|_| is_founder || value != default);
+    let unless_port = |id: Option<String>| id.filter(|_| wanted.networks.vip_port.is_none());
+    let subnet = unless_port(asked(&wanted.networks.vip_subnet, &config.placement.subnet_id));
+    let subnet = subnet.and_then(|id| in_family(case, &id, wanted.family, true));
+    let network = unless_port(asked(&wanted.networks.vip_network, &config.placement.network_id));
     let private = wanted.pinned_ip.filter(|ip| ip.is_ipv6() || wanted.internal.resolve(None));
     let other_vip = private.filter(|ip| !balancer.vips().any(|(vip, _)| vip == *ip)).map(|ip| ip.to_string());
     for (name, asked, actual) in [
-        ("flavor-id", wanted.flavor.clone(), balancer.flavor_id.clone()),
-        ("availability-zone", wanted.zone.clone(), balancer.availability_zone.clone()),
+        ("flavor-id", asked(&wanted.flavor, &config.flavor_id), balancer.flavor_id.clone()),
+        ("availability-zone", asked(&wanted.zone, &config.availability_zone), balancer.availability_zone.clone()),
         ("subnet-id", subnet, Some(balancer.vip_subnet_id.clone())),
-        ("network-id", unless_port(&wanted.networks.vip_network), Some(balancer.vip_network_id.clone())),
+        ("network-id", network, Some(balancer.vip_network_id.clone())),
         ("port-id", wanted.networks.vip_port.clone(), Some(balancer.vip_port_id.clone())),
         ("spec.loadBalancerIP", other_vip, balancer.vip_address.map(|vip| vip.to_string())),
     ] {

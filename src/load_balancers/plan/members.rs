@@ -115,6 +115,11 @@ fn pods<'a>(case: Case<'a>, layout: &'a Layout, port: &WantedPort, plan: &mut Pl
             return None;
         }
     };
+    if let Some(first) = case.seen.refused_endpoints.iter().min_by_key(|refused| refused.address) {
+        let message =
+            format!("only pods are members, so endpoint {} and any like it are not: {}", first.address, first.why);
+        plan.note(Notice::problem(notice::NOT_A_POD, message));
+    }
     let mut backends = Vec::new();
     for (slice, &port) in slices.iter().filter_map(|slice| Some((slice, slice.ports.get(&port.name)?))) {
         backends.extend(slice.endpoints.iter().filter_map(|endpoint| {

@@ -1,8 +1,10 @@
 //! The planner: from a Service and what was observed to the steps that are left. It does no I/O and reads no clock.
 
 mod address;
+mod address_rights;
 mod choice;
 mod create;
+mod exposure;
 mod floating_ip;
 mod inherited;
 mod layout;
@@ -17,13 +19,16 @@ pub mod step;
 mod tags;
 #[cfg(test)]
 pub(super) mod tests;
+mod vanished;
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
+use self::exposure::Reach;
 use self::inherited::Inherited;
 use self::layout::Layout;
 use self::step::{Action, Cause, Lane, Stage, Step};
@@ -31,6 +36,7 @@ use super::annotations::{self as keys, Annotation};
 use super::capabilities::Capabilities;
 use super::notice::{self, Notice, note};
 use super::observed::{Found, Observed};
+use super::served::Doubt;
 use super::subject::{Intent, Subject};
 use super::wanted::Wanted;
 use crate::change::{Change, Place};
@@ -39,6 +45,8 @@ use crate::openstack::octavia::{LoadBalancer, Status};
 
 /// Octavia has been at work for longer than any healthy operation takes.
 const STUCK_AFTER: SignedDuration = SignedDuration::from_mins(5);
+/// How soon to look whether a kubelet has been heard.
+const LISTEN_AGAIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -47,6 +55,12 @@ pub struct Plan {
     pub readiness: Readiness,
     /// Set once the addresses are settled and may be published.
     pub addresses: Option<Vec<IpAddr>>,
+    /// A published address that is no longer the Service's, although it has no other yet.
+    pub withdrawn: Option<IpAddr>,
+    /// Why it is not known whether the settings are in effect.
+    pub unverified: Option<String>,
+    /// The settings that are held back since the Go controller's time, as stored.
+    pub inherited: Option<String>,
     /// A port speaks the PROXY protocol.
     pub proxied: bool,
     /// The load balancer that serves the Service.
@@ -78,6 +92,7 @@ struct Case<'a> {
     wanted: &'a Wanted,
     seen: &'a Observed,
     can: Capabilities,
+    reach: Reach,
 }
 
 pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, seen: &Observed) -> Plan {
@@ -86,8 +101,8 @@ pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, see
     let can = seen.capabilities(provider.unwrap_or_default());
     let mut fitted = wanted.clone();
     fitted.freeze_unreadable(&seen.unreadable_certificates);
-    fitted.fit(can, config.manage_security_groups);
-    let case = Case { subject, config, wanted: &fitted, seen, can };
+    fitted.fit(can, config);
+    let case = Case { subject, config, wanted: &fitted, seen, can, reach: Reach::AsAsked };
     let protected =
         choice.target.into_iter().chain(&seen.found).find(|it| wanted.protected && it.is_joined(subject, wanted));
 
@@ -104,7 +119,42 @@ pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, see
         (Intent::Remove, Some(found)) => removal::park(case, found, &mut plan),
     }
     plan.steps.sort_by_key(|step| step.stage);
+    if seen.may_be_edited && !plan.waits_for.is_empty() {
+        plan.unverified = Some("Octavia is at work on the load balancer".into());
+    }
+    match &seen.doubt {
+        Some(doubt) => hold_back(case, doubt, plan),
+        None => plan,
+    }
+}
+
+/// Replaces a plan whose load balancer, address or members may be another cluster's. The finalizer stays, as the
+/// doubt may end.
+fn hold_back(case: Case, doubt: &Doubt, mut plan: Plan) -> Plan {
+    let message = format!("the load balancer is left alone: {}", doubt.explanation());
+    if !matches!(doubt, Doubt::Unheard(_)) {
+        let mut plan = Plan::default();
+        if !case.subject.is_published() {
+            plan.not_ready(notice::NOT_OURS, &message);
+        }
+        plan.note(Notice::blocker(notice::NOT_OURS, message));
+        return plan;
+    }
+    // Every start begins like this, so a Service that needs nothing must not notice it.
+    let needs_work = plan.removing || plan.steps.iter().any(|step| step.change.place == Place::Cloud);
+    if needs_work {
+        plan = Plan { unverified: Some(message), removing: plan.removing, ..Plan::default() };
+        plan.again_after = Some(LISTEN_AGAIN);
+    } else if plan.steps.iter().any(Step::touches_cloud) {
+        plan.steps.retain(|step| !step.touches_cloud());
+        plan.again_after = Some(LISTEN_AGAIN);
+    }
     plan
+}
+
+fn near_miss(line: &str) -> Notice {
+    let message = format!("no new public address is given out, as cloud.conf may be meant to restrict it: {line}");
+    Notice::blocker(notice::NEAR_MISS, message)
 }
 
 fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
@@ -118,6 +168,10 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
         let patch = Action::PatchStatus(json!({"metadata": {"finalizers": [finalizer]}}));
         plan.steps.push(Step::new(Stage::Record, change, Some(patch)).lane(Lane::Everything));
     }
+    if wanted.too_many_ports {
+        plan.refuse_if_blocked();
+        return;
+    }
     if let Some(awaited) = choice.awaited {
         plan.waits_for.push(awaited.id.clone());
     }
@@ -127,18 +181,23 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
             Some(awaited) => plan.wait(case, awaited),
             None => create::create(case, plan),
         }
+        let creates = plan.steps.iter().any(|step| matches!(step.action, Some(Action::CreateBalancer(_))));
+        if !creates {
+            stay(case, choice, plan);
+        }
         return;
     };
     let layout = Layout::of(case, Some(found), plan);
     if !found.is_joined(subject, wanted) {
         create::check_new(case, &layout, plan);
         if plan.refuse_if_blocked() {
-            return;
+            return stay(case, choice, plan);
         }
-    }
-    plan.balancer = Some(found.balancer.clone());
-    if choice.record_id && !subject.records(&found.balancer) {
-        plan.annotate(subject, &keys::BALANCER_ID, Some(found.balancer.id.clone()));
+    } else if choice.record_id && !subject.records(&found.balancer) {
+        // Not before it has joined: the old id is what shows that a sharer was on the load balancer that is gone.
+        let id = Some(found.balancer.id.clone());
+        let provisioning = id.clone().filter(|_| !subject.is_published());
+        plan.steps.extend(annotation_step(subject, [(&keys::BALANCER_ID, id), (&keys::PROVISIONING, provisioning)]));
     }
     maintain(case, found, &layout, plan);
     let arrived = plan.addresses.as_ref().is_some_and(|all| all.iter().all(|address| subject.publishes(*address)));
@@ -147,31 +206,47 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
     }
 }
 
+/// A Service whose move is refused goes on where it is.
+fn stay(case: Case, choice: &choice::Choice, plan: &mut Plan) {
+    if let Some(present) = choice.others.iter().find(|found| found.is_joined(case.subject, case.wanted)) {
+        let layout = Layout::of(case, Some(present), plan);
+        maintain(case, present, &layout, plan);
+    }
+}
+
 /// Brings a load balancer that exists in line with the Service.
 fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
     let (subject, balancer) = (case.subject, found.balancer.as_ref());
+    plan.balancer = Some(found.balancer.clone());
     let mut inherited = Inherited::read(case, found);
+    let reach = match exposure::reach(case, found, layout) {
+        Reach::Closed if inherited.holds(keys::INTERNAL.name(), "true".into(), plan) => Reach::NoWider,
+        reach => reach,
+    };
+    let case = Case { reach, ..case };
     let active = balancer.status == Status::Active && found.tree.is_some();
-    let mut closed_as_asked = balancer.status == Status::PendingCreate && found.created_by_us();
     if active {
-        closed_as_asked = ports::plan(case, found, layout, &mut inherited, plan);
+        ports::plan(case, found, layout, &mut inherited, plan);
         tags::plan(case, found, plan);
+    }
+    if found.tree.is_some() {
         layout::report_fixed_settings(case, found, plan);
     }
     let joined = found.is_joined(subject, case.wanted);
+    let mut addresses = None;
     if joined {
         security_group::plan(case, Some(found), layout, &mut inherited, plan);
-    }
-    let addresses = address::plan(case, found, layout, closed_as_asked, &mut inherited, plan);
-    if active && joined {
-        inherited.record(subject, plan);
+        addresses = address::plan(case, found, layout, &mut inherited, plan);
     }
     match balancer.status {
         _ if active => {
+            if joined {
+                inherited.record(subject, plan);
+            }
             plan.addresses = addresses.filter(|_| subject.is_published() || plan.is_quiet());
-            plan.judge_readiness(subject);
+            plan.judge_readiness(case);
         }
-        Status::Error => replacement::plan(case, found, layout, plan),
+        Status::Error => replacement::plan(case, found, layout, &mut inherited, plan),
         _ => plan.wait(case, balancer),
     }
 }
@@ -197,15 +272,17 @@ impl Plan {
         self.waits_for.is_empty() && self.steps.iter().all(minor)
     }
 
-    fn judge_readiness(&mut self, subject: &Subject) {
-        let unavailable = self.notices.iter().find(|notice| notice.reason == notice::NO_FLOATING_IP).cloned();
-        match (&self.addresses, unavailable) {
-            (Some(_), _) => {
+    fn judge_readiness(&mut self, case: Case) {
+        let notice_for = |reasons: &[&str]| self.notices.iter().find(|it| reasons.contains(&it.reason)).cloned();
+        let unavailable = notice_for(&[notice::NO_FLOATING_IP, notice::ADDRESS_IN_USE, notice::NEAR_MISS]);
+        let switched_off = notice_for(&[notice::STILL_PUBLIC]).filter(|_| case.reach == Reach::Closed);
+        match (&self.addresses, switched_off.or(unavailable.filter(|_| self.addresses.is_none()))) {
+            (_, Some(notice)) => self.not_ready(notice.reason, notice.message),
+            (Some(_), None) => {
                 self.readiness = Readiness::Ready;
-                self.annotate(subject, &keys::REPLACEMENTS, None);
+                self.annotate(case.subject, &keys::REPLACEMENTS, None);
             }
-            (None, Some(notice)) => self.not_ready(notice.reason, notice.message),
-            (None, None) if subject.is_published() => {}
+            (None, None) if case.subject.is_published() => {}
             (None, None) => self.provisioning(),
         }
     }
@@ -236,17 +313,28 @@ impl Plan {
 
     /// Plans the write only if the annotation differs.
     fn annotate(&mut self, subject: &Subject, annotation: &'static Annotation, value: Option<String>) {
-        self.steps.extend(annotation_step(subject, annotation, value));
+        self.steps.extend(annotation_step(subject, [(annotation, value)]));
     }
 }
 
-fn annotation_step(subject: &Subject, annotation: &'static Annotation, value: Option<String>) -> Option<Step> {
-    let old = subject.annotation(annotation).map(str::to_owned);
-    let known_to_go = [&keys::BALANCER_ID, &keys::ADDRESS].contains(&annotation);
-    let place = if known_to_go { Place::Kubernetes } else { Place::Bookkeeping };
-    (old != value && !subject.gone).then(|| {
-        let change = Change::new(place, "annotate").field(annotation.key, old, value.clone());
-        Step::new(Stage::Record, change, Some(Action::Annotate([(annotation.key, value)].into())))
-            .lane(Lane::Everything)
-    })
+/// One write for those of `values` that differ from what the Service has.
+fn annotation_step<const N: usize>(
+    subject: &Subject,
+    values: [(&'static Annotation, Option<String>); N],
+) -> Option<Step> {
+    let (mut change, mut patch) = (Change::new(Place::Bookkeeping, "annotate"), BTreeMap::new());
+    for (annotation, value) in values {
+        let old = subject.annotation(annotation).map(str::to_owned);
+        if old == value {
+            continue;
+        }
+        let is_known_to_go = [&keys::BALANCER_ID, &keys::ADDRESS].contains(&annotation);
+        if is_known_to_go {
+            change.place = Place::Kubernetes;
+        }
+        change = change.field(annotation.key, old, value.clone());
+        patch.insert(annotation.key, value);
+    }
+    let is_due = !patch.is_empty() && !subject.gone;
+    is_due.then(|| Step::new(Stage::Record, change, Some(Action::Annotate(patch))).lane(Lane::Everything))
 }

@@ -5,18 +5,19 @@
 
 use std::collections::HashSet;
 
+use super::exposure::Reach;
 use super::inherited::Inherited;
 use super::layout::Layout;
 use super::members::{self, Destination};
 use super::shape::{Probe, Shape};
 use super::step::{Cause, Difference, Lane, Stage, Step, Write, cloud};
-use super::{Case, Plan};
+use super::{Case, Plan, security_group};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::wanted::{PortKey, Transport, WantedPort};
-use crate::openstack::octavia::{Listener, ListenerSettings, Part, Pool, Status};
+use crate::openstack::octavia::{Listener, Part, Pool, Status};
 
 /// Updates in place that may fail to clear an `ERROR` before the part is recreated.
 const REPAIRS_IN_PLACE: u32 = 3;
@@ -33,26 +34,27 @@ struct Ports<'a> {
     plan: &'a mut Plan,
     /// Listeners and pools that have a purpose.
     in_use: HashSet<&'a str>,
-    closed_as_asked: bool,
+    /// A new listener would be open to somebody whom the Service keeps out.
+    opens_too_much: bool,
 }
 
-/// Returns whether every listener already carries the restrictions that the Service asks for.
-pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) -> bool {
-    let mut ports = Ports { case, found, layout, inherited, plan, in_use: HashSet::new(), closed_as_asked: true };
+pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
+    // Open Nodes are kept out of a new pool, but pods cannot be.
+    let has_open_pods = case.wanted.wants_pods() && !security_group::open_addresses(case, layout).is_empty();
+    let opens_too_much = case.reach != Reach::AsAsked || has_open_pods || security_group::allows_too_much(case, layout);
+    let mut ports = Ports { case, found, layout, inherited, plan, in_use: HashSet::new(), opens_too_much };
     let listeners = found.own_listeners(case.subject, case.wanted);
     for port in &case.wanted.ports {
         ports.port(port, &listeners);
     }
     for listener in listeners.iter().filter(|listener| !ports.in_use.contains(listener.id.as_str())) {
-        ports.closed_as_asked = false;
-        ports.plan.steps.extend(remove_listener(found, listener, Stage::Prune));
+        ports.plan.steps.extend(remove_listener(found, listener, Stage::Guard));
     }
     for pool in found.spare_pools(case.subject).into_iter().filter(|pool| !ports.in_use.contains(pool.id.as_str())) {
         // One in `ERROR` goes first, or failed attempts would pile up.
         let stage = if pool.status == Status::Error { Stage::Guard } else { Stage::Prune };
         ports.plan.steps.extend(remove_pool(found, pool, stage, &Lane::Named(pool.id.clone())));
     }
-    ports.closed_as_asked
 }
 
 /// The listener goes last, because only it shows whose an unnamed pool is.
@@ -95,7 +97,7 @@ impl<'a> Ports<'a> {
     fn port(&mut self, port: &'a WantedPort, own: &[&'a Listener]) {
         let (case, found) = (self.case, self.found);
         let listener = own.iter().copied().find(|listener| PortKey::of(listener) == port.key);
-        let restriction_unclear = case.wanted.ranges.is_frozen() || port.tls.is_frozen();
+        let restriction_unclear = case.wanted.ranges.is_frozen() || port.tls.is_frozen() || self.opens_too_much;
         if listener.is_none() && (self.is_held_as_http(port, own) || self.is_taken(port) || restriction_unclear) {
             return;
         }
@@ -110,7 +112,6 @@ impl<'a> Ports<'a> {
         let is_lost = |status: Status, id: &str| status == Status::Error && keeps_failing(case, id) && !unclear;
         let stays = listener.filter(|it| it.protocol == shape.listener_protocol && !is_lost(it.status, &it.id));
         let fits = |pool: &&Pool| pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id);
-        self.closed_as_asked &= stays.is_some() || listener.is_none();
         let held = listener.is_some_and(|it| it.protocol != shape.listener_protocol)
             && self.inherited.holds(
                 &format!("the protocol of port {}", port.key),
@@ -139,7 +140,11 @@ impl<'a> Ports<'a> {
         }
         match stays {
             Some(listener) => self.update_listener(&shape, listener, pool, is_live),
-            None => self.create_listener(&shape, listener, pool),
+            None => {
+                // The old listener serves until its successor is ready, which may never be.
+                self.restrict(&shape, listener);
+                self.create_listener(&shape, listener, pool);
+            }
         }
     }
 
@@ -267,18 +272,17 @@ impl<'a> Ports<'a> {
     /// Source ranges reach a listener even while the rest of its port has to wait.
     fn restrict(&mut self, shape: &Shape, listener: Option<&Listener>) {
         let Some(Listener { id, settings: old, .. }) = listener else { return };
-        let next = ListenerSettings { allowed_cidrs: shape.listener(Some(old)).allowed_cidrs, ..old.clone() };
+        let mut next = old.clone();
+        shape.restrict(&mut next, Some(old));
         let (label, fields) = (format!("listener {}", shape.port.key), Difference::between(old, &next));
         let step = self.update(&label, Part::Listener, (id, Status::Active, &old.name), fields);
-        self.closed_as_asked &= step.is_none();
         self.plan.steps.extend(step.map(|step| Step { stage: Stage::Guard, ..step }));
     }
 
     fn update_listener(&mut self, shape: &Shape, listener: &Listener, pool: Option<&Pool>, is_live: bool) {
         let (key, old) = (shape.port.key, &listener.settings);
         let next = shape.listener(Some(old));
-        let restricts = next.allowed_cidrs != old.allowed_cidrs;
-        self.closed_as_asked &= !restricts;
+        let restricts = (&next.allowed_cidrs, next.admin_state_up) != (&old.allowed_cidrs, old.admin_state_up);
         let (fields, label) = (Difference::between(old, &next), format!("listener {key}"));
         let step = self.update(&label, Part::Listener, (&listener.id, listener.status, &old.name), fields);
         self.plan.steps.extend(step.map(|step| if restricts { Step { stage: Stage::Guard, ..step } } else { step }));

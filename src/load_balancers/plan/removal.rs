@@ -4,18 +4,19 @@ use serde_json::json;
 
 use super::members::{self, Destination};
 use super::step::{Action, Lane, Stage, Step, Write, cloud, describe_tags};
-use super::{Case, Plan, annotation_step, create, floating_ip, ports, report, security_group};
+use super::{Case, Plan, address_rights, annotation_step, create, floating_ip, ports, security_group};
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations as keys;
 use crate::load_balancers::notice::{self, Notice};
-use crate::load_balancers::observed::Found;
+use crate::load_balancers::observed::{Found, PeerService};
 use crate::load_balancers::ownership::{self as tag, toggle};
+use crate::load_balancers::services::CONDITIONS;
 use crate::openstack::octavia::Status;
 
 pub(super) fn remove(case: Case, plan: &mut Plan) {
     let Case { subject, wanted, seen, .. } = case;
     plan.removing = true;
-    if seen.vanished.is_some() && !seen.right_project {
+    if !seen.right_project {
         plan.note(create::wrong_project("taken for deleted"));
         plan.refuse_if_blocked();
         return;
@@ -28,10 +29,16 @@ pub(super) fn remove(case: Case, plan: &mut Plan) {
             plan.wait(case, &found.balancer);
         }
     }
-    plan.steps.extend(floating_ip::release_detached(case, Stage::Leave));
+    let present = seen.found.iter().find(|found| found.is_joined(subject, wanted));
+    plan.steps.extend(floating_ip::let_go_of_detached(case, present));
     plan.steps.extend(security_group::remove_all(case, Stage::Leave));
 
-    let finished = plan.steps.is_empty() && plan.waits_for.is_empty() && plan.readiness == super::Readiness::Unchanged;
+    // The finalizer is all that would lead to a load balancer that Octavia is still about to make.
+    plan.again_after = seen.create_may_land;
+    let finished = plan.steps.is_empty()
+        && plan.waits_for.is_empty()
+        && plan.readiness == super::Readiness::Unchanged
+        && seen.create_may_land.is_none();
     for (balancer, why) in seen.foreign.iter().filter(|(balancer, _)| subject.records(balancer)) {
         plan.note(Notice::problem(notice::NOT_OURS, format!("load balancer {} is left alone: {why}", balancer.id)));
     }
@@ -45,11 +52,12 @@ fn release(case: Case, finished: bool, plan: &mut Plan) {
     if !subject.service.deleting {
         // An id that still names a load balancer is a wish to share it, should the type change back.
         let id = seen.vanished.is_some().then_some(&keys::BALANCER_ID);
-        let written = [&keys::ADDRESS, &keys::INHERITED, &keys::REPLACEMENTS].into_iter().chain(id);
-        steps.extend(written.filter_map(|annotation| annotation_step(subject, annotation, None)));
+        let written =
+            [&keys::ADDRESS, &keys::INHERITED, &keys::REPLACEMENTS, &keys::PROVISIONING].into_iter().chain(id);
+        steps.extend(written.filter_map(|annotation| annotation_step(subject, [(annotation, None)])));
     }
     let held = subject.scope.held(&subject.service);
-    let conditions = report::CONDITIONS.map(|kind| json!({"type": kind, "$patch": "delete"}));
+    let conditions = CONDITIONS.map(|kind| json!({"type": kind, "$patch": "delete"}));
     let mut patch = json!({"metadata": {"$deleteFromPrimitiveList/finalizers": held}, "status": {"loadBalancer": {"ingress": null}}});
     if !subject.service.conditions.is_empty() {
         patch["status"]["conditions"] = json!(conditions);
@@ -66,7 +74,7 @@ pub(super) fn leave(case: Case, found: &Found, plan: &mut Plan) {
         return plan.wait(case, balancer);
     }
     // Nobody can withdraw from one in `ERROR`, so its sharers would wait for each other for ever.
-    let all_leaving = found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|service| service.leaving));
+    let all_leaving = found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(PeerService::is_leaving));
     let steps = if found.owned && (found.peers.is_empty() || (balancer.status == Status::Error && all_leaving)) {
         delete(case, found)
     } else if balancer.status == Status::Error {
@@ -84,9 +92,16 @@ pub(super) fn leave(case: Case, found: &Found, plan: &mut Plan) {
 fn delete(case: Case, found: &Found) -> Vec<Step> {
     let balancer = found.balancer.as_ref();
     // First, because once the load balancer is gone, nothing shows whose an untagged address was.
-    let attached = case.seen.floating_ip_on(balancer);
-    let mut steps =
-        attached.map(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave, false)).unwrap_or_default();
+    let mut steps = Vec::new();
+    for ip in case.seen.floating_ips_on(balancer) {
+        steps.extend(floating_ip::let_go(case, Some(found), ip, Stage::Leave));
+        // A port that was brought with `port-id` outlives the load balancer, and would hold on to the address.
+        let is_awaited = address_rights::is_asked_for_by_another(case, ip.address)
+            && address_rights::outside_publisher(case, found, ip.address).is_none();
+        if is_awaited && case.wanted.networks.vip_port.is_some() {
+            steps.push(floating_ip::detach(ip, Stage::Leave));
+        }
+    }
     // The parts of a load balancer in `ERROR` cannot be deleted singly.
     let cascade = case.config.cascade_delete || balancer.status == Status::Error;
     if let Some(tree) = found.tree.as_ref().filter(|_| !cascade) {
@@ -109,7 +124,7 @@ fn withdraw(case: Case, found: &Found) -> Vec<Step> {
         steps.extend(ports::remove_pool(found, pool, Stage::Leave, &Lane::Nothing));
     }
     let kept = case.seen.floating_ip_on(balancer).filter(|_| case.wanted.keep_floating_ip);
-    steps.extend(kept.into_iter().flat_map(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave, false)));
+    steps.extend(kept.and_then(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave)));
 
     let mut tags = balancer.tags.clone();
     let others = || found.tree.iter().flat_map(|tree| &tree.listeners).filter(|listener| !own.contains(listener));
@@ -120,12 +135,14 @@ fn withdraw(case: Case, found: &Found) -> Vec<Step> {
         }
     }
     toggle(&mut tags, &tag::SERVICE.with(subject.uid()), false);
-    let peers = || found.peers.iter().flat_map(|peer| &peer.service);
-    if !peers().any(|peer| peer.protected) {
+    if !found.sharers().any(|sharer| sharer.wanted.protected) {
         toggle(&mut tags, tag::PROTECTED, false);
     }
-    if !found.owned && peers().next().is_none() {
+    if !found.owned && found.sharers().next().is_none() {
         toggle(&mut tags, &tag::USER.with(&subject.cluster.id), false);
+        if tag::SERVICE.first(&tags).is_none() {
+            tag::USER.set(&mut tags, None);
+        }
         tag::GROUP.set(&mut tags, None);
     }
     if tags != balancer.tags {

@@ -3,12 +3,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::inherited::Inherited;
 use super::layout::Layout;
-use super::step::{Lane, Stage, Step, Write, cloud};
-use super::{Case, Plan, create, floating_ip};
+use super::step::{Cause, Lane, Stage, Step, Write, cloud};
+use super::{Case, Plan, create, floating_ip, ports};
 use crate::load_balancers::annotations as keys;
 use crate::load_balancers::names::described_service;
-use crate::load_balancers::notice;
+use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::{self as tag, Holder};
 use crate::openstack::neutron::FloatingIp;
@@ -16,13 +17,13 @@ use crate::openstack::neutron::FloatingIp;
 const FIRST_PAUSE: SignedDuration = SignedDuration::from_secs(15);
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_mins(30);
 
-pub(super) fn plan(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
+pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
     let Case { subject, wanted, seen, .. } = case;
     let balancer = found.balancer.as_ref();
     let since = balancer.changed_at().map(|since| format!(" since {since:.0}")).unwrap_or_default();
     let state = format!("load balancer {} is in ERROR{since}", balancer.id);
     let never_used = tag::CREATED_FOR.is_on(balancer, subject.uid())
-        && found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|service| !service.published))
+        && found.peers.iter().all(|peer| peer.service.as_ref().is_some_and(|sharer| !sharer.subject.is_published()))
         && !subject.is_published()
         && subject.annotation(&keys::ADDRESS).is_none();
     // Deleting it is no repair if the next one would be refused.
@@ -40,6 +41,7 @@ pub(super) fn plan(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) 
         () => blocker.map(|blocker| format!("it cannot be replaced, as {}", blocker.message)),
     };
     if let Some(hindrance) = hindrance {
+        report_what_waits(case, found, layout, inherited, plan);
         let advice = "it may still carry traffic, and Octavia's operator can try a failover";
         return plan.not_ready(notice::IN_ERROR, format!("{state}; {advice}; {hindrance}"));
     }
@@ -62,18 +64,29 @@ pub(super) fn plan(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) 
         (seen.floating_ip_on(balancer) == Some(ip) || came_off(case, found, ip))
             && floating_ip::is_ours(case, Some(found), ip)
     });
-    plan.steps.extend(
-        own_ips.filter_map(|ip| floating_ip::tag_step(case, ip, None, Stage::Join)).map(|it| it.lane(Lane::Everything)),
-    );
+    let tagging = own_ips.filter(|ip| tag::SERVICE.first(&ip.tags).is_none());
+    let tagging = tagging.filter_map(|ip| floating_ip::tag(case, ip, subject.uid(), false, Stage::Join));
+    plan.steps.extend(tagging.map(|step| step.lane(Lane::Everything)));
     let change = cloud(format!("delete load balancer {}, which is in ERROR, to replace it", balancer.id)).destructive();
     let write = Write::DeleteBalancer { cascade: true };
     plan.steps.push(Step::octavia(Stage::Join, change, &balancer.id, Some(write)).lane(Lane::Everything));
     plan.not_ready(notice::IN_ERROR, format!("{state}, and is being replaced"));
 }
 
+/// Octavia takes no write to a load balancer in `ERROR`, so whatever differs from the Service is not in effect.
+fn report_what_waits(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
+    let mut if_it_were_active = Plan::default();
+    ports::plan(case, found, layout, inherited, &mut if_it_were_active);
+    if_it_were_active.notices.into_iter().for_each(|notice| plan.note(notice));
+    for step in if_it_were_active.steps.iter().filter(|step| step.cause == Cause::Difference) {
+        let message = format!("cannot {} while the load balancer is in ERROR", step.change.summary);
+        plan.note(Notice::problem(notice::NOT_APPLIED, message));
+    }
+}
+
 /// Allocated while the load balancer was being built, and detached by its failure before we could tag it.
 fn came_off(case: Case, found: &Found, ip: &FloatingIp) -> bool {
-    floating_ip::is_loose(ip)
+    !ip.is_attached()
         && found.created_by_us()
         && case.subject.holder(&ip.tags) == Holder::Nobody
         && described_service(&ip.description) == Some(&case.subject.service.id.key())

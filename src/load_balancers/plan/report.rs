@@ -13,16 +13,16 @@ use crate::change::{Change, Place};
 use crate::config::LoadBalancerConfig;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{Notice, Weight, note};
+use crate::load_balancers::services::{CONFIGURED, HEALTHY, INHERITED, READY};
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::Wanted;
 
-pub const READY: &str = "LoadBalancerReady";
-const CONFIGURED: &str = "LoadBalancerConfigured";
-const HEALTHY: &str = "LoadBalancerHealthy";
-pub const CONDITIONS: [&str; 3] = [READY, CONFIGURED, HEALTHY];
 pub const PROVISIONING: &str = "Provisioning";
-/// The API server's limit is 32 KiB.
-const MESSAGE_LIMIT: usize = 8192;
+const APPLIED: &str = "Applied";
+/// Together they stay within the API server's limit of 32 KiB for a condition. Whatever is reported must fit in,
+/// because the condition is also the record of what has been reported.
+const MOST_NOTICES: usize = 15;
+const LONGEST_NOTICE: usize = 2000;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -42,24 +42,39 @@ pub fn report(
 ) -> Report {
     let mut notices: Vec<Notice> = failures.iter().chain(&plan.notices).cloned().collect();
     notices.sort_by_key(|notice| std::cmp::Reverse(notice.weight));
+    let left_out = notices.len().saturating_sub(MOST_NOTICES);
+    notices.truncate(MOST_NOTICES);
+    notices.iter_mut().for_each(|notice| notice.message = shortened(&notice.message));
     let mut conditions = Vec::new();
     conditions.extend(ready(subject, plan, failures, now));
     // Behind a lock, notices are missing that have not ended.
-    let whole = plan.waits_for.is_empty() && !plan.removing;
-    if whole || !failures.is_empty() || (existing(subject, CONFIGURED).is_none() && !notices.is_empty()) {
-        conditions.push(configured(&notices, now));
+    let whole = plan.waits_for.is_empty() && !plan.removing && plan.unverified.is_none();
+    let said_before = existing(subject, CONFIGURED);
+    if whole || !failures.is_empty() || (said_before.is_none() && !notices.is_empty()) {
+        conditions.push(configured(plan, &notices, left_out, now));
     } else {
+        // A standing complaint stays, so that it is not reported anew afterwards.
+        let says_all_is_well = said_before.is_some_and(|old| old.status == "True");
+        let is_worth_saying = says_all_is_well || (said_before.is_none() && plan.waits_for.is_empty());
+        if let Some(why) = plan.unverified.as_ref().filter(|_| is_worth_saying) {
+            conditions.push(pending(why, &earlier_advice(said_before), now));
+        }
         notices.retain(|_| plan.removing && plan.waits_for.is_empty());
     }
     conditions.extend(healthy(plan, now).filter(|_| whole));
+    conditions.extend(plan.inherited.as_ref().map(|held| match held.as_str() {
+        "{}" => condition(INHERITED, "False", "NothingHeldBack", held, now),
+        _ => condition(INHERITED, "True", "HeldBack", held, now),
+    }));
 
     let mut report = Report::default();
     let said = |text: &str| subject.service.conditions.iter().any(|condition| condition.message.contains(text));
     if let Readiness::Not { reason, message } = &plan.readiness
         && *reason != PROVISIONING
-        && notices.iter().all(|notice| notice.message != *message)
+        && failures.is_empty()
+        && notices.iter().all(|notice| notice.message != shortened(message))
     {
-        notices.push(Notice::problem(reason, message));
+        notices.push(Notice::problem(reason, shortened(message)));
     }
     notices.into_iter().filter(|notice| !said(&notice.message)).for_each(|notice| note(&mut report.news, notice));
     if subject.gone {
@@ -67,8 +82,10 @@ pub fn report(
     }
 
     let ingress = plan.addresses.as_ref().map(|addresses| ingress(subject, config, wanted, addresses, plan.proxied));
+    let ingress = ingress.or_else(|| plan.withdrawn.map(|address| ingress_without(subject, address)));
     if let Some(first) = plan.addresses.as_ref().and_then(|addresses| addresses.first()) {
-        report.steps.extend(annotation_step(subject, &keys::ADDRESS, Some(first.to_string())));
+        let values = [(&keys::ADDRESS, Some(first.to_string())), (&keys::PROVISIONING, None)];
+        report.steps.extend(annotation_step(subject, values));
     }
     report.steps.extend(status_step(
         subject,
@@ -79,7 +96,11 @@ pub fn report(
 }
 
 fn existing<'a>(subject: &'a Subject, kind: &str) -> Option<&'a Condition> {
-    subject.service.conditions.iter().find(|condition| condition.type_ == kind)
+    subject.service.condition(kind)
+}
+
+fn shortened(message: &str) -> String {
+    message.get(..message.floor_char_boundary(LONGEST_NOTICE)).unwrap_or_default().to_owned()
 }
 
 fn condition(kind: &str, status: &str, reason: &str, message: &str, now: Timestamp) -> Condition {
@@ -87,7 +108,7 @@ fn condition(kind: &str, status: &str, reason: &str, message: &str, now: Timesta
         type_: kind.into(),
         status: status.into(),
         reason: reason.into(),
-        message: message.chars().take(MESSAGE_LIMIT).collect(),
+        message: message.to_owned(),
         last_transition_time: Time(now),
         observed_generation: None,
     }
@@ -104,16 +125,33 @@ fn ready(subject: &Subject, plan: &Plan, failures: &[Notice], now: Timestamp) ->
         }
         (_, Some(failure)) => ("False", failure.reason, failure.message.as_str()),
     };
-    Some(condition(READY, status, reason, message, now))
+    Some(condition(READY, status, reason, &shortened(message), now))
 }
 
-fn configured(notices: &[Notice], now: Timestamp) -> Condition {
-    let message = notices.iter().map(|notice| notice.message.as_str()).collect::<Vec<_>>().join("\n");
-    match notices.first() {
-        None => condition(CONFIGURED, "True", "Applied", "every setting is in effect", now),
-        Some(worst) if worst.weight == Weight::Advice => condition(CONFIGURED, "True", worst.reason, &message, now),
-        Some(worst) => condition(CONFIGURED, "False", worst.reason, &message, now),
+fn configured(plan: &Plan, notices: &[Notice], left_out: usize, now: Timestamp) -> Condition {
+    let mut lines: Vec<String> = notices.iter().map(|notice| notice.message.clone()).collect();
+    if left_out > 0 {
+        lines.push(format!("and {left_out} more"));
     }
+    let waiting = plan.steps.iter().find(|step| step.change.place == Place::Cloud);
+    match (notices.first(), waiting) {
+        (Some(worst), _) if worst.weight != Weight::Advice => {
+            condition(CONFIGURED, "False", worst.reason, &lines.join("\n"), now)
+        }
+        (_, Some(step)) => pending(&format!("waiting to {}", step.change.summary), &lines, now),
+        (Some(advice), None) => condition(CONFIGURED, "True", advice.reason, &lines.join("\n"), now),
+        (None, None) => condition(CONFIGURED, "True", APPLIED, "every setting is in effect", now),
+    }
+}
+
+/// Advice stays in the message, so that it is not reported anew afterwards.
+fn pending(why: &str, advice: &[String], now: Timestamp) -> Condition {
+    let lines: Vec<&str> = [why].into_iter().chain(advice.iter().map(String::as_str)).collect();
+    condition(CONFIGURED, "Unknown", "Pending", &lines.join("\n"), now)
+}
+
+fn earlier_advice(configured: Option<&Condition>) -> Vec<String> {
+    configured.filter(|old| old.reason != APPLIED).map(|old| old.message.clone()).into_iter().collect()
 }
 
 fn healthy(plan: &Plan, now: Timestamp) -> Option<Condition> {
@@ -157,6 +195,11 @@ fn ingress(
         LoadBalancerIngress { ip, ip_mode, ..Default::default() }
     };
     addresses.iter().map(entry).collect()
+}
+
+fn ingress_without(subject: &Subject, address: IpAddr) -> Vec<LoadBalancerIngress> {
+    let is_another = |entry: &&LoadBalancerIngress| entry.ip.as_ref().is_some_and(|ip| ip.parse() != Ok(address));
+    subject.service.ingress.iter().filter(is_another).cloned().collect()
 }
 
 fn status_step(

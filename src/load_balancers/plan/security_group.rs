@@ -6,6 +6,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::json;
 
+use super::exposure::{self, Reach};
 use super::inherited::Inherited;
 use super::layout::{Layout, Leg};
 use super::step::{Action, Cause, Lane, Stage, Step, cloud, describe_tags};
@@ -45,7 +46,10 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
         }
         Some(_) => {}
     }
-    if let Some(rules) = wanted_rules(case, layout, found.is_some(), plan) {
+    if let Some(mut rules) = wanted_rules(case, layout, found.is_some(), plan) {
+        if case.can.ovn && case.reach != Reach::AsAsked {
+            rules = no_wider_than(group, rules);
+        }
         plan.steps.extend(rule_steps(group, &rules));
     }
 
@@ -67,6 +71,34 @@ pub(super) fn remove_all(case: Case, stage: Stage) -> Vec<Step> {
 
 pub(super) fn empty(case: Case) -> Vec<Step> {
     own_groups(case).into_iter().flat_map(|group| rule_steps(Some(group), &BTreeSet::new())).collect()
+}
+
+/// Where groups enforce the source ranges: whether a rule lets in somebody whom they keep out.
+pub(super) fn allows_too_much(case: Case, layout: &Layout) -> bool {
+    if !(case.can.ovn && case.config.manage_security_groups && case.wanted.restricts_sources()) {
+        return false;
+    }
+    let Some(wanted) = wanted_rules(case, layout, false, &mut Plan::default()) else { return true };
+    let mut rules = own_groups(case).into_iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule));
+    rules.any(|rule| rule.direction == "ingress" && !wanted.contains(&rule))
+}
+
+/// The part of `wanted` that the group allows already.
+fn no_wider_than(group: Option<&SecurityGroup>, wanted: BTreeSet<Rule>) -> BTreeSet<Rule> {
+    let present: Vec<Rule> = group.iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule)).collect();
+    let source = |rule: &Rule| rule.remote_ip_prefix.as_deref()?.parse::<IpNet>().ok();
+    let mut both = BTreeSet::new();
+    for rule in &wanted {
+        let same_port = present
+            .iter()
+            .filter(|it| Rule { remote_ip_prefix: rule.remote_ip_prefix.clone(), ..(*it).clone() } == *rule);
+        let allowed: Vec<IpNet> = same_port.filter_map(source).collect();
+        let Some(asked) = source(rule).filter(|_| !allowed.is_empty()) else { continue };
+        for cidr in exposure::intersection(&allowed, &[asked]).unwrap_or_default() {
+            both.insert(Rule { remote_ip_prefix: Some(cidr.to_string()), ..rule.clone() });
+        }
+    }
+    both
 }
 
 fn lane() -> Lane {

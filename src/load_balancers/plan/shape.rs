@@ -4,7 +4,10 @@
 
 use std::collections::BTreeSet;
 
+use ipnet::IpNet;
+
 use super::Case;
+use super::exposure::{self, Reach};
 use super::layout::Layout;
 use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::capabilities::Feature;
@@ -17,6 +20,8 @@ use crate::openstack::octavia::{
 
 const TLS: &str = "TERMINATED_HTTPS";
 const FORWARDED_FOR: &str = "X-Forwarded-For";
+/// The setting in the tag of a listener that we switched off.
+const SWITCHED_OFF: &str = "switched-off";
 const SOURCE_IP: &str = "SOURCE_IP";
 
 pub(super) struct Shape<'a> {
@@ -123,9 +128,7 @@ impl<'a> Shape<'a> {
             true => drop(next.insert_headers.insert(FORWARDED_FOR.into(), "true".into())),
             false => drop(next.insert_headers.remove(FORWARDED_FOR)),
         }
-        if let Some(cidrs) = self.allowed_cidrs(current.map(|current| current.allowed_cidrs.as_slice())) {
-            next.allowed_cidrs = cidrs;
-        }
+        self.restrict(&mut next, current);
         if let Setting::Is(Some(tls)) = &port.tls {
             next.default_tls_container_ref = Some(tls.certificate.clone());
             let as_before = |asked: &Vec<String>, before: &[String]| {
@@ -141,17 +144,40 @@ impl<'a> Shape<'a> {
         next
     }
 
+    /// Sets who may connect.
+    pub fn restrict(&self, next: &mut ListenerSettings, current: Option<&ListenerSettings>) {
+        if let Some(cidrs) = self.allowed_cidrs(current.map(|current| current.allowed_cidrs.as_slice())) {
+            next.allowed_cidrs = cidrs;
+        }
+        // A listener that somebody else switched off stays off.
+        let switched_off_by_us = tag::SET.has(&next.tags, SWITCHED_OFF);
+        let off = match self.case.reach {
+            Reach::Closed if next.admin_state_up != Some(false) => true,
+            Reach::AsAsked if switched_off_by_us => false,
+            _ => return,
+        };
+        next.admin_state_up = Some(!off);
+        toggle(&mut next.tags, &tag::SET.with(SWITCHED_OFF), off && self.case.can.has(Feature::Tags));
+    }
+
     /// `None` if they are to stay as they are.
     fn allowed_cidrs(&self, current: Option<&[String]>) -> Option<Vec<String>> {
-        let ranges = self.case.wanted.ranges.known().filter(|_| self.case.can.has(Feature::AllowedCidrs))?;
+        let asked = self.case.wanted.ranges.known().filter(|_| self.case.can.has(Feature::AllowedCidrs))?;
+        let ranges = match current.filter(|_| self.case.reach != Reach::AsAsked) {
+            Some(current) => {
+                let allowed: Vec<IpNet> = current.iter().filter_map(|cidr| cidr.parse().ok()).collect();
+                exposure::intersection(&allowed, asked)
+            }
+            None => Some(asked.clone()),
+        };
         let for_families = |v4: &str, v6: &str| -> Vec<String> {
             let asked = |family: &&Family| self.families.len() == 1 || self.served.contains(family);
             let texts = self.families.iter().filter(asked).map(|family| if *family == Family::V4 { v4 } else { v6 });
             texts.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
         };
-        let served = ranges.iter().filter(|range| self.families.contains(&Family::of(range.addr())));
+        let served = ranges.iter().flatten().filter(|range| self.families.contains(&Family::of(range.addr())));
         let mut cidrs: Vec<String> = served.map(ToString::to_string).collect();
-        if ranges.is_empty() {
+        if ranges.as_ref().is_some_and(Vec::is_empty) {
             if current.is_some_and(<[String]>::is_empty) {
                 return None;
             }
@@ -160,7 +186,7 @@ impl<'a> Shape<'a> {
             // To Octavia an empty list means everyone, so "nobody" is spelt as an address that no client has.
             cidrs = for_families("0.0.0.0/32", "::/128");
         }
-        let parsed = |all: &[String]| all.iter().map(|cidr| cidr.parse::<ipnet::IpNet>().ok()).collect::<BTreeSet<_>>();
+        let parsed = |all: &[String]| all.iter().map(|cidr| cidr.parse::<IpNet>().ok()).collect::<BTreeSet<_>>();
         current.is_none_or(|current| parsed(current) != parsed(&cidrs)).then_some(cidrs)
     }
 

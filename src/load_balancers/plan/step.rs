@@ -20,14 +20,17 @@ pub struct Step {
     pub cause: Cause,
 }
 
-/// The order of steps. What closes comes before what opens, and members before anything that could get stuck.
+/// The order of steps: what restricts, what builds, what exposes, and last what cannot be undone. Members come before
+/// anything that could get stuck. A step that exposes is also not planned until the restrictions are seen in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Record,
     Join,
+    /// An internal Service loses its floating IP.
+    Close,
     SecurityGroup,
-    Address,
     Guard,
+    Address,
     Members,
     Rename,
     Build,
@@ -52,6 +55,8 @@ pub enum Cause {
     Difference,
     /// Time passed, or tags are catching up: not worth an Event.
     Routine,
+    /// An address is kept although its Service has let it go. The text is for an Event.
+    Keeping(String),
     /// Ownership tags for a load balancer that the Go controller made. They are rationed.
     Adoption,
     /// This part is in `ERROR`.
@@ -79,6 +84,16 @@ pub enum Action {
     MoveFloatingIp {
         id: String,
         to: Option<(String, IpAddr)>,
+    },
+    /// Detaches `old` and attaches `new`.
+    ExchangeFloatingIp {
+        old: String,
+        new: String,
+        to: (String, IpAddr),
+    },
+    DescribeFloatingIp {
+        id: String,
+        description: String,
     },
     DeleteFloatingIp {
         id: String,
@@ -140,6 +155,8 @@ pub enum Write {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Facet {
     Service,
+    /// Another Service may have asked for the address a moment ago.
+    AllServices,
     Balancers,
     Balancer(String),
     Tree(String),
@@ -169,17 +186,30 @@ impl Step {
         matches!(self.change.place, Place::Cloud | Place::OwnershipTags)
     }
 
+    /// The floating IP that it takes or releases. Neutron would let a second Service take it from the first.
+    pub fn floating_ip(&self) -> Option<&String> {
+        match self.action.as_ref()? {
+            Action::MoveFloatingIp { id, to: Some(_) } | Action::DeleteFloatingIp { id, .. } => Some(id),
+            Action::ExchangeFloatingIp { new, .. } => Some(new),
+            _ => None,
+        }
+    }
+
     /// A cached answer never justifies a create, a deletion, or a write that replaces a list that others edit too.
     pub fn confirmations(&self) -> Vec<Facet> {
         let mut facets = match &self.action {
             None | Some(Action::Annotate(_) | Action::PatchStatus(_) | Action::GroupPorts { .. }) => Vec::new(),
+            Some(Action::DescribeFloatingIp { .. }) => Vec::new(),
             Some(Action::Release(_)) => vec![Facet::Balancers, Facet::FloatingIps, Facet::SecurityGroups],
             Some(Action::CreateBalancer(_)) => vec![Facet::Balancers],
             Some(Action::Octavia { balancer, write }) => write.confirmations(balancer),
             Some(Action::DeleteFloatingIp { balancer, .. }) => {
-                balancer.iter().cloned().map(Facet::Balancer).chain([Facet::FloatingIps, Facet::Service]).collect()
+                let others = [Facet::FloatingIps, Facet::Service, Facet::AllServices];
+                balancer.iter().cloned().map(Facet::Balancer).chain(others).collect()
             }
-            Some(Action::CreateFloatingIp { .. } | Action::MoveFloatingIp { .. })
+            Some(
+                Action::CreateFloatingIp { .. } | Action::MoveFloatingIp { .. } | Action::ExchangeFloatingIp { .. },
+            )
             | Some(Action::Tag { kind: Tagged::FloatingIp, .. }) => vec![Facet::FloatingIps],
             Some(Action::Tag { .. } | Action::CreateGroup { .. } | Action::DeleteGroup { .. })
             | Some(Action::AddRules { .. } | Action::RemoveRules { .. }) => vec![Facet::SecurityGroups],

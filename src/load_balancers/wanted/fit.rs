@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::{Proxy, Transport, Wanted, WantedPort};
+use crate::config::LoadBalancerConfig;
 use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::capabilities::{Capabilities, Feature};
 use crate::load_balancers::notice::{self, Notice, note};
 
 impl Wanted {
-    pub fn fit(&mut self, can: Capabilities, manages_security_groups: bool) {
+    pub fn fit(&mut self, can: Capabilities, config: &LoadBalancerConfig) {
         for port in &mut self.ports {
             fit_port(port, can, &mut self.notices);
         }
         let restricted = self.restricts_sources();
         if let Some(why) =
-            can.lacks(Feature::AllowedCidrs).filter(|_| restricted && !(can.ovn && manages_security_groups))
+            can.lacks(Feature::AllowedCidrs).filter(|_| restricted && !(can.ovn && config.manage_security_groups))
         {
             let remedy = if can.ovn { "; set manage-security-groups=true under [LoadBalancer]" } else { "" };
             let message = format!("the source ranges are not enforced: {why}{remedy}");
@@ -25,7 +26,10 @@ impl Wanted {
             self.notices.push(Notice::problem(notice::ZONE_IGNORED, format!("availability-zone is ignored: {why}")));
             self.zone = None;
         }
-        if !can.has(Feature::Flavors) {
+        if let Some(why) = can.lacks(Feature::Flavors) {
+            if self.flavor.is_some() && self.flavor != config.flavor_id {
+                self.notices.push(Notice::problem(notice::NOT_APPLIED, format!("flavor-id is ignored: {why}")));
+            }
             self.flavor = None;
         }
         if let Some(why) = can.lacks(Feature::Tags).filter(|_| self.group != Setting::Is(None)) {

@@ -1,6 +1,7 @@
 //! A Service and cloud.conf, parsed into what is wanted. Nothing further in sees an annotation's text.
 
 mod fit;
+mod limits;
 mod placement;
 mod port;
 mod selector;
@@ -15,7 +16,7 @@ pub use placement::{FloatingSubnet, Networks};
 pub use port::{PortKey, Proxy, Transport, WantedPort};
 pub use selector::Selector;
 
-use super::annotations::{self as keys, Reader, Setting, forms};
+use super::annotations::{self as keys, Annotation, Reader, Setting, forms};
 use super::notice::{self, Notice};
 use crate::config::LoadBalancerConfig;
 use crate::kubernetes::service::ServiceInfo;
@@ -85,6 +86,8 @@ pub struct Wanted {
     /// `healthCheckNodePort`, under `externalTrafficPolicy: Local`.
     pub health_port: Option<u16>,
     pub ports: Vec<WantedPort>,
+    /// There were too many to parse, so `ports` is empty and says nothing about the listeners.
+    pub too_many_ports: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -99,6 +102,7 @@ impl Wanted {
         let drain_seconds = read.value(&keys::DRAIN_PERIOD, drain_seconds, forms::integer(0..=i64::MAX)).resolve(None);
         let local = spec.external_traffic_policy.as_deref() == Some("Local");
         let namespaces = forms::list(|word| (word == "*" || forms::is_dns_label(word)).then(|| word.to_owned()));
+        let too_many_ports = limits::check_ports(service).inspect_err(|notice| read.note(notice.clone())).is_err();
         let mut wanted = Self {
             family: families.next().unwrap_or(Family::V4),
             second_family: families.next(),
@@ -122,7 +126,8 @@ impl Wanted {
             drain_period: Duration::from_secs(drain_seconds.unsigned_abs()),
             affinity: spec.session_affinity.as_deref() == Some("ClientIP"),
             health_port: spec.health_check_node_port.filter(|_| local).and_then(port_number),
-            ports: port::parse_all(service, config, &mut read),
+            ports: if too_many_ports { Vec::new() } else { port::parse_all(service, config, &mut read) },
+            too_many_ports,
             notices: read.notices,
         };
         wanted.heed_slips(service);
@@ -140,22 +145,45 @@ impl Wanted {
 
     fn heed_slips(&mut self, service: &ServiceInfo) {
         let ports: Vec<String> = self.ports.iter().flat_map(WantedPort::selectors).collect();
-        for slip in keys::lint(&service.annotations, &ports) {
-            match slip.restriction {
-                Some(meant) if *meant == keys::INTERNAL && self.internal == Setting::Is(true) => {}
-                Some(meant) if *meant == keys::INTERNAL => self.internal.freeze(false),
-                // `spec.loadBalancerSourceRanges` would have won anyway.
-                Some(meant) if *meant == keys::SOURCE_RANGES && self.ranges != Setting::Is(Vec::new()) => {}
-                Some(meant) if *meant == keys::SOURCE_RANGES => self.ranges.freeze(Vec::new()),
-                Some(_) => self.ports.iter_mut().filter(|port| port.is_tcp()).for_each(|port| port.tls.freeze(None)),
-                None => {}
+        match limits::check_annotations(service).and_then(|()| keys::lint(&service.annotations, &ports)) {
+            Ok(slips) => {
+                for slip in slips {
+                    slip.meant.into_iter().for_each(|meant| self.assume_it_was_meant(meant));
+                    self.notices.push(slip.notice);
+                }
             }
-            self.notices.push(slip.notice);
+            // Among annotations that were not searched there may be any slip.
+            Err(over_limit) => {
+                for meant in [&keys::INTERNAL, &keys::SOURCE_RANGES, &keys::CERTIFICATE, &keys::KEEP_FLOATING_IP] {
+                    self.assume_it_was_meant(meant);
+                }
+                self.notices.insert(0, over_limit);
+            }
+        }
+    }
+
+    /// Freezes a restriction, and grants a request to keep something.
+    fn assume_it_was_meant(&mut self, meant: &Annotation) {
+        if *meant == keys::KEEP_FLOATING_IP {
+            self.keep_floating_ip = true;
+        } else if *meant == keys::DELETION_PROTECTION {
+            self.protected = true;
+        } else if *meant == keys::INTERNAL {
+            if self.internal != Setting::Is(true) {
+                self.internal.freeze(false);
+            }
+        } else if *meant == keys::SOURCE_RANGES {
+            // `spec.loadBalancerSourceRanges` would have won anyway.
+            if self.ranges == Setting::Is(Vec::new()) {
+                self.ranges.freeze(Vec::new());
+            }
+        } else {
+            self.ports.iter_mut().filter(|port| port.is_tcp()).for_each(|port| port.tls.freeze(None));
         }
     }
 
     fn check_ports(&mut self) {
-        if self.ports.is_empty() {
+        if self.ports.is_empty() && !self.too_many_ports {
             self.notices.push(Notice::blocker(notice::INVALID_SERVICE, "spec.ports is empty"));
         }
         let lacking = self.ports.iter().filter(|port| port.node_port.is_none() && !self.wants_pods());
@@ -174,6 +202,14 @@ impl Wanted {
 
 fn ranges(service: &ServiceInfo, read: &mut Reader) -> Setting<Vec<IpNet>> {
     let in_spec = service.spec.load_balancer_source_ranges.as_deref().unwrap_or_default();
+    let count = match in_spec.len() {
+        0 => read.raw(&keys::SOURCE_RANGES).map_or(0, |text| forms::words(text).count()),
+        count => count,
+    };
+    if let Err(notice) = limits::check_ranges(count) {
+        read.note(notice);
+        return Setting::Frozen(Vec::new());
+    }
     if in_spec.is_empty() {
         return read.value(&keys::SOURCE_RANGES, Vec::new(), forms::ranges);
     }

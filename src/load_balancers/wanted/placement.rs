@@ -8,8 +8,10 @@ use crate::load_balancers::annotations::{self as keys, Reader, Setting, forms};
 use crate::load_balancers::notice::{self, Notice};
 use crate::openstack::neutron::Subnet;
 
-/// Far above any honest pattern, and low enough that an annotation cannot eat the memory.
-const PATTERN_SIZE_LIMIT: usize = 1 << 20;
+/// These are far above any honest pattern. One is compiled at each look at its Service, and by recursion.
+const PATTERN_SIZE_LIMIT: usize = 1 << 18;
+const LONGEST_PATTERN: usize = 256;
+const DEEPEST_NESTING: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Networks {
@@ -21,6 +23,9 @@ pub struct Networks {
     pub member_subnet: Option<String>,
     pub floating_network: Option<String>,
     pub floating_subnet: Setting<FloatingSubnet>,
+    /// The Service or its class says where its floating IP comes from, and not just cloud.conf.
+    pub chooses_floating_network: bool,
+    pub chooses_floating_subnet: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,17 +68,23 @@ impl Networks {
             member_subnet: first(annotation_first, |it| &it.member_subnet_id)
                 .or_else(|| first([conf, &annotated, &class], |it| &it.subnet_id)),
             floating_network: class.floating_network_id.clone().or_else(|| annotated.floating_network_id.clone()),
+            chooses_floating_network: class.floating_network_id.is_some()
+                || read.text(&keys::FLOATING_NETWORK_ID).is_some(),
+            chooses_floating_subnet: names_a_floating_subnet(&class) || names_a_floating_subnet(&annotated),
             floating_subnet: floating_subnet(class_first, read),
         }
     }
 }
 
+fn names_a_floating_subnet(source: &Placement) -> bool {
+    source.floating_subnet_id.is_some() || source.floating_subnet.is_some() || source.floating_subnet_tags.is_some()
+}
+
 /// The first source that sets any of the three keys supplies all three.
 fn floating_subnet(order: [&Placement; 3], read: &mut Reader) -> Setting<FloatingSubnet> {
-    let speaks = |it: &&Placement| {
-        it.floating_subnet_id.is_some() || it.floating_subnet.is_some() || it.floating_subnet_tags.is_some()
+    let Some(source) = order.into_iter().find(|source| names_a_floating_subnet(source)) else {
+        return Setting::Is(FloatingSubnet::Any);
     };
-    let Some(source) = order.into_iter().find(speaks) else { return Setting::Is(FloatingSubnet::Any) };
     if let Some(id) = &source.floating_subnet_id {
         return Setting::Is(FloatingSubnet::Id(id.clone()));
     }
@@ -110,6 +121,9 @@ pub struct NamePattern {
 
 impl NamePattern {
     fn parse(text: &str) -> Option<Self> {
+        if text.len() > LONGEST_PATTERN || nesting(text) > DEEPEST_NESTING {
+            return None;
+        }
         let (negated, text) = text.strip_prefix('!').map_or((false, text), |rest| (true, rest));
         let compile = |source: &str| RegexBuilder::new(source).size_limit(PATTERN_SIZE_LIMIT).build().ok();
         let source = match text.strip_prefix('~') {
@@ -123,6 +137,19 @@ impl NamePattern {
     fn matches(&self, name: &str) -> bool {
         self.whole_name.is_match(name.as_bytes()) != self.negated
     }
+}
+
+fn nesting(pattern: &str) -> usize {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    for character in pattern.chars() {
+        match character {
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 impl PartialEq for NamePattern {

@@ -218,6 +218,10 @@ fn tls(config: &LoadBalancerConfig, read: &mut Reader) -> Setting<Option<Tls>> {
     let ciphers = read.optional(&keys::TLS_CIPHERS, forms::ciphers);
     let to_members = read.optional(&keys::BACKEND_TLS, forms::boolean);
     let members_ca = read.optional(&keys::BACKEND_CA, reference);
+    if matches!((&members_ca, &to_members), (Setting::Is(Some(_)), Setting::Is(None))) {
+        let message = format!("{} has no effect without {}", keys::BACKEND_CA.name(), keys::BACKEND_TLS.name());
+        read.note(Notice::problem(notice::INVALID_ANNOTATION, message));
+    }
     let complete = || {
         let Some(certificate) = certificate.known()?.clone() else { return Some(None) };
         let to_members = *to_members.known()?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Cloud, Error, Service};
 
-const FIELDS: &str = "id floating_ip_address floating_network_id port_id description tags created_at";
+const FIELDS: &str = "id floating_ip_address floating_network_id port_id router_id description tags created_at";
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct FloatingIp {
@@ -20,12 +20,21 @@ pub struct FloatingIp {
     pub floating_network_id: String,
     #[serde(default)]
     pub port_id: Option<String>,
+    /// Without a port, it shows that the address has port forwardings.
+    #[serde(default)]
+    pub router_id: Option<String>,
     #[serde(default, deserialize_with = "nullable")]
     pub description: String,
     #[serde(default, deserialize_with = "nullable")]
     pub tags: Vec<String>,
     #[serde(default, deserialize_with = "time")]
     pub created_at: Option<Timestamp>,
+}
+
+impl FloatingIp {
+    pub fn is_attached(&self) -> bool {
+        self.port_id.as_ref().is_some_and(|port| !port.is_empty())
+    }
 }
 
 impl Cloud {
@@ -47,6 +56,11 @@ impl Cloud {
         };
         let call = Call::put(Service::Network, "floating_ip_update", &["floatingips", id]);
         self.read(call.json(json!({"floatingip": fields})), "floatingip").await
+    }
+
+    pub async fn describe_floating_ip(&self, id: &str, description: &str) -> Result<FloatingIp, Error> {
+        let call = Call::put(Service::Network, "floating_ip_update", &["floatingips", id]);
+        self.read(call.json(json!({"floatingip": {"description": description}})), "floatingip").await
     }
 
     pub async fn delete_floating_ip(&self, id: &str) -> Result<(), Error> {

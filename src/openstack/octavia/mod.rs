@@ -13,7 +13,7 @@ use super::{Call, Cloud, Error, Service};
 const BALANCER_FIELDS: &str = "id name description provider provisioning_status operating_status vip_address \
     vip_port_id vip_subnet_id vip_network_id additional_vips flavor_id availability_zone tags created_at updated_at";
 const LISTENER_FIELDS: &str = "id name protocol protocol_port provisioning_status loadbalancers tags default_pool_id \
-    connection_limit insert_headers allowed_cidrs default_tls_container_ref sni_container_refs tls_versions \
+    admin_state_up connection_limit insert_headers allowed_cidrs default_tls_container_ref sni_container_refs tls_versions \
     tls_ciphers timeout_client_data timeout_member_connect timeout_member_data timeout_tcp_inspect";
 const POOL_FIELDS: &str = "id name protocol provisioning_status loadbalancers listeners healthmonitor_id members \
     updated_at tags lb_algorithm session_persistence tls_enabled ca_tls_container_ref";

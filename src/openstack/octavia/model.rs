@@ -185,6 +185,7 @@ pub struct ListenerSettings {
     #[serde(deserialize_with = "nullable")]
     pub tags: Vec<String>,
     pub default_pool_id: Option<String>,
+    pub admin_state_up: Option<bool>,
     pub connection_limit: Option<i64>,
     #[serde(deserialize_with = "nullable")]
     pub insert_headers: BTreeMap<String, String>,

@@ -1,0 +1,71 @@
+//! Services that were let go a short while ago. A create whose answer was lost, or a list that lacked something, can
+//! leave resources of theirs that show only afterwards.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::kubernetes::service::ServiceInfo;
+
+/// Longer than Octavia works on a request.
+const WATCHED_FOR: Duration = Duration::from_secs(15 * 60);
+
+/// By the Service's UID.
+#[derive(Default)]
+pub struct LateResources(HashMap<String, Released>);
+
+struct Released {
+    service: Arc<ServiceInfo>,
+    at: Instant,
+    /// Each resource earns one more look, as some are rightly left in place.
+    looked_at: HashSet<String>,
+}
+
+impl LateResources {
+    pub fn watch(&mut self, service: &Arc<ServiceInfo>, now: Instant) {
+        let released = || Released { service: service.clone(), at: now, looked_at: HashSet::new() };
+        self.0.entry(service.id.uid.clone()).or_insert_with(released).service = service.clone();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The UIDs of the earlier Services of this name.
+    pub fn predecessors(&self, service: &ServiceInfo) -> Vec<String> {
+        let (id, released) = (&service.id, self.0.values().map(|released| &released.service.id));
+        let earlier = released.filter(|it| it.name == id.name && it.namespace == id.namespace && it.uid != id.uid);
+        earlier.map(|earlier| earlier.uid.clone()).collect()
+    }
+
+    /// The Services that need another look. `tagged` holds a Service's UID and a resource's id for each such tag.
+    pub fn due(&mut self, tagged: &[(&str, &str)], now: Instant) -> Vec<Arc<ServiceInfo>> {
+        self.0.retain(|_, released| now.saturating_duration_since(released.at) < WATCHED_FOR);
+        let mut due = Vec::new();
+        for (uid, resource) in tagged {
+            if let Some(released) = self.0.get_mut(*uid)
+                && released.looked_at.insert((*resource).to_owned())
+            {
+                due.push(released.service.clone());
+            }
+        }
+        due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_late_resource_earns_one_look_until_the_watch_ends() {
+        let (mut late, mut service, now) = (LateResources::default(), ServiceInfo::default(), Instant::now());
+        service.id.uid = "gone".into();
+        late.watch(&Arc::new(service), now);
+        assert_eq!(late.due(&[("alive", "a")], now).len(), 0);
+        assert_eq!(late.due(&[("gone", "b")], now).len(), 1);
+        assert_eq!(late.due(&[("gone", "b")], now).len(), 0);
+        assert_eq!(late.due(&[("gone", "c")], now + WATCHED_FOR).len(), 0);
+        assert!(late.is_empty());
+    }
+}
