@@ -106,7 +106,7 @@ impl Context {
 
     /// Where the credentials look for servers now.
     pub async fn scope(&self) -> Result<Scope, Error> {
-        Ok(Scope { project: self.cloud.project_id().await?, region: self.cloud.region() })
+        Ok(Scope { project: self.cloud.project_id().await?, region: self.cloud.region(), ..Scope::default() })
     }
 
     /// False while the credentials see none of the servers behind this cluster's Nodes, and no Node records that it

@@ -22,13 +22,19 @@ pub const NETWORK_UNAVAILABLE: &str = "NetworkUnavailable";
 /// Our own annotations and condition. They are on Nodes in the field, so they cannot be renamed.
 pub const STORED_SERVER: &str = "node.openstack.org/server-id";
 pub const STORED_SCOPE: &str = "node.openstack.org/project";
+pub const STORED_REGION: &str = "node.openstack.org/region";
+pub const STORED_ENDPOINT: &str = "node.openstack.org/compute-endpoint";
 pub const PROBLEM: &str = "OpenStackProblem";
 
 /// Where servers are looked for. Regions share project ids, so the project alone does not say.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
+    /// As configured; may be empty.
     pub region: String,
     pub project: String,
+    /// The region in use, also if none is configured.
+    pub catalog_region: String,
+    pub compute_endpoint: String,
 }
 
 impl fmt::Display for Scope {
@@ -120,6 +126,14 @@ impl NodeInfo {
     /// The [`Scope`], as text, in which the Node's server was last seen.
     pub fn stored_scope(&self) -> Option<&str> {
         self.annotations.get(STORED_SCOPE).map(String::as_str).filter(|scope| !scope.is_empty())
+    }
+
+    pub fn stored_region(&self) -> Option<&str> {
+        self.annotations.get(STORED_REGION).map(String::as_str).filter(|region| !region.is_empty())
+    }
+
+    pub fn stored_endpoint(&self) -> Option<&str> {
+        self.annotations.get(STORED_ENDPOINT).map(String::as_str).filter(|url| !url.is_empty())
     }
 }
 

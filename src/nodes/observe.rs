@@ -118,7 +118,10 @@ impl Observer {
         if by_name {
             machines = self.namesakes(node, freshness).await?;
         }
-        let identity = identify(node, &scope, by_name && self.is_elsewhere(&scope), &machines);
+        // Regions share project ids, so Nodes that record this project may still have been matched elsewhere.
+        let records_project = self.roster(|roster| roster.is_elsewhere(&scope)) == Some(false);
+        let in_other_region = by_name && records_project && !self.is_right_project(&scope, Freshness::Cached).await?;
+        let identity = identify(node, &scope, in_other_region || by_name && self.is_elsewhere(&scope), &machines);
         let mut finding = Finding {
             machine: None,
             flavor_name: String::new(),
@@ -134,7 +137,7 @@ impl Observer {
             finding.machine = machines.into_iter().find(|machine| machine.server.id.eq_ignore_ascii_case(id));
             match &finding.machine {
                 Some(machine) if node.is_uninitialised() => finding.flavor_name = self.flavor(&machine.server).await,
-                None if node.stored_scope().is_none() => {
+                None => {
                     finding.right_project = self.is_right_project(&finding.scope, freshness).await?;
                 }
                 _ => {}

@@ -9,7 +9,9 @@ use super::matching::{Evidence, Identity};
 use super::problem::{self, Problem, listed};
 use super::step::{Edit, Step};
 use super::{Settings, addresses, labels};
-use crate::kubernetes::node::{NodeInfo, SHUTDOWN, STORED_SCOPE, STORED_SERVER, Scope, UNINITIALIZED};
+use crate::kubernetes::node::{
+    NodeInfo, SHUTDOWN, STORED_ENDPOINT, STORED_REGION, STORED_SCOPE, STORED_SERVER, Scope, UNINITIALIZED,
+};
 use crate::kubernetes::provider_id;
 
 /// The least time between the two reads that show a server to be gone.
@@ -96,7 +98,9 @@ fn record_match(node: &NodeInfo, machine: &Machine, scope: &Scope, edit: &mut Ed
     let server = &machine.server;
     // An administrator can read servers of other projects, whose absence this project's view could never prove.
     let project = if server.is_in(&scope.project) { scope.project.clone() } else { server.project_id.to_string() };
-    edit.annotations.insert(STORED_SCOPE, Scope { region: scope.region.clone(), project }.to_string());
+    edit.annotations.insert(STORED_SCOPE, Scope { project, ..scope.clone() }.to_string());
+    let place = [(STORED_REGION, scope.catalog_region.clone()), (STORED_ENDPOINT, scope.compute_endpoint.clone())];
+    edit.annotations.extend(place.into_iter().filter(|(_, value)| !value.is_empty()));
     if node.provider_id.is_empty() && !node.is_uninitialised() {
         edit.annotations.insert(STORED_SERVER, server.id.clone());
     }
@@ -153,9 +157,12 @@ fn report_twins(node: &NodeInfo, server_id: &str, twins: &[String], plan: &mut P
 
 fn missing(node: &NodeInfo, server_id: &str, finding: &Finding, settings: &Settings, plan: &mut Plan) {
     let scope = finding.scope.to_string();
-    let doubt = match node.stored_scope() {
-        Some(stored) if stored != scope => Some(format!("the Node was matched in {stored}")),
-        None if !finding.right_project => Some("no other Node's server is there either".to_owned()),
+    let doubt = match (node.stored_scope(), node.stored_region()) {
+        (Some(stored), _) if stored != scope => Some(format!("the Node was matched in {stored}")),
+        (_, Some(region)) if region != finding.scope.catalog_region => {
+            Some(format!("the Node was matched in region {region}"))
+        }
+        _ if !finding.right_project => Some("no other Node's server is there either".to_owned()),
         _ => None,
     };
     if let Some(actual) = finding.runs_on.as_ref().filter(|_| node.is_uninitialised()) {

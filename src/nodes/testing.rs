@@ -10,7 +10,7 @@ use crate::inventory::compute::ServerPorts;
 use crate::kubernetes::node::{NodeInfo, Scope};
 
 pub fn scope() -> Scope {
-    Scope { region: "One".into(), project: "p".into() }
+    Scope { region: "One".into(), project: "p".into(), ..Scope::default() }
 }
 
 pub fn node(name: &str) -> NodeInfo {

@@ -116,19 +116,21 @@ fn a_node_is_deleted_only_when_every_condition_holds() {
     let (doomed, gone) = (not_ready(settled()), finding(None));
     let unrecorded = NodeInfo { annotations: Default::default(), ..doomed.clone() };
     let trusted = Finding { right_project: true, ..gone.clone() };
-    assert_eq!(after(&doomed, Some(&gone), &settings()), None);
+    assert_eq!(after(&doomed, Some(&trusted), &settings()), None);
     assert_eq!(after(&unrecorded, Some(&trusted), &settings()), None);
 
-    let once = Finding { gone_for: CONFIRMATION / 2, ..gone.clone() };
+    let once = Finding { gone_for: CONFIRMATION / 2, ..trusted.clone() };
     assert!(plan(&doomed, Some(&once), &settings()).awaits_confirmation);
     let unmatched = Finding { identity: Identity::Unmatched("why".into()), ..trusted.clone() };
     let kept = [
-        (settled(), Some(&gone), ""),
+        (settled(), Some(&trusted), ""),
         (doomed.clone(), Some(&once), ""),
         (doomed.clone(), None, ""),
-        (NodeInfo { deleting: true, ..doomed.clone() }, Some(&gone), ""),
+        (NodeInfo { deleting: true, ..doomed.clone() }, Some(&trusted), ""),
         (unrecorded.clone(), Some(&unmatched), problem::UNMATCHED),
         (unrecorded, Some(&gone), problem::WRONG_PROJECT),
+        (doomed.clone(), Some(&gone), problem::WRONG_PROJECT),
+        (doomed.clone().annotated(STORED_REGION, "Two"), Some(&trusted), problem::WRONG_PROJECT),
         (doomed.clone().annotated(STORED_SCOPE, "One/other"), Some(&trusted), problem::WRONG_PROJECT),
         (doomed.clone().annotated(STORED_SCOPE, "Two/p"), Some(&trusted), problem::WRONG_PROJECT),
     ];
@@ -142,7 +144,8 @@ fn each_controller_can_be_switched_off_alone() {
     let (no_lifecycle, no_initialisation) =
         (Settings { lifecycle: false, ..settings() }, Settings { initialise: false, ..settings() });
     let (down, stopped) = (not_ready(settled()), finding(Some("SHUTOFF")));
-    assert_eq!(after(&down, Some(&finding(None)), &no_lifecycle).as_ref(), Some(&down));
+    let gone = Finding { right_project: true, ..finding(None) };
+    assert_eq!(after(&down, Some(&gone), &no_lifecycle).as_ref(), Some(&down));
     assert_eq!(after(&down, Some(&stopped), &no_lifecycle).as_ref(), Some(&down));
     let new = after(&not_ready(node("w")).tainted(UNINITIALIZED), Some(&stopped), &no_initialisation).unwrap();
     assert!(new.is_uninitialised() && new.has_taint(SHUTDOWN) && new.addresses.is_empty());
