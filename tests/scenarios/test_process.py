@@ -23,6 +23,11 @@ def test_help_and_version_exit_0_and_a_bad_flag_exits_1(tmp_path: Path):
     assert refused.returncode == 1 and "--cluster-name" in refused.stderr
 
 
+def test_a_cluster_name_that_would_make_names_collide_is_refused(tmp_path: Path):
+    refused = run(tmp_path, "--cloud-provider=openstack", "--cluster-name=" + "c" * 240)
+    assert refused.returncode == 1 and "--cluster-name" in refused.stderr and "at most 100" in refused.stderr
+
+
 def test_what_is_missing_at_start_is_one_message_with_the_flag_that_fixes_it(world: World):
     daemon = world.daemon(start=False)
     (world.dir / "empty").mkdir()

@@ -167,7 +167,7 @@ impl ElectionFlags {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Logs")]
 pub struct LoggingFlags {
-    /// Verbosity: up to 3 logs changes and problems, 4 adds decisions, 6 adds every call
+    /// Verbosity: up to 3 logs changes and problems, 4 adds OpenStack calls, 6 adds Kubernetes calls
     #[arg(short = 'v', long = "v", value_name = "N", value_parser = values::integer, default_value = "0")]
     pub verbosity: i32,
     /// Lines of text, or one JSON object a line

@@ -59,8 +59,8 @@ pub struct ClusterFlags {
     /// Path of a kubeconfig; not needed in a pod
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
-    /// Part of every load balancer's name; keep it when taking over from the Go controller
-    #[arg(long, value_name = "NAME", default_value = "kubernetes")]
+    /// Part of every load balancer's name, at most 100 bytes; keep it when taking over from the Go controller
+    #[arg(long, value_name = "NAME", value_parser = values::cluster_name, default_value = "kubernetes")]
     pub cluster_name: String,
     /// The pods' range, or an IPv4 and an IPv6 one joined by a comma; needed for routes
     #[arg(long, value_name = "CIDR")]

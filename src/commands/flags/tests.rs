@@ -36,7 +36,11 @@ fn invoke<S: AsRef<str>>(arguments: &[S]) -> Result<Invocation, clap::Error> {
 /// Arguments are separated by single spaces, so two in a row make an empty one.
 fn try_daemon(line: &str) -> Result<DaemonFlags, String> {
     match invoke(&format!("--cloud-provider=openstack {line}").split(' ').collect::<Vec<_>>()) {
-        Ok(Invocation::Daemon(flags)) => Ok(*flags),
+        Ok(Invocation::Daemon(mut flags)) => {
+            // So that two parses can be compared.
+            flags.cluster.process_started = Timestamp::UNIX_EPOCH;
+            Ok(*flags)
+        }
         Ok(other) => panic!("{line}: {other:?}"),
         Err(error) => Err(error.to_string()),
     }
@@ -253,5 +257,14 @@ fn reference_row(flag: &clap::Arg) -> String {
         (Some("Ignored"), _) => format!("| `--{name}` | {help} |"),
         (_, [default]) => format!("| `--{name}` | `{}` | {help} |", default.display()),
         _ => format!("| `--{name}` | | {help} |"),
+    }
+}
+
+#[test]
+fn the_cluster_name_is_limited_in_bytes_for_the_daemon_and_the_commands() {
+    for (name, fits) in [("c".repeat(100), true), ("c".repeat(101), false), ("é".repeat(51), false)] {
+        let flag = format!("--cluster-name={name}");
+        assert_eq!(try_daemon(&flag).is_ok(), fits, "{name}");
+        assert_eq!(invoke(&["plan", &flag]).is_ok(), fits, "{name}");
     }
 }

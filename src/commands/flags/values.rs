@@ -102,6 +102,18 @@ pub fn header_text(text: &str) -> Parsed<String> {
     fits.then(|| text.to_owned()).ok_or_else(|| "a header cannot hold control characters".to_owned())
 }
 
+/// Octavia's names are cut at 255 bytes, and what tells one Service's from another's comes after the cluster's name.
+pub fn cluster_name(text: &str) -> Parsed<String> {
+    const LONGEST: usize = 100;
+    if text.len() > LONGEST {
+        return Err(format!(
+            "it has {} bytes, and at most {LONGEST} leave room to tell the names of load balancers apart",
+            text.len()
+        ));
+    }
+    Ok(text.to_owned())
+}
+
 /// It goes into tags, which Neutron limits in length and splits at commas in queries.
 pub fn cluster_id(text: &str) -> Parsed<String> {
     let fits = (1..=40).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));

@@ -77,7 +77,7 @@ impl Series {
                 total: add.counter("openstack_api_requests", &["request"], "OpenStack calls, failed ones included"),
                 errors: add.counter("openstack_api_request_errors", &["request"], "OpenStack calls that failed"),
                 seconds: add.histogram("openstack_api_request_duration_seconds", &["request"], OPENSTACK_BUCKETS,
-                    "Time that an OpenStack call took, with all its pages"),
+                    "Time that an OpenStack call took; each page and each retry is a call"),
             },
             reconciles: Calls {
                 total: add.counter("cloudprovider_openstack_reconcile", &["operation"],
@@ -115,7 +115,7 @@ impl Series {
             kubernetes_requests: add.counter("rest_client_requests", &["code", "host", "method"],
                 "Calls to the API server"),
             kubernetes_request_seconds: add.histogram("rest_client_request_duration_seconds", &["host", "verb"],
-                KUBERNETES_BUCKETS, "Time until the API server began its reply"),
+                KUBERNETES_BUCKETS, "Time until the API server's whole reply was read, or until a watch began"),
             leader: add.gauge("cloudprovider_openstack_leader", &[], "1 on the leader, 0 on a standby"),
             login_works: add.gauge("cloudprovider_openstack_login_ok", &[],
                 "1 if the last login to Keystone succeeded, else 0"),
