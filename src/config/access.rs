@@ -12,17 +12,35 @@ use secrecy::{ExposeSecret, SecretString};
 pub struct Access {
     /// Keystone's v3 root, whatever form `auth-url` had.
     pub auth_url: Url,
-    /// Empty matches every region.
+    /// Empty leaves the choice to the Nodes.
     pub region: String,
     pub interface: Interface,
     pub tls: Tls,
     pub request_timeout: Duration,
     /// In order of preference. There are several only when both an application credential and a password are given.
     pub logins: Vec<Login>,
+    pub second_readings: Vec<SecondReading>,
     /// The project as the files name it, to compare with the one that Keystone grants.
     pub project: Vec<Reference>,
     /// Likely reasons for a refusal, such as a password that a `#` cut short.
     pub refusal_hints: Vec<String>,
+}
+
+impl Access {
+    /// The login with its secret as it was probably meant, if that is not how it was read.
+    pub fn second_reading(&self, login: &Login) -> Option<Login> {
+        let reading = self.second_readings.iter().find(|reading| reading.read == *login.credential.secret())?;
+        let mut as_meant = login.clone();
+        *as_meant.credential.secret_mut() = reading.meant.clone();
+        Some(as_meant)
+    }
+}
+
+/// A secret that was cut at a `#`, or that came with quotes or invisible characters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SecondReading {
+    pub read: Secret,
+    pub meant: Secret,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,6 +87,15 @@ pub enum Credential {
 
 impl Credential {
     pub fn secret(&self) -> &Secret {
+        match self {
+            Self::Password { password: secret, .. }
+            | Self::ApplicationById { secret, .. }
+            | Self::ApplicationByName { secret, .. }
+            | Self::Token(secret) => secret,
+        }
+    }
+
+    fn secret_mut(&mut self) -> &mut Secret {
         match self {
             Self::Password { password: secret, .. }
             | Self::ApplicationById { secret, .. }

@@ -51,6 +51,10 @@ impl CloudConfig {
             "address-sort-order" => networking.address_sort_order,
         );
         let route = changed!("Route", "router-id" => route.router_id);
-        global.chain(load_balancer).chain(classes).chain(networking).chain(route).collect()
+        let mut changes: Vec<_> = global.chain(load_balancer).chain(classes).chain(networking).chain(route).collect();
+        if self.load_balancer.near_miss.is_some() && new.load_balancer.near_miss.is_none() {
+            changes.push("the line that resembled a restriction".to_owned());
+        }
+        changes
     }
 }

@@ -8,9 +8,10 @@ use super::files::{self, Environment, SecretData, Surroundings, Text};
 use super::gcfg::{self, Comment, Item, Value};
 use super::global::{Global, SECRET_KEYS, Setting};
 use super::keys::{self, Section, Sections};
+use super::near_miss::NearMisses;
 use super::problems::{Place, Problem, Problems};
 use super::values::Input;
-use super::{Access, LoadBalancerConfig, NetworkingConfig, RouteConfig, clouds_yaml, logins, tls};
+use super::{Access, LoadBalancerConfig, NetworkingConfig, RouteConfig, clouds_yaml, logins, readings, tls};
 
 const DEFAULT_REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -50,6 +51,7 @@ pub struct Draft {
     environment: Environment,
     global: Global,
     sections: Sections,
+    near_misses: NearMisses,
     secret: Option<SecretReference>,
     problems: Problems,
 }
@@ -64,7 +66,8 @@ impl Draft {
 
     pub(super) fn parse(text: &Text, directory: PathBuf, environment: Environment, problems: Problems) -> Self {
         let (file, global, sections) = (text.place.clone(), Global::default(), Sections::default());
-        let mut draft = Self { file, directory, environment, global, sections, secret: None, problems };
+        let near_misses = NearMisses::default();
+        let mut draft = Self { file, directory, environment, global, sections, near_misses, secret: None, problems };
         draft.take_in(text);
         draft.secret = draft.secret_reference();
         draft
@@ -90,7 +93,8 @@ impl Draft {
         }
         match self.access(secret) {
             Some(access) if self.problems.errors.is_empty() => {
-                let Sections { load_balancer, networking, route, .. } = self.sections;
+                let Sections { mut load_balancer, networking, route, .. } = self.sections;
+                load_balancer.near_miss = self.near_misses.first();
                 let config = CloudConfig { access, load_balancer, networking, route };
                 Ok(Loaded { config, warnings: self.problems.warnings })
             }
@@ -116,6 +120,7 @@ impl Draft {
             tls,
             request_timeout: if timeout.is_zero() { DEFAULT_REQUEST_TIMEOUT } else { timeout },
             logins,
+            second_readings: global.second_readings(),
             project: logins::named_project(global),
             refusal_hints: global.doubts(),
         })
@@ -147,15 +152,21 @@ impl Draft {
     fn take_in(&mut self, text: &Text) {
         // The outer `None` is the top of the file; the inner one is a section that is not ours.
         let mut current: Option<Option<Section>> = None;
+        let mut header = String::new();
         for (place, item) in gcfg::parse(text, &mut self.problems) {
             match (item, &current) {
-                (Item::Section { name, subsection }, _) => current = Some(self.open_section(&place, &name, subsection)),
+                (Item::Section { name, subsection }, _) => {
+                    current = Some(self.open_section(&place, &name, subsection));
+                    header = name;
+                }
                 (Item::BrokenSection, _) => current = Some(None),
                 (Item::Entry { key, value, comment }, Some(Some(section))) => {
                     self.take_entry(&place, section, &key, &value, comment);
                 }
                 (Item::Entry { value: Value::Broken(message), .. }, Some(None)) => self.problems.error(&place, message),
-                (Item::Entry { .. }, Some(None)) => {}
+                (Item::Entry { key, value, .. }, Some(None)) => {
+                    self.near_misses.note_ignored(&place, &header, None, &key, &value);
+                }
                 (Item::Entry { .. }, None) => {
                     self.problems.error(&place, "a key must follow a header such as [Global]")
                 }
@@ -192,8 +203,10 @@ impl Draft {
     fn take_entry(&mut self, line: &Place, section: &Section, written: &str, value: &Value, comment: Comment) {
         let folded = written.to_lowercase().replace('_', "-");
         let Some(key) = section.keys().into_iter().find(|key| *key == folded) else {
+            self.near_misses.note_ignored(line, section.name(), Some(section), written, value);
             return self.note_unknown_key(line, section, written, &folded, value);
         };
+        self.near_misses.note_read(section, key);
         let place = line.at_key(format!("[{}] {key}", section.name()));
         if written.contains('_') {
             self.problems.warn(&place, format!("read from {written}; write it with hyphens"));
@@ -207,11 +220,17 @@ impl Draft {
                 Some("?")
             }
         };
-        let doubt = text.and_then(|text| doubt(key, text, comment, &place, &mut self.problems));
+        let identifier = text.and_then(|text| readings::identifier_as_meant(key, text));
+        let text = identifier.as_deref().or(text);
+        let doubt = text.and_then(|text| doubt(key, text, &comment, &place, &mut self.problems));
+        let cut_off = match comment {
+            Comment::Touching(rest) => Some(rest),
+            Comment::Harmless | Comment::AfterSpace => None,
+        };
         let mut input = Input { written: text, warnings: Vec::new() };
         let outcome = files::check_encoding(text.unwrap_or_default()).and(match section {
             Section::Global => global_text(key, &input)
-                .map(|text| self.global.set(key, Setting { value: text.into(), place: place.clone(), doubt })),
+                .map(|text| self.global.set(key, Setting { value: text.into(), place: place.clone(), doubt, cut_off })),
             _ => self.sections.set(section, key, &mut input),
         });
         if let Err(message) = outcome {
@@ -240,11 +259,11 @@ fn global_text<'a>(key: &str, input: &Input<'a>) -> Result<&'a str, String> {
 }
 
 /// Why a value may not be what its writer meant. The likely cases are warned about at once; all are told on a refusal.
-fn doubt(key: &str, text: &str, comment: Comment, place: &Place, problems: &mut Problems) -> Option<Problem> {
+fn doubt(key: &str, text: &str, comment: &Comment, place: &Place, problems: &mut Problems) -> Option<Problem> {
     const CUT: &str =
         "the value was cut short at a # or ; which starts a comment; to keep all of it, put it in double quotes";
     let is_secret = SECRET_KEYS.contains(&key);
-    if comment == Comment::Touching || comment == Comment::AfterSpace && is_secret && text.is_empty() {
+    if matches!(comment, Comment::Touching(_)) || *comment == Comment::AfterSpace && is_secret && text.is_empty() {
         problems.warn(place, CUT);
         return Some(place.problem(CUT));
     }
@@ -257,7 +276,7 @@ fn doubt(key: &str, text: &str, comment: Comment, place: &Place, problems: &mut 
         problems.warn(place, message);
         return Some(place.problem(message));
     }
-    (comment == Comment::AfterSpace && is_secret).then(|| place.problem(CUT))
+    (*comment == Comment::AfterSpace && is_secret).then(|| place.problem(CUT))
 }
 
 fn is_kubernetes_name(text: &str) -> bool {

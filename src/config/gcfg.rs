@@ -5,6 +5,7 @@
 
 use ini::{Ini, ParseOption};
 
+use super::Secret;
 use super::files::Text;
 use super::problems::{Place, Problems};
 
@@ -31,13 +32,13 @@ pub(super) enum Value {
     Broken(&'static str),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Comment {
     /// There is none, or it follows a closing quote.
     Harmless,
     AfterSpace,
-    /// `#` or `;` touches the value, and so was probably meant as a part of it.
-    Touching,
+    /// `#` or `;` touches the value, and so was probably meant as a part of it. Holds the rest of the line.
+    Touching(Secret),
 }
 
 pub(super) fn parse(text: &Text, problems: &mut Problems) -> Vec<(Place, Item)> {
@@ -66,12 +67,12 @@ fn logical_line<'a>(mut line: &'a str, following: &mut impl Iterator<Item = &'a 
     let mut joined = String::new();
     loop {
         let (mut quoted, mut escaped, mut just_closed) = (false, false, false);
-        for character in line.trim_end().chars() {
+        for (position, character) in line.trim_end().char_indices() {
             if matches!(character, '#' | ';') && !quoted {
                 let comment = match joined.ends_with(char::is_whitespace) {
                     _ if just_closed => Comment::Harmless,
                     true => Comment::AfterSpace,
-                    false => Comment::Touching,
+                    false => Comment::Touching(line[position..].into()),
                 };
                 return (joined, comment);
             }

@@ -6,7 +6,7 @@ use reqwest::Url;
 
 use super::problems::{Place, Problem, Problems};
 use super::values::shown;
-use super::{Interface, Secret};
+use super::{Interface, SecondReading, Secret, readings};
 
 pub(super) const KEYS: [&str; 32] = [
     "auth-url",
@@ -51,6 +51,8 @@ pub(super) struct Setting {
     pub place: Place,
     /// Why the value may not be what its writer meant.
     pub doubt: Option<Problem>,
+    /// A comment that touched the value.
+    pub cut_off: Option<Secret>,
 }
 
 impl Setting {
@@ -99,6 +101,14 @@ impl Global {
         self.0.values().filter_map(|setting| setting.doubt.as_ref()).map(ToString::to_string).collect()
     }
 
+    pub fn second_readings(&self) -> Vec<SecondReading> {
+        let second_reading = |setting: &Setting| {
+            let meant = readings::secret_as_meant(setting.text(), setting.cut_off.as_ref().map_or("", Secret::expose))?;
+            Some(SecondReading { read: setting.value.clone(), meant: meant.as_str().into() })
+        };
+        SECRET_KEYS.iter().filter_map(|key| self.get(key)).filter_map(second_reading).collect()
+    }
+
     /// Keystone's v3 root. Its version document is not consulted, as the link in it often names an inner host.
     pub fn auth_url(&self, file: &Place, problems: &mut Problems) -> Option<Url> {
         const EXAMPLE: &str = "such as https://keystone.example:5000/v3";
@@ -111,7 +121,10 @@ impl Global {
             problems.error(&setting.place, format!("expected a URL {EXAMPLE}"));
             return None;
         };
-        if !url.username().is_empty() || url.password().is_some() {
+        // After a / or a # in a password, the parser takes the user for the host and the rest for the path.
+        let cut_off = setting.cut_off.as_ref().map_or("", Secret::expose);
+        let is_cut_in_password = url.path() == "/" && cut_off.split(' ').next().is_some_and(|rest| rest.contains('@'));
+        if setting.text().contains('@') || is_cut_in_password {
             problems.error(&setting.place, "the URL must not hold a user or a password");
             return None;
         }

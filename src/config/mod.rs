@@ -12,12 +12,14 @@ mod gcfg;
 mod global;
 mod keys;
 mod logins;
+mod near_miss;
 mod problems;
+mod readings;
 mod sections;
 mod tls;
 mod values;
 
-pub use access::{Access, Credential, InDomain, Interface, Login, Reference, Scope, Secret, Tls};
+pub use access::{Access, Credential, InDomain, Interface, Login, Reference, Scope, SecondReading, Secret, Tls};
 pub use draft::{CloudConfig, Draft, Loaded, SecretReference};
 pub use files::{Environment, SecretData};
 pub use problems::{Problem, Problems};

@@ -106,6 +106,10 @@ impl Check<'_> {
             Ok(opened) => {
                 findings.push(Finding::ok(FILE, path.display()));
                 findings.extend(opened.warnings.iter().map(warning));
+                if let Some(near_miss) = &opened.config.load_balancer.near_miss {
+                    let fix = "correct or remove the line; until then no Service gets a new public address";
+                    findings.push(Finding::problem(FILE, near_miss).fix(fix));
+                }
                 return Some(opened);
             }
             Err(cloud_source::Error::Files(Problems { errors, warnings })) => {

@@ -9,6 +9,7 @@ use serde_saphyr::{DuplicateKeyPolicy, Spanned};
 use crate::config::files::{Text, check_encoding, hidden_characters};
 use crate::config::global::{Global, Setting};
 use crate::config::problems::{Place, Problem, Problems};
+use crate::config::readings::identifier_as_meant;
 use crate::config::values::parse_flag;
 
 /// Read as written, so that a password or an id made of digits is not taken for a number.
@@ -94,9 +95,10 @@ impl Document {
             if let Err(message) = check_encoding(&scalar.value) {
                 problems.error(&place, message);
             }
-            let doubt = hidden_characters(&scalar.value).map(|message| place.problem(message));
+            let value = identifier_as_meant(key, &scalar.value).unwrap_or_else(|| scalar.value.clone());
+            let doubt = hidden_characters(&value).map(|message| place.problem(message));
             problems.warnings.extend(doubt.clone());
-            global.set(key, Setting { value: scalar.value.as_str().into(), place, doubt });
+            global.set(key, Setting { value: value.as_str().into(), place, doubt, cut_off: None });
         }
         if let Some(verify) = entry.verify.as_ref().filter(|verify| parse_flag(&verify.value) == Some(false)) {
             let message = "ignored, so certificates are verified; set cacert, or tls-insecure=true in cloud.conf";

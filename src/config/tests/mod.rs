@@ -1,6 +1,7 @@
 mod clouds_yaml;
 mod logins;
 mod mounts;
+mod near_misses;
 mod properties;
 mod reference;
 mod syntax;

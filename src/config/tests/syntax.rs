@@ -220,6 +220,8 @@ fn a_secret_that_strayed_from_its_line_is_not_shown() {
         "os-endpoint-type=public password=hunter2",
         "use-clouds=no password=hunter2",
         "auth-url=https://me:hunter2@keystone.test",
+        "auth-url=https://me:/hunter2@keystone.test",
+        "auth-url=https://me:12#hunter2@keystone.test",
         "auth-url=https://keystone.test password=hunter2",
     ] {
         let said = minimal_and(stray).map_or_else(|problems| problems.to_string(), |it| lines(&it.warnings).concat());

@@ -82,6 +82,7 @@ impl Server {
             tls: Tls { authorities: Some(Vec::new()), ..Default::default() },
             request_timeout: Duration::from_secs(3600),
             logins: credentials.iter().map(login).collect(),
+            second_readings: Vec::new(),
             project: Vec::new(),
             refusal_hints: vec!["line 4 was cut".into()],
         }
