@@ -19,7 +19,7 @@ use kube::{Client, Config};
 use tower::BoxError;
 
 use crate::telemetry::logs::error_chain;
-use crate::telemetry::metrics;
+use crate::telemetry::{metrics, redact};
 use crate::write_gate::WriteGate;
 use accounts::AccountToken;
 pub use throttle::RateLimit;
@@ -130,8 +130,18 @@ impl Connection {
         config.headers.push((USER_AGENT, HeaderValue::from_static(AGENT)));
         let server = self.server();
         let inner = Client::try_from(config)
-            .map_err(|error| Error::Client { server: server.clone(), reason: error_chain(&error) })?;
+            .map_err(|error| Error::Client { server: server.clone(), reason: without_proxy_url(&error) })?;
         Ok(Guard { inner, server, gate: gate.clone(), throttle: Throttle::new(limit), account }.into_client())
+    }
+}
+
+/// kube quotes the URL of a proxy that it cannot use, password and all.
+fn without_proxy_url(error: &kube::Error) -> String {
+    match error {
+        kube::Error::ProxyProtocolUnsupported { .. } | kube::Error::ProxyProtocolDisabled { .. } => {
+            "the proxy in HTTPS_PROXY or in the kubeconfig's proxy-url must start with http:// or https://".to_owned()
+        }
+        other => error_chain(other),
     }
 }
 
@@ -143,7 +153,7 @@ fn without_file_contents(error: &kube::config::KubeconfigError) -> String {
 fn master_url(master: &str) -> Result<Uri, Error> {
     let url = if master.contains("://") { master.to_owned() } else { format!("https://{master}") };
     let parsed = url.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
-    parsed.ok_or_else(|| Error::Master(master.to_owned()))
+    parsed.ok_or_else(|| Error::Master(redact::url_credentials(master)))
 }
 
 /// A failed call as one readable line.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use reqwest::StatusCode;
 
 use super::fault::Fault;
+use crate::telemetry::redact;
 
 const LONGEST_DETAIL: usize = 600;
 
@@ -147,8 +148,9 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Foreign text ends up in logs and Events, where it must neither start a line nor fill a page.
+/// Foreign text ends up in logs and Events, where it must not start a line, fill a page or show a password.
 fn one_line(text: &str) -> String {
+    let text = redact::url_credentials(text);
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     let mut characters = words.flat_map(|word| " ".chars().chain(word.chars())).skip(1);
     let mut line: String = characters.by_ref().take(LONGEST_DETAIL).collect();

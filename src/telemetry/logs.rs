@@ -32,7 +32,8 @@ pub fn init(level: Level, format: Format) {
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(ours).with(lines));
 }
 
-/// An error and its causes on one line, without the causes that a message already quotes.
+/// An error and its causes on one line, without the causes that a message already quotes, and without the
+/// credentials in any URL.
 pub fn error_chain(error: &dyn std::error::Error) -> String {
     let mut line = error.to_string();
     for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
@@ -40,5 +41,5 @@ pub fn error_chain(error: &dyn std::error::Error) -> String {
             line = format!("{line}: {cause}");
         }
     }
-    line
+    super::redact::url_credentials(&line)
 }

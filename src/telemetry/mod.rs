@@ -3,3 +3,4 @@
 pub mod logs;
 pub mod metrics;
 pub mod readiness;
+pub mod redact;
