@@ -1,4 +1,6 @@
-//! What the reconcilers of one term of leadership, or of one command, have in common.
+//! What the reconcilers of one term of leadership in one scope, or of one command, have in common.
+
+mod evidence;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +14,7 @@ use tokio::sync::{OnceCell, watch};
 use crate::inventory::compute::Compute;
 use crate::kubernetes::heartbeats::Heartbeats;
 use crate::kubernetes::node::{NodeInfo, Scope};
-use crate::kubernetes::watch::Mirror;
+use crate::kubernetes::watch::{Mirror, Progress};
 use crate::kubernetes::{identity, queue};
 use crate::openstack::{Cloud, Error};
 use crate::telemetry::{metrics, readiness};
@@ -104,25 +106,29 @@ impl Context {
         self.network_extensions.get_or_try_init(|| self.cloud.network_extensions()).await
     }
 
-    /// Where the credentials look for servers now.
+    /// Where servers are looked for. It is an error once the credentials lead elsewhere.
     pub async fn scope(&self) -> Result<Scope, Error> {
-        Ok(Scope { project: self.cloud.project_id().await?, region: self.cloud.region(), ..Scope::default() })
+        let scope = self.cloud.scope().await?;
+        Ok(Scope {
+            region: self.cloud.region(),
+            compute_endpoint: scope.compute_endpoint(),
+            project: scope.project_id,
+            catalog_region: scope.region,
+        })
     }
 
-    /// False while the credentials see none of the servers behind this cluster's Nodes, and no Node records that it
-    /// was matched in their project. Then "not found" may only mean "not in this project", and justifies nothing.
+    /// False while the Nodes do not show that these are the cluster's project and region. Then "not found" may only
+    /// mean "not here", and justifies nothing. True if no Node has a server yet. It makes no call once the servers
+    /// have been listed.
     pub async fn is_right_project(&self) -> Result<bool, Error> {
+        if *self.nodes.progress().borrow() != Progress::Complete {
+            return Err(Error::unreadable("checking the project", "the Nodes have not been listed yet"));
+        }
         self.compute.servers.load(self.cloud.servers(&[])).await?;
         let (scope, nodes) = (self.scope().await?, self.nodes.all());
-        let stored = scope.to_string();
-        // The list may be from before the credentials rotated.
+        // An administrator's direct reads also find the servers of other projects.
         let is_here = |id: &str| self.compute.servers.get(id).is_some_and(|server| server.is_in(&scope.project));
-        let mut known = nodes.iter().filter_map(|node| Some((node, node.server_id(&scope.region)?))).peekable();
-        if known.peek().is_none() {
-            // Under another region's name, regional providerIDs all look foreign.
-            return Ok(nodes.iter().filter_map(|node| node.stored_scope()).all(|scope| scope == stored));
-        }
-        Ok(known.any(|(node, id)| node.stored_scope() == Some(&stored) || is_here(id)))
+        Ok(evidence::is_right_scope(nodes.iter().map(Arc::as_ref), &scope, is_here))
     }
 
     async fn refresh_compute(&self) {

@@ -2,8 +2,10 @@
 
 mod health;
 mod project;
+mod region;
 mod rotation;
 mod secret;
+mod traces;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +13,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 pub use health::{expiry_warning, project_warning};
+pub use region::RegionChooser;
 use rotation::Follower;
 use secret::{SecretState, SecretWatch};
 
@@ -37,7 +40,7 @@ pub enum Error {
 pub struct CloudOptions {
     pub client: ClientOptions,
     pub gate: WriteGate,
-    /// Only read from: the Secret, and the Nodes when there are two kinds of credential.
+    /// Only read from: the Secret, and the Nodes when there is a login or a region to choose.
     pub kubernetes: Option<kube::Client>,
     /// The daemon waits for what is not there yet. A command reports it.
     pub wait: bool,
@@ -47,6 +50,7 @@ pub struct Opened {
     pub config: CloudConfig,
     /// They have been logged already.
     pub warnings: Vec<Problem>,
+    /// A command's is bound to one scope. The daemon's follows the credentials wherever they lead.
     pub cloud: Cloud,
     pub rotation: Rotation,
 }
@@ -82,7 +86,7 @@ impl CloudSource {
         Ok(Self { files, secret, log })
     }
 
-    /// Logs in only if there are two kinds of credential to choose between.
+    /// For the daemon, it logs in only if there are two kinds of credential to choose between.
     pub async fn open(mut self, options: CloudOptions) -> Result<Opened, Error> {
         readiness::waiting(READINESS_PART, "loading the cloud configuration".into());
         let secret = self.watch_secret(options.kubernetes.clone()).await;
@@ -93,8 +97,16 @@ impl CloudSource {
             // A failure here will recur, and be reported, at the command's first call.
             let _ = project::choose_once(&cloud, &config.access, kubernetes.as_ref()).await;
         }
-        let follower =
-            Follower { source: self, secret, started_with: config.clone(), cloud: cloud.clone(), kubernetes };
+        let mut for_caller = cloud.clone();
+        if !options.wait {
+            // Without a login the command ends at its first call. Without the Nodes, only a teardown goes on.
+            if let Ok(bound) = RegionChooser::new(kubernetes.clone()).bind(&cloud).await {
+                for_caller = bound;
+            } else if let Ok(bound) = RegionChooser::new(None).bind(&cloud).await {
+                for_caller = bound;
+            }
+        }
+        let follower = Follower { source: self, secret, started_with: config.clone(), cloud, kubernetes };
         let (chosen, is_chosen) = tokio::sync::oneshot::channel();
         let mut following = follower.run(chosen).boxed();
         if options.wait && config.access.logins.len() > 1 {
@@ -103,7 +115,7 @@ impl CloudSource {
             futures::future::select(&mut following, is_chosen).await;
         }
         readiness::ready(READINESS_PART);
-        Ok(Opened { config, warnings, cloud, rotation: Rotation(following) })
+        Ok(Opened { config, warnings, cloud: for_caller, rotation: Rotation(following) })
     }
 
     async fn watch_secret(&self, ours: Option<kube::Client>) -> Option<SecretWatch> {

@@ -8,7 +8,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use super::cloud_source::{CloudOptions, CloudSource, Opened};
+use super::cloud_source::{CloudOptions, CloudSource, Opened, RegionChooser};
 use super::flags::{Controller, DaemonFlags, PROGRAM};
 use crate::config::CloudConfig;
 use crate::context::Context;
@@ -17,7 +17,7 @@ use crate::kubernetes::client::{Connection, RateLimit};
 use crate::kubernetes::lease::{Election, Watchdog};
 use crate::kubernetes::watch::Progress;
 use crate::load_balancers;
-use crate::openstack::Cloud;
+use crate::openstack::{ClientOptions, Cloud};
 use crate::telemetry::{logs, metrics, readiness};
 use crate::write_gate::WriteGate;
 use crate::{nodes, routes};
@@ -27,6 +27,7 @@ type Fatal = Box<dyn std::error::Error + Send + Sync>;
 
 /// Looking costs no call: the session has its own backoff.
 const LOGIN_LOOK_PERIOD: Duration = Duration::from_millis(250);
+const BIND_RETRY_PERIOD: Duration = Duration::from_secs(2);
 
 pub async fn main(flags: DaemonFlags) -> ExitCode {
     logs::init(logs::level(flags.logging.verbosity), flags.logging.logging_format);
@@ -65,10 +66,14 @@ async fn run(flags: DaemonFlags) -> Result<(), Fatal> {
     );
 
     let work = async {
-        let (client, kubernetes) = (flags.cluster.client_options(), Some(own_client.clone()));
+        let client = ClientOptions { is_only_replica: election.is_none(), ..flags.cluster.client_options() };
+        let kubernetes = Some(own_client.clone());
         let options = CloudOptions { client, gate: gate.clone(), kubernetes, wait: true };
         let Opened { config, cloud, rotation, .. } = source.open(options).await?;
         tracing::debug!(?config.load_balancer, ?config.networking, ?config.route, "read the cloud configuration");
+        if let Some(near_miss) = &config.load_balancer.near_miss {
+            tracing::warn!("{near_miss}; no Service gets a new public address until it is corrected or removed");
+        }
         services.spawn(rotation.follow());
         let routes = route_settings(&flags, &config)?;
         let daemon = Daemon { flags, config, routes, cloud, connection, own_client, gate: gate.clone() };
@@ -150,31 +155,89 @@ impl Daemon {
             tokio::time::sleep(LOGIN_LOOK_PERIOD).await;
         }
         readiness::retain(|part| part != "startup");
+        let mut regions = RegionChooser::new(Some(self.own_client.clone()));
         let Some(election) = election else {
             self.gate.open();
             metrics::leading(true);
-            return Err(first_to_end(&mut self.start_term()?).await);
+            return Err(self.reconcile(&mut regions, &mut JoinSet::new()).await);
         };
         loop {
             election.acquire().await;
             let parts_of_a_standby = readiness::report();
-            let mut reconcilers = self.start_term()?;
+            let mut reconcilers = JoinSet::new();
             tokio::select! {
-                () = election.hold() => reconcilers.shutdown().await,
-                fatal = first_to_end(&mut reconcilers) => return Err(fatal),
+                () = election.hold() => {}
+                fatal = self.reconcile(&mut regions, &mut reconcilers) => return Err(fatal),
             }
+            reconcilers.shutdown().await;
             readiness::retain(|part| parts_of_a_standby.contains_key(part));
             metrics::reconcilers_stopped();
         }
     }
 
+    /// Runs the reconcilers in one scope after another, so that nothing learnt in one is believed in the next.
+    async fn reconcile(&self, regions: &mut RegionChooser, reconcilers: &mut JoinSet<()>) -> Fatal {
+        loop {
+            let bound = self.bind(regions).await;
+            let other_parts = readiness::report();
+            *reconcilers = match self.start_reconcilers(bound.clone()) {
+                Ok(started) => started,
+                Err(fatal) => return fatal,
+            };
+            let change = tokio::select! {
+                change = self.scope_change(regions, &bound) => change,
+                fatal = first_to_end(reconcilers) => return fatal,
+            };
+            tracing::warn!("{change}; starting the controllers again, with nothing remembered");
+            reconcilers.shutdown().await;
+            readiness::retain(|part| other_parts.contains_key(part));
+            metrics::reconcilers_stopped();
+        }
+    }
+
+    async fn bind(&self, regions: &mut RegionChooser) -> Cloud {
+        let mut is_told = false;
+        loop {
+            match regions.bind(&self.cloud).await {
+                Ok(bound) => {
+                    readiness::retain(|part| part != "region");
+                    return bound;
+                }
+                Err(why) if !is_told => {
+                    tracing::warn!("cannot tell yet which project and region to work in, will retry: {why}");
+                    readiness::waiting("region", "not known yet; the log has the reason".to_owned());
+                    is_told = true;
+                }
+                Err(_) => {}
+            }
+            tokio::time::sleep(BIND_RETRY_PERIOD).await;
+        }
+    }
+
+    /// Waits until the login leads to another scope than `bound`'s. Meanwhile `bound` already refuses every call.
+    async fn scope_change(&self, regions: &mut RegionChooser, bound: &Cloud) -> String {
+        loop {
+            tokio::time::sleep(LOGIN_LOOK_PERIOD).await;
+            let Ok(latest) = regions.bind(&self.cloud).await else {
+                // A failed login and an API server that is down are reported elsewhere.
+                tokio::time::sleep(BIND_RETRY_PERIOD).await;
+                continue;
+            };
+            if let (Some(old), Some(new)) = (bound.bound_scope(), latest.bound_scope())
+                && let Some(difference) = old.difference(&new)
+            {
+                return difference;
+            }
+        }
+    }
+
     /// Starts the reconcilers on a fresh view of the world. They stop when the set is dropped.
-    fn start_term(&self) -> Result<JoinSet<()>, Fatal> {
+    fn start_reconcilers(&self, cloud: Cloud) -> Result<JoinSet<()>, Fatal> {
         let flags = &self.flags;
         // Addresses are brought up to date by each refresh.
         let period = flags.controllers.cloud_resync_period.min(flags.controllers.node_status_update_frequency);
         let settings = flags.cluster.context_settings(period);
-        let context = Context::new(self.cloud.clone(), self.own_client.clone(), settings);
+        let context = Context::new(cloud, self.own_client.clone(), settings);
         let mut tasks = JoinSet::new();
         tasks.spawn(context.clone().run());
         tasks.spawn(report_readiness(context.nodes.progress()));

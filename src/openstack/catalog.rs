@@ -103,6 +103,35 @@ pub struct Endpoint {
     pub url: String,
 }
 
+/// The regions that have a Nova, in the catalog's order.
+pub(super) fn regions(catalog: &[Endpoint], interface: Interface) -> Vec<String> {
+    let mut regions = Vec::new();
+    for endpoint in catalog {
+        if usable_url(endpoint, Service::Compute, interface).is_some() && !regions.contains(&endpoint.region) {
+            regions.push(endpoint.region.clone());
+        }
+    }
+    regions
+}
+
+/// Like [`locate`], for a region that was chosen and not configured. A service that the region lacks may be listed
+/// under no region, or under a name such as `global`. It is never taken from a region that has a Nova of its own.
+pub(super) fn locate_near(
+    catalog: &[Endpoint],
+    service: Service,
+    region: &str,
+    interface: Interface,
+) -> Result<Url, String> {
+    let url = |endpoint: &Endpoint| usable_url(endpoint, service, interface);
+    if let Some(own) = catalog.iter().filter(|endpoint| endpoint.region == region).find_map(url) {
+        return Ok(own);
+    }
+    let regions = regions(catalog, interface);
+    let is_listed = regions.is_empty() || regions.iter().any(|listed| listed == region);
+    let shared = catalog.iter().filter(|endpoint| is_listed && !regions.contains(&endpoint.region)).find_map(url);
+    shared.ok_or_else(|| lack(catalog, service, region, interface))
+}
+
 /// The first endpoint that fits, or what the catalog offers instead.
 pub(super) fn locate(
     catalog: &[Endpoint],
@@ -110,26 +139,34 @@ pub(super) fn locate(
     region: &str,
     interface: Interface,
 ) -> Result<Url, String> {
+    let is_in_region =
+        |endpoint: &&Endpoint| region.is_empty() || endpoint.region == region || endpoint.region_id == region;
+    let found = catalog.iter().filter(is_in_region).find_map(|endpoint| usable_url(endpoint, service, interface));
+    found.ok_or_else(|| lack(catalog, service, region, interface))
+}
+
+fn usable_url(endpoint: &Endpoint, service: Service, interface: Interface) -> Option<Url> {
+    if endpoint.service_type != service.catalog_type() || endpoint.interface != interface.as_str() {
+        return None;
+    }
+    let url = Url::parse(&endpoint.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let has_our_version = service.version_in(&path_of(&url)).is_none_or(|(_, major)| major == service.major_version());
+    has_our_version.then_some(url)
+}
+
+fn lack(catalog: &[Endpoint], service: Service, region: &str, interface: Interface) -> String {
     let (wanted, interface) = (service.catalog_type(), interface.as_str());
-    let offered = || catalog.iter().filter(|endpoint| endpoint.service_type == wanted);
-    let found = offered()
-        .filter(|endpoint| endpoint.interface == interface)
-        .filter(|endpoint| region.is_empty() || endpoint.region == region || endpoint.region_id == region)
-        .filter_map(|endpoint| Url::parse(&endpoint.url).ok())
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .find(|url| service.version_in(&path_of(url)).is_none_or(|(_, major)| major == service.major_version()));
-    found.ok_or_else(|| {
-        let others: BTreeSet<_> = offered().map(|other| format!("{} in {}", other.interface, other.region)).collect();
-        if others.is_empty() {
-            return format!("the catalog has no {wanted} service");
-        }
-        let place = if region.is_empty() { String::new() } else { format!(" in region {region}") };
-        format!(
-            "the catalog has no usable {interface} {wanted} endpoint{place}; it lists {}. Check region and \
-             os-endpoint-type",
-            Vec::from_iter(others).join(", ")
-        )
-    })
+    let offered = catalog.iter().filter(|endpoint| endpoint.service_type == wanted);
+    let others: BTreeSet<_> = offered.map(|other| format!("{} in {}", other.interface, other.region)).collect();
+    if others.is_empty() {
+        return format!("the catalog has no {wanted} service");
+    }
+    let place = if region.is_empty() { String::new() } else { format!(" in region {region}") };
+    format!(
+        "the catalog has no usable {interface} {wanted} endpoint{place}; it lists {}. Check region and \
+         os-endpoint-type",
+        Vec::from_iter(others).join(", ")
+    )
 }
 
 #[cfg(test)]
@@ -150,6 +187,38 @@ mod tests {
         ] {
             let url = Url::parse(&format!("https://cloud.test{catalog}")).unwrap();
             assert_eq!((service.root(&url).path(), service.base(&url).path()), (root, base), "{catalog}");
+        }
+    }
+
+    #[test]
+    fn a_chosen_region_borrows_a_service_only_from_a_region_without_nova() {
+        let catalog = [
+            ("compute", "two"),
+            ("network", "two"),
+            ("load-balancer", "two"),
+            ("compute", "one"),
+            ("network", "global"),
+            ("network", "one"),
+            ("key-manager", "global"),
+        ]
+        .map(|(service_type, region)| Endpoint {
+            service_type: service_type.into(),
+            interface: "public".into(),
+            region: region.into(),
+            region_id: region.into(),
+            url: format!("https://{region}"),
+        });
+        assert_eq!(regions(&catalog, Interface::Public), ["two", "one"]);
+        for (region, service, expected) in [
+            ("one", Service::Compute, Some("one")),
+            ("one", Service::Network, Some("one")),
+            ("one", Service::LoadBalancer, None),
+            ("one", Service::KeyManager, Some("global")),
+            ("lost", Service::Compute, None),
+            ("lost", Service::Network, None),
+        ] {
+            let url = locate_near(&catalog, service, region, Interface::Public).ok();
+            assert_eq!(url.as_ref().and_then(Url::host_str), expected, "{service} in {region}");
         }
     }
 

@@ -1,7 +1,7 @@
 //! The handle that the rest of the program calls OpenStack through.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -10,10 +10,11 @@ use tokio::time::Instant;
 
 use super::limiter::Limiter;
 use super::reply::{self, Page};
-use super::session::{Session, Token};
+use super::session::{Passwords, Session, Token};
 use super::transport::Reply;
-use super::{Call, Error, Identity, Service, retry};
+use super::{Call, Error, Identity, Scope, Service, catalog, retry};
 use crate::config::Access;
+use crate::telemetry::redact;
 use crate::write_gate::WriteGate;
 
 /// Nova's and Octavia's pages hold 1,000 objects unless an operator lowers that.
@@ -29,11 +30,13 @@ pub struct ClientOptions {
     pub qps: f64,
     /// Calls in flight to each service; 0 lifts the cap.
     pub concurrency: usize,
+    /// No other replica sends the same password, so a refused one can be given a second try.
+    pub is_only_replica: bool,
 }
 
 impl Default for ClientOptions {
     fn default() -> Self {
-        Self { user_agents: Vec::new(), qps: 20.0, concurrency: 16 }
+        Self { user_agents: Vec::new(), qps: 20.0, concurrency: 16, is_only_replica: false }
     }
 }
 
@@ -42,6 +45,13 @@ impl Default for ClientOptions {
 pub struct Cloud {
     session: watch::Sender<Arc<Session>>,
     shared: Arc<Shared>,
+    binding: Option<Arc<Binding>>,
+}
+
+/// The one scope that a handle and its clones work in.
+struct Binding {
+    region: String,
+    scope: Mutex<Scope>,
 }
 
 /// What outlives a change of credentials.
@@ -49,13 +59,16 @@ struct Shared {
     limiters: [Limiter; Service::ALL.len()],
     gate: WriteGate,
     user_agents: Vec<String>,
+    passwords: Arc<Passwords>,
 }
 
 impl Cloud {
     /// Sends nothing. Fails on TLS material or a user agent that cannot be used.
     pub fn new(access: Access, options: ClientOptions, gate: WriteGate) -> Result<Self, Error> {
         let limiters = Service::ALL.map(|_| Limiter::new(options.qps, options.concurrency));
-        Self::with_shared(access, Arc::new(Shared { limiters, gate, user_agents: options.user_agents }))
+        let ClientOptions { user_agents, is_only_replica, .. } = options;
+        let passwords = Arc::new(Passwords { refusals: Mutex::default(), is_only_replica, gate: gate.clone() });
+        Self::with_shared(access, Arc::new(Shared { limiters, gate, user_agents, passwords }))
     }
 
     /// A separate login under the same caps and gate, to try credentials before [`Self::adopt`]ing them.
@@ -64,8 +77,33 @@ impl Cloud {
     }
 
     fn with_shared(access: Access, shared: Arc<Shared>) -> Result<Self, Error> {
-        let session = Session::new(access, &shared.user_agents)?;
-        Ok(Self { session: watch::Sender::new(Arc::new(session)), shared })
+        let session = Session::new(access, &shared.user_agents, shared.passwords.clone())?;
+        Ok(Self { session: watch::Sender::new(Arc::new(session)), shared, binding: None })
+    }
+
+    /// A handle that follows this one's credentials for as long as they lead to the scope that they lead to now. With
+    /// a token of any other, it sends nothing. `region` is the configured one, or else one of [`Self::regions`].
+    pub async fn bound_to(&self, region: &str) -> Result<Self, Error> {
+        let (session, token) = self.logged_in().await?;
+        let binding = Binding { region: region.to_owned(), scope: Mutex::new(session.scope(Some(region), &token)) };
+        Ok(Self { binding: Some(Arc::new(binding)), ..self.clone() })
+    }
+
+    /// The scope that this handle is bound to, with every service that has been seen in it.
+    pub fn bound_scope(&self) -> Option<Scope> {
+        Some(self.binding.as_ref()?.scope.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
+    /// Where calls go now. For a bound handle it is an error if that is another scope.
+    pub async fn scope(&self) -> Result<Scope, Error> {
+        let (session, token) = self.logged_in().await?;
+        Ok(self.bound_scope().unwrap_or_else(|| session.scope(None, &token)))
+    }
+
+    /// The regions in which the catalog lists a Nova, in its order.
+    pub async fn regions(&self) -> Result<Vec<String>, Error> {
+        let (session, token) = self.logged_in().await?;
+        Ok(catalog::regions(&token.identity.catalog, session.access.interface))
     }
 
     /// Every clone uses the candidate's credentials from now on. Calls under way finish with the old ones.
@@ -83,7 +121,7 @@ impl Cloud {
         self.session().failure()
     }
 
-    /// May change when credentials rotate.
+    /// May change when credentials rotate, unless the handle is bound.
     pub async fn project_id(&self) -> Result<String, Error> {
         Ok(self.identity().await?.project.id.clone())
     }
@@ -96,7 +134,8 @@ impl Cloud {
     /// The service's URL in the catalog.
     pub async fn endpoint(&self, service: Service) -> Result<String, Error> {
         let call = Call::version_document(service);
-        Ok(self.session().locate(&call, self.limiter(Service::Identity)).await?.0.into())
+        let (url, _) = self.locate(&self.session(), &call).await?;
+        Ok(redact::url_credentials(url.as_str()))
     }
 
     /// How long the service took over the latest read, without the wait that our own caps imposed.
@@ -164,8 +203,26 @@ impl Cloud {
                 token = session.token(self.limiter(Service::Identity)) => token?,
                 _ = sessions.changed() => continue,
             };
+            self.check_scope(&session, &token)?;
             return Ok((session, token));
         }
+    }
+
+    async fn locate(&self, session: &Session, call: &Call) -> Result<(reqwest::Url, Arc<Token>), Error> {
+        let (url, token) = session.locate(call, self.bound_region(), self.limiter(Service::Identity)).await?;
+        self.check_scope(session, &token)?;
+        Ok((url, token))
+    }
+
+    fn check_scope(&self, session: &Session, token: &Token) -> Result<(), Error> {
+        let Some(binding) = &self.binding else { return Ok(()) };
+        let latest = session.scope(Some(&binding.region), token);
+        let admitted = binding.scope.lock().unwrap_or_else(PoisonError::into_inner).admit(latest);
+        admitted.map_err(|difference| Error::unsent("calling OpenStack", format!("not sent, because {difference}")))
+    }
+
+    fn bound_region(&self) -> Option<&str> {
+        self.binding.as_ref().map(|binding| binding.region.as_str())
     }
 
     async fn perform(&self, session: &Session, call: &Call) -> Result<Reply, Error> {
@@ -189,15 +246,17 @@ impl Cloud {
     async fn attempt_with_fresh_token(&self, session: &Session, call: &Call) -> Result<Reply, Error> {
         self.check_gate(call)?;
         let keystone = self.limiter(Service::Identity);
-        let (endpoint, token) = session.locate(call, keystone).await?;
+        let (endpoint, token) = self.locate(session, call).await?;
         let url = call.url(&endpoint)?;
         let rejection = match self.attempt(session, call, &url, &token).await {
             Err(error) if error.status() == Some(401) => error,
             other => return other,
         };
         let Some(renewed) = session.after_rejection(&token, keystone).await? else { return Err(rejection) };
-        // The login fell back to another project, where this call would mean something else.
-        if renewed.identity.project.id != token.identity.project.id {
+        // The new login may lead elsewhere, where this call would mean something else.
+        self.check_scope(session, &renewed)?;
+        let region = self.bound_region();
+        if session.scope(region, &token).difference(&session.scope(region, &renewed)).is_some() {
             return Err(rejection);
         }
         let outcome = self.attempt(session, call, &url, &renewed).await;

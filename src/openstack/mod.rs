@@ -12,11 +12,13 @@ mod error;
 mod fault;
 mod keystone;
 mod limiter;
+mod lockout;
 pub mod neutron;
 pub mod nova;
 pub mod octavia;
 mod reply;
 mod retry;
+mod scope;
 mod session;
 mod transport;
 mod wire;
@@ -27,6 +29,7 @@ pub use cloud::{ClientOptions, Cloud};
 pub use error::Error;
 pub use keystone::{Identity, Named};
 pub use retry::backoff;
+pub use scope::Scope;
 
 #[cfg(test)]
 mod tests;

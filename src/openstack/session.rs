@@ -8,9 +8,11 @@ use tokio::time::Instant;
 
 use super::error::Kind;
 use super::limiter::Limiter;
+use super::lockout::{self, Refusals};
 use super::transport::Transport;
-use super::{Call, Error, Identity, Service, catalog, keystone, retry};
-use crate::config::{Access, Login, Secret};
+use super::{Call, Error, Identity, Scope, Service, catalog, keystone, retry, scope};
+use crate::config::{self, Access, Login, Secret};
+use crate::write_gate::WriteGate;
 
 /// The share of a token's life after which it is renewed. The rest is time in which Keystone may be down unnoticed.
 const RENEW_AFTER: f64 = 0.6;
@@ -20,6 +22,8 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 const CATALOG_RECHECK: Duration = Duration::from_secs(30);
 /// A service that rejects even new tokens must not cause a login per call.
 const REJECTED_RECHECK: Duration = Duration::from_secs(5);
+const LOCKOUT_NOTE: &str = "so that the account is not locked, this password is tried again only after long pauses; a \
+                            changed one, or a restart, is tried at once";
 
 pub(super) struct Token {
     pub value: Secret,
@@ -28,9 +32,28 @@ pub(super) struct Token {
     life: Duration,
 }
 
+/// What all sessions of the process know about refused passwords.
+pub(super) struct Passwords {
+    pub refusals: Mutex<Refusals>,
+    pub is_only_replica: bool,
+    /// Open on the leader.
+    pub gate: WriteGate,
+}
+
+impl Passwords {
+    fn holding_back(&self, keystone: &Url, login: &Login) -> Option<Error> {
+        self.refusals().holding_back(keystone, login, self.is_only_replica || self.gate.is_open())
+    }
+
+    fn refusals(&self) -> MutexGuard<'_, Refusals> {
+        self.refusals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(super) struct Session {
     pub access: Access,
     pub transport: Transport,
+    passwords: Arc<Passwords>,
     state: Mutex<State>,
     logging_in: tokio::sync::Mutex<()>,
 }
@@ -42,12 +65,14 @@ struct State {
     failure: Option<(u32, Error, Instant)>,
     /// When a service last rejected a token that had just replaced a rejected one.
     futile_login: Option<Instant>,
+    /// Keystone accepted a secret as it was meant, and not as it was read.
+    has_used_second_reading: bool,
 }
 
 impl Session {
-    pub fn new(access: Access, user_agents: &[String]) -> Result<Self, Error> {
+    pub fn new(access: Access, user_agents: &[String], passwords: Arc<Passwords>) -> Result<Self, Error> {
         let transport = Transport::new(&access, user_agents)?;
-        Ok(Self { access, transport, state: Mutex::default(), logging_in: tokio::sync::Mutex::default() })
+        Ok(Self { access, transport, passwords, state: Mutex::default(), logging_in: tokio::sync::Mutex::default() })
     }
 
     /// A valid token, renewed if it is getting old or the latest login failed.
@@ -90,20 +115,38 @@ impl Session {
         self.state().failure.as_ref().map(|(_, error, _)| error.clone())
     }
 
-    /// The catalog's URL for the call's service, and the token that goes with it.
-    pub async fn locate(&self, call: &Call, keystone: &Limiter) -> Result<(Url, Arc<Token>), Error> {
+    /// The catalog's URL for the call's service, and the token that goes with it. `region` is that of a bound handle.
+    pub async fn locate(
+        &self,
+        call: &Call,
+        region: Option<&str>,
+        keystone: &Limiter,
+    ) -> Result<(Url, Arc<Token>), Error> {
         let mut token = self.token(keystone).await?;
-        if self.endpoint(call.service, &token).is_err() && token.obtained.elapsed() >= CATALOG_RECHECK {
+        if self.endpoint(call.service, region, &token).is_err() && token.obtained.elapsed() >= CATALOG_RECHECK {
             token = self.replace(Some(&token), keystone).await.unwrap_or(token);
         }
-        let url = self.endpoint(call.service, &token).map_err(|why| Error::new(Kind::MissingEndpoint, call, why))?;
-        Ok((url, token))
+        let url = self.endpoint(call.service, region, &token);
+        Ok((url.map_err(|why| Error::new(Kind::MissingEndpoint, call, why))?, token))
     }
 
-    fn endpoint(&self, service: Service, token: &Token) -> Result<Url, String> {
-        match service {
-            Service::Identity => Ok(self.access.auth_url.clone()),
-            _ => catalog::locate(&token.identity.catalog, service, &self.access.region, self.access.interface),
+    /// Where the token leads, in `region` if none is configured.
+    pub fn scope(&self, region: Option<&str>, token: &Token) -> Scope {
+        let located = |service| Some((service, self.endpoint(service, region, token).ok()?));
+        Scope {
+            keystone: self.access.auth_url.clone(),
+            project_id: token.identity.project.id.clone(),
+            region: region.unwrap_or(&self.access.region).to_owned(),
+            endpoints: scope::SERVICES.into_iter().filter_map(located).collect(),
+        }
+    }
+
+    fn endpoint(&self, service: Service, region: Option<&str>, token: &Token) -> Result<Url, String> {
+        let (Access { auth_url, region: configured, interface, .. }, listed) = (&self.access, &token.identity.catalog);
+        match region {
+            _ if service == Service::Identity => Ok(auth_url.clone()),
+            Some(chosen) if configured.is_empty() => catalog::locate_near(listed, service, chosen, *interface),
+            _ => catalog::locate(listed, service, configured, *interface),
         }
     }
 
@@ -134,7 +177,7 @@ impl Session {
     async fn log_in(&self, keystone: &Limiter) -> Result<Arc<Token>, Error> {
         let mut refusals: Vec<Error> = Vec::new();
         for login in &self.access.logins {
-            match self.log_in_with(login, keystone).await {
+            match self.log_in_cautiously(login, keystone).await {
                 Ok(token) => {
                     let is_change = self.state().token.as_ref().is_none_or(|old| old.identity.login != *login);
                     if let Some(refusal) = refusals.first().filter(|_| is_change) {
@@ -154,17 +197,73 @@ impl Session {
         })
     }
 
+    /// A password that is listed both for a project and for none is first sent for none. If it is wrong, that costs
+    /// one refusal and not two.
+    async fn log_in_cautiously(&self, login: &Login, keystone: &Limiter) -> Result<Arc<Token>, Error> {
+        let for_no_project = Login { credential: login.credential.clone(), scope: config::Scope::Implied };
+        if *login != for_no_project
+            && self.access.logins.contains(&for_no_project)
+            && let Err(error) = self.log_in_with(&for_no_project, keystone).await
+            && !error.is_refused_login()
+        {
+            return Err(error);
+        }
+        self.log_in_with(login, keystone).await
+    }
+
+    /// Sends the secret as the Go controller reads it, and after a refusal as it was probably meant.
     async fn log_in_with(&self, login: &Login, keystone: &Limiter) -> Result<Arc<Token>, Error> {
-        let call = keystone::request(login);
-        let url = call.url(&self.access.auth_url)?;
+        let Some(as_meant) = self.access.second_reading(login) else { return self.send(login, login, keystone).await };
+        let was_as_meant = self.state().has_used_second_reading;
+        let (first, second) = if was_as_meant { (&as_meant, login) } else { (login, &as_meant) };
+        let refusal = match self.send(login, first, keystone).await {
+            Err(error) if error.is_refused_login() => error,
+            outcome => return outcome,
+        };
+        match self.send(login, second, keystone).await {
+            Ok(token) => {
+                self.state().has_used_second_reading = !was_as_meant;
+                Ok(token)
+            }
+            Err(error) if error.is_refused_login() => Err(refusal),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// `sent` is `login`, or its second reading.
+    async fn send(&self, login: &Login, sent: &Login, keystone: &Limiter) -> Result<Arc<Token>, Error> {
+        let auth_url = &self.access.auth_url;
+        let call = keystone::request(sent);
+        let url = call.url(auth_url)?;
         let _permit = keystone.admit(true).await;
+        if let Some(earlier_refusal) = self.passwords.holding_back(auth_url, sent) {
+            return Err(earlier_refusal);
+        }
         let obtained = Instant::now();
-        let reply = self.transport.exchange(&call, url, None, keystone).await;
-        let grant = reply.and_then(|reply| keystone::grant(login, &call, &reply)).map_err(|error| {
-            let tried = format!("logging in to Keystone at {} with {login}", self.access.auth_url);
-            error.into_failed_login(tried, &self.access.refusal_hints)
-        })?;
+        let tried = format!("logging in to Keystone at {auth_url} with {login}");
+        let mut hints = self.access.refusal_hints.clone();
+        let reply = match self.transport.exchange(&call, url, None, keystone).await {
+            Ok(reply) => reply,
+            Err(error) if error.status() == Some(401) && lockout::user_of(sent).is_some() => {
+                hints.push(LOCKOUT_NOTE.to_owned());
+                let error = error.into_failed_login(tried, &hints);
+                self.note_refused(login, sent, &error);
+                return Err(error);
+            }
+            Err(error) => return Err(error.into_failed_login(tried, &hints)),
+        };
+        self.passwords.refusals().note_accepted(auth_url, sent);
+        let grant = keystone::grant(login, &call, &reply).map_err(|error| error.into_failed_login(tried, &hints))?;
         Ok(Arc::new(Token { value: grant.token, identity: Arc::new(grant.identity), obtained, life: grant.life }))
+    }
+
+    fn note_refused(&self, login: &Login, sent: &Login, error: &Error) {
+        let has_worked = self.state().token.as_ref().is_some_and(|held| held.identity.login == *login);
+        let mut refusals = self.passwords.refusals();
+        if has_worked && login == sent {
+            refusals.note_changed(&self.access.auth_url, sent);
+        }
+        refusals.note_refused(&self.access.auth_url, sent, error.clone());
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -12,7 +12,7 @@ use super::fault::Fault;
 use super::limiter::Limiter;
 use super::{Call, Error, retry};
 use crate::config::{Access, Secret, Tls};
-use crate::telemetry::metrics;
+use crate::telemetry::{metrics, redact};
 
 /// A full page of Nova's server details is a few MiB.
 pub(super) const LARGEST_REPLY: usize = 64 << 20;
@@ -20,6 +20,7 @@ const MOST_REDIRECTS: usize = 5;
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 /// Shorter secrets are ordinary syllables, and masking those would show what they are.
 const SHORTEST_MASKED: usize = 6;
+const PROXY_VARIABLES: [&str; 6] = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
 pub(super) struct Transport {
     client: Client,
@@ -55,7 +56,12 @@ impl Transport {
             .map_err(|_| Error::unsent("--user-agent", "it holds a character that a header cannot"))?;
         let client = client(&access.tls, &user_agent, access.request_timeout)
             .map_err(|error| Error::unsent("setting up TLS from ca-file, cert-file and key-file", causes(&error)))?;
-        let secrets = access.logins.iter().map(|login| login.credential.secret().clone()).collect();
+        // A second reading goes first, as the first is often a part of it.
+        let mut secrets: Vec<_> = access.second_readings.iter().map(|reading| reading.meant.clone()).collect();
+        secrets.extend(access.logins.iter().map(|login| login.credential.secret().clone()));
+        for proxy in PROXY_VARIABLES.into_iter().filter_map(|name| std::env::var(name).ok()) {
+            secrets.extend(redact::password_in(&proxy).map(Secret::from));
+        }
         Ok(Self { client, timeout: access.request_timeout, secrets })
     }
 
@@ -150,6 +156,10 @@ impl Transport {
             limiter.pause(pause);
         }
         let mut fault = Fault::read(call.service, status.as_u16(), &reply.body);
+        if status == StatusCode::PROXY_AUTHENTICATION_REQUIRED {
+            // Its page may quote the credentials, in any encoding.
+            fault.message = "the proxy wants a user and a password that it knows; check HTTP_PROXY".to_owned();
+        }
         for secret in self.secrets.iter().chain(token).map(Secret::expose).filter(|it| it.len() >= SHORTEST_MASKED) {
             fault.message = fault.message.replace(secret, "***");
         }

@@ -3,11 +3,13 @@
 import base64
 import json
 import shutil
+import subprocess
 
 import pytest
 import yaml
 
 from harness import Json, Project, World, rbac
+from harness.commands import Commands
 from harness.front import Authority, Front
 from harness.logins import assert_serves, logged, login_only, readiness
 
@@ -237,3 +239,51 @@ def test_no_secret_or_token_is_shown_at_the_highest_verbosity(world: World):
             json.dumps([world.cluster.events(), world.cluster.service("web")]),
         ]
         assert [text for text in hidden if any(text in place for place in shown)] == []
+
+
+PROXY_PASSWORD = "pr0xy-passw0rd"
+
+
+@pytest.mark.parametrize("source", ["HTTPS_PROXY", "proxy-url"])
+def test_a_proxys_password_is_not_shown_when_the_api_server_cannot_be_reached(world: World, source):
+    daemon = world.daemon(start=False)
+    kubeconfig = yaml.safe_load(daemon.kubeconfig.read_text())
+    closed = f"127.0.0.1:{world.free_port()}"
+    for start in ["http://ann:", "https://ann:", "socks5://ann:", "ftp://ann:", "ann:", "http://ann:%"]:
+        url = f"{start}{PROXY_PASSWORD}@{closed}"
+        if source == "proxy-url":
+            kubeconfig["clusters"][0]["cluster"]["proxy-url"] = url
+        daemon.kubeconfig.write_text(yaml.safe_dump(kubeconfig))
+        env = daemon.env | ({"HTTPS_PROXY": url} if source == "HTTPS_PROXY" else {})
+        files = [f"--cloud-config={daemon.cloud_conf}", f"--kubeconfig={daemon.kubeconfig}"]
+        line = [str(daemon.binary), "plan", "--v=10", "--configure-cloud-routes=false", *files]
+        ended = subprocess.run(line, env=env, capture_output=True, text=True)
+        assert ended.returncode == 1 and "API server" in ended.stderr, ended.stderr
+        assert PROXY_PASSWORD not in ended.stdout + ended.stderr
+
+
+@pytest.mark.simulator_only
+def test_a_proxys_password_is_not_shown_when_keystone_cannot_be_reached(world: World):
+    def shown_with(url: str, words: str) -> str:
+        daemon = world.daemon("--v=10", env={"HTTP_PROXY": url}, secure_port=True)
+        logged(world, daemon, "ERROR", words)
+        shown = daemon.log + readiness(world, daemon)
+        daemon.stop()
+        return shown
+
+    closed = f"127.0.0.1:{world.free_port()}"
+    for scheme in ["http://", "socks5://", ""]:
+        assert PROXY_PASSWORD not in shown_with(f"{scheme}ann:{PROXY_PASSWORD}@{closed}", "will retry")
+
+    with Front(world.cloud.auth_url) as proxy:
+        page = f"<title>Denied: ann and {PROXY_PASSWORD}</title>"
+        world.simulator.post("/faults", {"action": "reply", "status": 403, "body": page, "times": None})
+        url = f"http://ann:{PROXY_PASSWORD}@127.0.0.1:{proxy.server_port}"
+        assert PROXY_PASSWORD not in shown_with(url, "Denied")
+
+
+def test_check_counts_a_misspelt_restriction_as_a_problem(world: World):
+    conf = f"{world.project.cloud_conf()}[LoadBalancers]\ninternal-lb = true\n"
+    findings = Commands(world, conf=conf).json("check", exits=1)["cloud"]
+    [problem] = [finding["message"] for finding in findings if finding["verdict"] == "problem"]
+    assert f"cloud.conf:{len(conf.splitlines())}: [LoadBalancers] internal-lb" in problem

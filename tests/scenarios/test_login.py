@@ -130,19 +130,36 @@ def test_an_unreachable_keystone_is_named_and_retried_and_a_wrong_region_lists_t
 
 
 @pytest.mark.real
-def test_a_password_cut_by_a_comment_is_pointed_out_again_on_the_refusal(world: World):
+def test_a_password_cut_by_a_comment_logs_in_whole_and_is_pointed_out_on_a_refusal(world: World):
     project = world.project
     user = {"user": {"password": "tea$pot#42"}}
     world.admin.keystone.call("PATCH", f"/users/{project.user_id}", user)
     conf = login_only(project, {"user-id": project.user_id, "tenant-id": project.id})
-    daemon = world.daemon(conf=f"{conf}password=tea$pot#42\n")
+    daemon = world.daemon(conf=f"{conf}password=tea$cup#41\n")
     logged(world, daemon, "WARN", "cloud.conf:6: [Global] password", "cut short")
     logged(world, daemon, "401", "cloud.conf:6: [Global] password", "double quotes")
 
-    daemon.write_cloud_conf(f'{conf}password="tea$pot#42"\n')
+    daemon.write_cloud_conf(f"{conf}password=tea$pot#42 # since May\n")
     logged(world, daemon, f"logged in to project {project.name}")
     world.assert_settled()
-    assert "tea$pot" not in daemon.log
+    assert "tea$" not in daemon.log
+
+
+@pytest.mark.simulator_only
+def test_replicas_with_a_wrong_password_do_not_lock_the_account(world: World):
+    project = world.project
+    world.simulator.put("/behaviour", {"lockout_failure_attempts": 3})
+    # The application credential is tried again and again, and each refusal of it falls back to the password.
+    project.revoke(project.credential)
+    keys = project.login_section() | {"user-id": project.user_id, "tenant-id": project.id}
+    replicas = [world.daemon(conf=login_only(project, keys | {"password": "typo"}), leader_elect=True) for _ in "ab"]
+    world.until("each has tried three times", lambda: all(logins(replica) >= 4 for replica in replicas))
+    logged(world, replicas[0], "ERROR", "so that the account is not locked")
+
+    for replica in replicas:
+        replica.write_cloud_conf(login_only(project, keys | {"password": project.password}))
+    for replica in replicas:
+        logged(world, replica, f"logged in to project {project.name}", timeout=15)
 
 
 @pytest.mark.real

@@ -7,11 +7,16 @@ from tempfile import mkdtemp
 
 import pytest
 
-from harness import World
+from harness import Daemon, World
+from harness import balancers as lb
 from harness.front import Authority, Front
 from harness.logins import assert_serves, logged, login_only, login_works
 
 NOTICED_WITHIN = 15
+
+
+def logins_answered(daemon: Daemon) -> list[int]:
+    return [request.status for request in daemon.requests() if request.is_login]
 
 
 def swap_in(cloud_conf: Path, text: str) -> None:
@@ -97,3 +102,45 @@ def test_a_keystone_that_hangs_does_not_delay_a_corrected_auth_url(world: World)
     world.until("it reads the servers", daemon.refreshes, NOTICED_WITHIN)
     assert_serves(world, server)
     world.assert_settled()
+
+
+@pytest.mark.real
+def test_a_rotation_to_another_project_and_back_changes_nothing_in_either_and_keeps_the_lease(world: World):
+    project, staging = world.project, world.new_project()
+    stopped, _ = world.join("stopped", "running")
+    daemon = world.daemon(leader_elect=True)
+    world.cluster.add_service("web")
+    address = world.address("web")
+    lb.await_condition(world, "web", "Ready", "True")
+    world.until("both Nodes are routed", lambda: len(project.routes()) == 2)
+    world.project.stop(stopped.server)
+    world.cluster.set_ready("stopped", False)
+
+    daemon.write_cloud_conf(project.cloud_conf({"Global": staging.login_section()}))
+    logged(world, daemon, f"the project has changed from {project.id} to {staging.id}", timeout=NOTICED_WITHIN)
+    writes = len(daemon.cloud_writes())
+    world.cluster.edit_service("web", ports=[80, 81])
+    world.node_problem("stopped", "WrongProject")
+    world.await_refreshes(2)
+    assert daemon.cloud_writes()[writes:] == []
+
+    daemon.write_cloud_conf(project.cloud_conf())
+    world.until("the edit is applied", lambda: len(world.load_balancer("web")["listeners"]) == 2)
+    world.assert_settled()
+    assert (world.address("web"), set(world.cluster.nodes())) == (address, {"stopped", "running"})
+    assert daemon.log.count("became leader") == 1
+
+
+@pytest.mark.simulator_only
+def test_a_mistyped_new_password_does_not_lock_out_the_old_one(world: World):
+    project = world.project
+    world.simulator.put("/behaviour", {"lockout_failure_attempts": 3})
+    keys: dict[str, object] = {"user-id": project.user_id, "tenant-id": project.id}
+    daemon = world.daemon("--v=4", conf=login_only(project, keys | {"password": project.password}))
+    logged(world, daemon, "logged in to project")
+
+    daemon.write_cloud_conf(login_only(project, keys | {"password": "typo"}))
+    world.until("it has come back to the change twice", lambda: daemon.log.count("still fails") >= 2)
+    world.simulator.delete("/tokens", method="password")
+    world.until("the old password logs in again", lambda: logins_answered(daemon).count(201) == 2, NOTICED_WITHIN)
+    assert logins_answered(daemon).count(401) <= 2

@@ -36,8 +36,13 @@ def version(request: Request) -> Reply:
 
 def _catalog(state: State) -> list[Json]:
     def endpoints(service: str, suffix: str) -> list[Json]:
-        where = {"region": REGION, "region_id": REGION, "url": state.url(service) + suffix}
-        return [{"id": f"{service}-{name}", "interface": name, **where} for name in ("public", "internal", "admin")]
+        found = []
+        for region in state.behaviour.regions:
+            url = state.url(service) + ("" if region == REGION else f"/{region}") + suffix
+            where = {"region": region, "region_id": region, "url": url}
+            for name in ("public", "internal", "admin"):
+                found.append({"id": f"{service}-{region}-{name}", "interface": name, **where})
+        return found
 
     return [
         {"id": service, "name": service, "type": kind, "endpoints": endpoints(service, suffix)}
@@ -74,6 +79,20 @@ def _application_credential(state: State, given: Json) -> Json:
     return found[0]
 
 
+def _check_password(state: State, user: Json, password: str | None) -> None:
+    """A locked user is refused the right password too. Only a success or the end of a lock resets the count."""
+    limit = state.behaviour.lockout_failure_attempts
+    if limit and user.get("_failures", 0) >= limit:
+        if time.time() < user["_failed_at"] + state.behaviour.lockout_duration:
+            raise Refusal(401, UNAUTHORIZED)
+        user["_failures"] = 0
+    if password != user["_password"]:
+        user["_failures"] = user.get("_failures", 0) + 1
+        user["_failed_at"] = time.time()
+        raise Refusal(401, UNAUTHORIZED)
+    user["_failures"] = 0
+
+
 def _expiry(credential: Json | None) -> float:
     if not credential or not credential["expires_at"]:
         return float("inf")
@@ -93,13 +112,12 @@ def log_in(request: Request) -> Reply:
         scope = {"project": {"id": credential["project_id"]}}
     elif identity.get("methods") == ["password"]:
         user = _resolve(state, "users", identity["password"]["user"])
-        if identity["password"]["user"].get("password") != user["_password"]:
-            raise Refusal(401, UNAUTHORIZED)
+        _check_password(state, user, identity["password"]["user"].get("password"))
     elif identity.get("methods") == ["token"] and (earlier := state.tokens.get(identity["token"]["id"])):
         user = _resolve(state, "users", {"id": earlier.user_id})
     else:
         raise Refusal(401, "Attempted to authenticate with an unsupported method.")
-    if not scope and user.get("default_project_id"):
+    if not scope and state.roles.get((user["id"], user.get("default_project_id") or "")):
         scope = {"project": {"id": user["default_project_id"]}}
     return _issue(state, identity["methods"], user, scope or {}, credential)
 

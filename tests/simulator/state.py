@@ -39,6 +39,9 @@ class Behaviour:
     nova_version: str = "2.104"
     missing_extensions: list[str] = field(default_factory=list)
     missing_services: list[str] = field(default_factory=list)
+    regions: list[str] = field(default_factory=lambda: [REGION])
+    lockout_failure_attempts: int | None = None
+    lockout_duration: float = 1800.0
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ use kube::Client;
 use tokio::sync::{oneshot, watch};
 use tokio::time::sleep;
 
-use super::project::{self, Evidence, Traces};
+use super::project::{self, Evidence};
 use super::secret::SecretWatch;
+use super::traces::Traces;
 use super::{CloudSource, REREAD_PERIOD, WarningLog, health, warnings_of};
 use crate::config::{Access, CloudConfig};
 use crate::openstack::{Cloud, Service, backoff};

@@ -115,6 +115,7 @@ impl ClusterFlags {
             user_agents: self.user_agent.clone(),
             qps: self.openstack_api_qps.max(0.0),
             concurrency: self.openstack_api_concurrency,
+            is_only_replica: false,
         }
     }
 

@@ -1,6 +1,8 @@
 //! The client against a scripted HTTP server.
 
 mod calls;
+mod passwords;
+mod scopes;
 mod server;
 mod tokens;
 

@@ -23,10 +23,12 @@ pub struct Seen {
 #[derive(Default)]
 pub struct Log {
     pub calls: Vec<Seen>,
-    /// The id of the application credential in each login.
+    /// The id of the application credential, or the password, in each login.
     pub logins: Vec<String>,
     pub keystone_is_down: bool,
     pub has_octavia: bool,
+    /// Follows the server's URL in the catalog.
+    pub catalog_path: &'static str,
 }
 
 pub struct Server {
@@ -100,13 +102,20 @@ pub fn open_gate() -> WriteGate {
 }
 
 pub fn cloud(access: Access, gate: &WriteGate) -> Cloud {
-    let options = ClientOptions { user_agents: vec!["first".into(), "last".into()], qps: 0.0, concurrency: 16 };
+    let options = ClientOptions {
+        user_agents: vec!["first".into(), "last".into()],
+        qps: 0.0,
+        concurrency: 16,
+        is_only_replica: true,
+    };
     Cloud::new(access, options, gate.clone()).unwrap()
 }
 
 /// Tokens are numbered, and last an hour by a clock that is years behind ours.
 fn log_in(url: &str, log: &mut Log, request: &Value) -> Response {
-    let credential = request["auth"]["identity"]["application_credential"]["id"].as_str().unwrap();
+    let identity = &request["auth"]["identity"];
+    let password = identity["password"]["user"]["password"].as_str();
+    let credential = password.or(identity["application_credential"]["id"].as_str()).unwrap();
     log.logins.push(credential.into());
     if log.keystone_is_down {
         return with_header(503, "content-type", "text/html", "<title>Down</title>");
@@ -114,6 +123,10 @@ fn log_in(url: &str, log: &mut Log, request: &Value) -> Response {
     if credential == "revoked" {
         return reply(404, json!({"error": {"message": "No credential with the secret hunter2."}}));
     }
+    if password.is_some_and(|password| password != "right") {
+        return reply(401, json!({"error": {"message": "The request you have made requires authentication."}}));
+    }
+    let url = format!("{url}{}", log.catalog_path);
     let service = |kind| json!({"type": kind, "endpoints": [{"interface": "public", "region": "one", "url": url}]});
     let catalog: Vec<_> =
         ["network"].into_iter().chain(log.has_octavia.then_some("load-balancer")).map(service).collect();

@@ -1,0 +1,145 @@
+//! Whether the Nodes show that a scope is the one in which this cluster lives.
+
+use jiff::Timestamp;
+
+use crate::kubernetes::node::{NodeInfo, Scope};
+use crate::kubernetes::provider_id::{self, Refusal};
+
+/// What one Node says about a scope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Testimony {
+    /// Its server is here, or it was matched here.
+    For,
+    /// It was matched somewhere else.
+    Against,
+    /// It names a server that is not here, which may be gone or elsewhere.
+    Missing,
+    /// It is another provider's, or has no server yet.
+    Silent,
+}
+
+/// `is_here` tells whether the scope's project holds the server with this id.
+pub fn is_right_scope<'a>(
+    nodes: impl Iterator<Item = &'a NodeInfo>,
+    scope: &Scope,
+    is_here: impl Fn(&str) -> bool,
+) -> bool {
+    let stored_scope = scope.to_string();
+    let mut witnesses: Vec<Timestamp> = Vec::new();
+    let mut dissenters: Vec<Timestamp> = Vec::new();
+    let mut misses_a_server = false;
+    for node in nodes {
+        match testimony(node, scope, &stored_scope, &is_here) {
+            Testimony::For => witnesses.push(node.created),
+            Testimony::Against => dissenters.push(node.created),
+            Testimony::Missing => misses_a_server = true,
+            Testimony::Silent => {}
+        }
+    }
+    let Some(oldest_witness) = witnesses.iter().min() else { return dissenters.is_empty() && !misses_a_server };
+    // An autoscaler that was given the same wrong credentials adds Nodes in the wrong project. So Nodes that came
+    // later must outnumber those that were there before them.
+    let older_dissenters = dissenters.iter().filter(|created| *created < oldest_witness).count();
+    witnesses.len() > older_dissenters
+}
+
+fn testimony(node: &NodeInfo, scope: &Scope, stored_scope: &str, is_here: impl Fn(&str) -> bool) -> Testimony {
+    let Some(server_id) = node.server_id(&scope.region) else {
+        // Under another region's name, regional providerIDs all look foreign.
+        let is_of_another_region = provider_id::parse(&node.provider_id, &scope.region) == Err(Refusal::OtherRegion);
+        let records_another = node.stored_scope().is_some_and(|stored| stored != stored_scope);
+        return if is_of_another_region || records_another { Testimony::Missing } else { Testimony::Silent };
+    };
+    if is_here(server_id) {
+        return Testimony::For;
+    }
+    let Some(stored) = node.stored_scope() else { return Testimony::Missing };
+    if stored != stored_scope || node.stored_region().is_some_and(|region| region != scope.catalog_region) {
+        return Testimony::Against;
+    }
+    let was_matched_here = match node.stored_endpoint() {
+        Some(endpoint) => endpoint == scope.compute_endpoint,
+        // Regions share project ids, so a record of the project alone does not say.
+        None => !scope.region.is_empty(),
+    };
+    if was_matched_here {
+        Testimony::For
+    } else if node.ready {
+        // Its server runs, and not here.
+        Testimony::Against
+    } else {
+        Testimony::Missing
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kubernetes::node::{STORED_ENDPOINT, STORED_REGION, STORED_SCOPE};
+
+    const NOVA: &str = "https://nova.test";
+
+    /// `record` is the stored scope, region and endpoint, as far as given. Only the server `here` is in the project.
+    fn node(server: &str, record: &[&str]) -> NodeInfo {
+        let keys = [STORED_SCOPE, STORED_REGION, STORED_ENDPOINT];
+        NodeInfo {
+            provider_id: format!("openstack:///{server}"),
+            annotations: keys.iter().zip(record).map(|(key, value)| (key.to_string(), value.to_string())).collect(),
+            ..NodeInfo::default()
+        }
+    }
+
+    fn with_provider_id(provider_id: &str) -> NodeInfo {
+        NodeInfo { provider_id: provider_id.into(), ..NodeInfo::default() }
+    }
+
+    fn later(node: NodeInfo) -> NodeInfo {
+        NodeInfo { created: Timestamp::MAX, ..node }
+    }
+
+    fn is_right(configured_region: &str, nodes: &[NodeInfo]) -> bool {
+        let scope = Scope {
+            region: configured_region.into(),
+            project: "p".into(),
+            catalog_region: "One".into(),
+            compute_endpoint: NOVA.into(),
+        };
+        is_right_scope(nodes.iter(), &scope, |id| id == "here")
+    }
+
+    #[test]
+    fn a_node_vouches_by_its_server_or_by_a_record_of_this_very_place() {
+        for (case, region, node, expected) in [
+            ("its server is here", "", node("here", &[]), true),
+            ("its server is here after Nova moved", "", node("here", &["p", "One", "https://old.test"]), true),
+            ("no record", "One", node("gone", &[]), false),
+            ("a whole record", "", node("gone", &["p", "One", NOVA]), true),
+            ("region and project", "One", node("gone", &["One/p"]), true),
+            ("the project alone", "", node("gone", &["p"]), false),
+            ("another project", "One", node("gone", &["One/q", "One", NOVA]), false),
+            ("another region", "", node("gone", &["p", "Two", NOVA]), false),
+            ("another endpoint", "One", node("gone", &["One/p", "One", "https://old.test"]), false),
+            ("another region's providerID", "One", with_provider_id("openstack://Two/here"), false),
+            ("another provider's Node leaves no doubt", "One", with_provider_id("aws:///a/b"), true),
+            ("nor does a new one", "One", with_provider_id(""), true),
+        ] {
+            assert_eq!(is_right(region, &[node]), expected, "{case}");
+        }
+    }
+
+    #[test]
+    fn nodes_that_joined_later_must_outnumber_those_that_were_matched_elsewhere() {
+        let (here, elsewhere) = (node("here", &[]), node("gone", &["q"]));
+        let running_elsewhere = NodeInfo { ready: true, ..node("gone", &["p"]) };
+        for (nodes, expected) in [
+            (vec![elsewhere.clone(), later(here.clone())], false),
+            (vec![running_elsewhere, later(here.clone())], false),
+            (vec![elsewhere.clone(), later(here.clone()), later(here.clone())], true),
+            (vec![here.clone(), later(elsewhere.clone()), later(elsewhere)], true),
+            (vec![node("gone", &["p"]), node("gone", &[]), later(here.clone())], true),
+            (vec![with_provider_id("openstack://Two/far"), later(here)], true),
+        ] {
+            assert_eq!(is_right("", &nodes), expected, "{nodes:#?}");
+        }
+    }
+}
