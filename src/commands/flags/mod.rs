@@ -59,8 +59,8 @@ pub struct ClusterFlags {
     /// Path of a kubeconfig; not needed in a pod
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
-    /// Part of every load balancer's name; keep it when taking over from the Go controller
-    #[arg(long, value_name = "NAME", default_value = "kubernetes")]
+    /// Part of every load balancer's name, at most 100 bytes; keep it when taking over from the Go controller
+    #[arg(long, value_name = "NAME", value_parser = values::cluster_name, default_value = "kubernetes")]
     pub cluster_name: String,
     /// The pods' range, or an IPv4 and an IPv6 one joined by a comma; needed for routes
     #[arg(long, value_name = "CIDR")]
@@ -115,6 +115,7 @@ impl ClusterFlags {
             user_agents: self.user_agent.clone(),
             qps: self.openstack_api_qps.max(0.0),
             concurrency: self.openstack_api_concurrency,
+            is_only_replica: false,
         }
     }
 
