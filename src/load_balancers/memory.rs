@@ -186,3 +186,28 @@ impl Memory {
         self.episode.take()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::plan::step::{Stage, cloud};
+    use super::*;
+
+    #[test]
+    fn a_refused_exchange_is_soon_tried_only_rarely() {
+        let to = ("port".into(), [10, 0, 0, 1].into());
+        let action = Action::ExchangeFloatingIp { old: "old".into(), new: "new".into(), to };
+        let step = Step::new(Stage::Address, cloud("exchange"), Some(action));
+        let seconds = |count| pause_after(&step, Some(Some(409)), count, Duration::ZERO).as_secs();
+        assert_eq!([1, 2, 3, 7, 100].map(seconds), [15, 60, 240, 21_600, 21_600]);
+    }
+
+    #[test]
+    fn a_step_that_fails_or_settles_nothing_is_slowed_down() {
+        let step = Step::new(Stage::Leave, cloud("delete"), None);
+        let pause = |failure, count| pause_after(&step, failure, count, Duration::ZERO);
+        assert_eq!(pause(None, REPEATS_WITHOUT_PAUSE), Duration::ZERO);
+        for failure in [None, Some(None), Some(Some(409))] {
+            assert!(pause(failure, 20) >= Duration::from_secs(30), "{failure:?}");
+        }
+    }
+}

@@ -94,12 +94,18 @@ impl Observer {
         for found in seen.found.iter().filter(|found| found.is_joined(subject, wanted)) {
             self.evidence().used_by.entry(subject.uid().to_owned()).or_default().insert(found.balancer.id.clone());
         }
-        if self.evidence().used_by.contains_key(subject.uid()) || self.context.is_right_project().await? {
+        if self.evidence().used_by.contains_key(subject.uid()) {
+            return Ok(true);
+        }
+        // A cluster without servers raises no doubt, but neither does it show that a load balancer is gone.
+        let (nodes, region) = (self.context.nodes.all(), self.context.cloud.region());
+        let nodes_can_tell = !subject.is_published() || nodes.iter().any(|node| node.server_id(&region).is_some());
+        if nodes_can_tell && self.context.is_right_project().await? {
             return Ok(true);
         }
         // Nodes that were never matched anywhere may live in another project than their load balancers. Nothing is
         // created without evidence, so these are older than any doubtful login.
-        if self.context.nodes.all().iter().any(|node| node.stored_scope().is_some()) {
+        if nodes.iter().any(|node| node.stored_scope().is_some()) {
             return Ok(false);
         }
         let is_ours = |balancer: &Arc<LoadBalancer>| tag::OWNER.is_on(balancer, &subject.cluster.id);

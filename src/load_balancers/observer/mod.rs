@@ -257,8 +257,10 @@ impl Observer {
             .matching(|server| server.ports.iter().any(|port| port.security_groups.contains(group)));
         let nodes = context.nodes.all();
         let ours: HashSet<&str> = nodes.iter().filter_map(|node| node.server_id(&region)).collect();
+        let is_stopped = |id: &str| context.compute.servers.get(id).is_some_and(|server| !server.is_running());
+        let mut ids = holders.iter().map(|server| server.server_id.as_str());
         context.compute.ports.listed().is_none()
-            || (!holders.is_empty() && holders.iter().all(|server| !ours.contains(server.server_id.as_str())))
+            || (ids.clone().all(|id| !ours.contains(id)) && ids.any(|id| !is_stopped(id)))
     }
 
     fn selections(&self, region: &str) -> MutexGuard<'_, Selections> {

@@ -60,7 +60,8 @@ impl<'a> Address<'a> {
         if let Some(ip) = attached.filter(|ip| !subject.publishes(ip.address))
             && let Some(other) = rights::outside_publisher(self.case, self.found, ip.address)
         {
-            self.unavailable(format!("floating IP {} is on its port, but {} publishes it", ip.address, other.id));
+            let message = format!("floating IP {} is on the VIP's port, but {} publishes it", ip.address, other.id);
+            self.plan.note(Notice::problem(notice::NO_FLOATING_IP, message));
             return None;
         }
         match (&wanted.internal, attached) {

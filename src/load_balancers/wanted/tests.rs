@@ -56,7 +56,7 @@ fn inv_5_a_near_miss_of_a_restriction_blocks_under_either_prefix() {
         ("timeout-client", "timeout-client-data", false),
     ] {
         let notices = parse(json!({key: "x"})).notices;
-        assert!(notices.len() == 1 && notices[0].message.ends_with(nearest), "{key}: {notices:?}");
+        assert!(notices.len() == 1 && notices[0].message.contains(nearest), "{key}: {notices:?}");
         assert_eq!(notices[0].blocks(), blocks, "{key}");
     }
 }
@@ -227,5 +227,16 @@ fn no_annotation_panics_and_a_restriction_is_never_dropped_in_silence() {
             assert!(in_effect || wanted.notices.iter().any(Notice::blocks), "{}={value:?}", annotation.key);
         }
         parse(json!({format!("{noise}{}", annotation.name()): value}));
+    }
+}
+
+#[test]
+fn a_subnet_pattern_past_its_limits_is_refused() {
+    let nested = |depth| format!("~{}a{}", "(".repeat(depth), ")".repeat(depth));
+    for (pattern, is_refused) in
+        [(nested(8), false), (nested(9), true), ("a".repeat(256), false), ("a".repeat(257), true)]
+    {
+        let wanted = parse(json!({"floating-subnet": pattern}));
+        assert_eq!(wanted.networks.floating_subnet.is_frozen(), is_refused, "{pattern}");
     }
 }

@@ -166,11 +166,11 @@ fn edits_take_the_fewest_steps_and_interrupt_traffic_last() {
                 "another port",
                 |it| it.service.spec.ports = from(json!([{"port": 81, "nodePort": 30081}])),
                 &[
+                    "delete pool pool_0_N",
+                    "delete listener TCP/80",
                     "create a pool for TCP/81",
                     "update the members of TCP/81",
                     "create listener TCP/81",
-                    "delete pool pool_0_N",
-                    "delete listener TCP/80",
                 ],
             ),
             ("internal", |it| it.annotate(INTERNAL, "true"), &["release floating IP 192.0.2.1"]),

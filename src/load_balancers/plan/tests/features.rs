@@ -87,6 +87,8 @@ fn two_nodes_of_one_server_are_one_member() {
 fn pods_follow_their_slices_and_terminating_ones_drain() {
     let slices = |pods: &[(u8, bool)]| {
         let endpoint = |(n, terminating): &(u8, bool)| Endpoint {
+            is_pod: true,
+            node: None,
             pod: format!("pod-{n}"),
             address: [10, 128, 0, *n].into(),
             terminating: *terminating,

@@ -61,15 +61,30 @@ pub fn host(number: u8) -> Host {
     Host { node: Arc::new(NodeInfo::trim(from(node)).unwrap()), ports, ..Host::default() }
 }
 
+/// Another Service of the cluster, whose name is also its UID.
+pub fn another(namespace: &str, name: &str, annotations: Value, spec: Value) -> ServiceInfo {
+    let mut other = service(annotations, spec);
+    (other.id.namespace, other.id.name, other.id.uid) = (namespace.into(), name.into(), name.into());
+    other
+}
+
+pub fn publishing(address: &str, service: ServiceInfo) -> ServiceInfo {
+    ServiceInfo { ingress: vec![from(json!({"ip": address}))], ..service }
+}
+
+fn subject_of(service: ServiceInfo) -> Subject {
+    let cluster = Cluster { id: "us".into(), name: "kubernetes".into(), id_is_given: false };
+    Subject::new(Arc::new(service), cluster, Scope::default())
+}
+
+pub fn peer_of(service: ServiceInfo) -> Peer {
+    let wanted = Wanted::parse(&service, &LoadBalancerConfig::default());
+    let subject = subject_of(service);
+    Peer { tag: subject.names.service.clone(), service: Some(PeerService { subject, wanted }) }
+}
+
 pub fn peer(namespace: &str, internal: bool) -> Peer {
-    let service = PeerService {
-        uid: "peer".into(),
-        namespace: namespace.into(),
-        internal,
-        external: !internal,
-        ..PeerService::default()
-    };
-    Peer { tag: format!("kube_service_kubernetes_{namespace}_peer"), service: Some(service) }
+    peer_of(another(namespace, "peer", json!({INTERNAL: internal.to_string()}), json!({})))
 }
 
 pub struct Fixture {
@@ -161,8 +176,7 @@ impl Fixture {
     }
 
     pub fn subject(&self) -> Subject {
-        let cluster = Cluster { id: "us".into(), name: "kubernetes".into(), id_is_given: false };
-        Subject::new(Arc::new(self.service.clone()), cluster, Scope::default())
+        subject_of(self.service.clone())
     }
 
     pub fn plan(&self) -> Plan {
@@ -210,8 +224,28 @@ impl Fixture {
         Arc::make_mut(&mut self.seen.floating_ips[0])
     }
 
+    /// Adds a floating IP that is attached to nothing.
+    pub fn add_floating_ip(&mut self, address: &str, tags: &[&str]) -> &mut FloatingIp {
+        let ip = json!({"id": address, "floating_ip_address": address, "tags": tags});
+        self.seen.floating_ips.push(Arc::new(from(ip)));
+        Arc::make_mut(self.seen.floating_ips.last_mut().unwrap())
+    }
+
+    pub fn add_service(&mut self, other: ServiceInfo) {
+        self.seen.services.push(Arc::new(other));
+    }
+
+    pub fn ask_for(&mut self, address: &str) {
+        self.service.spec.load_balancer_ip = Some(address.into());
+    }
+
+    pub fn restrict_to(&mut self, ranges: &[&str]) {
+        self.service.spec.load_balancer_source_ranges = Some(ranges.iter().map(|it| it.to_string()).collect());
+    }
+
     pub fn share_with(&mut self, peer: Peer) {
         self.balancer().tags.extend([peer.tag.clone(), "occm.service=peer".into()]);
+        self.seen.services.extend(peer.service.iter().map(|sharer| sharer.subject.service.clone()));
         self.found().peers.push(peer);
     }
 }

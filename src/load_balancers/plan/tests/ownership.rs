@@ -137,7 +137,8 @@ fn deletion_removes_what_we_own_and_only_our_part_of_the_rest() {
 #[test]
 fn inv_3_a_missing_load_balancer_counts_as_gone_only_in_the_right_project() {
     for deleting in [false, true] {
-        let mut fixture = Fixture::new(json!({"load-balancer-id": ID}), json!({}));
+        let mut fixture =
+            Fixture::new(json!({"load-balancer-id": ID, "load-balancer-address": "192.0.2.1"}), json!({}));
         (fixture.service.deleting, fixture.seen.vanished) = (deleting, Some(Vanished::default()));
         assert!(fixture.plan().steps.iter().any(|step| step.action.is_some()));
         fixture.seen.right_project = false;
@@ -162,8 +163,8 @@ fn lb_119_a_newcomer_is_counted_before_it_has_a_listener_or_refused_before_any_w
     };
     fn move_owner(it: &mut Fixture, consent: &[&str]) {
         it.balancer().name = peer("bank", false).tag;
-        let owner = it.found().peers[0].service.as_mut().unwrap();
-        (owner.namespace, owner.share_with) = ("bank".into(), consent.iter().map(|it| it.to_string()).collect());
+        let annotations = json!({"share-with-namespaces": consent.join(",")});
+        it.found().peers = vec![peer_of(another("bank", "peer", annotations, json!({})))];
     }
     check(
         newcomer,
@@ -205,15 +206,15 @@ fn lb_120_an_owner_cannot_turn_internal_while_external_sharers_remain() {
     let mut fixture = Fixture::plain().built();
     fixture.share_with(peer("shop", false));
     fixture.annotate(INTERNAL, "true");
-    assert_eq!(fixture.steps(), [""; 0]);
-    fixture.assert_says("still public at 192.0.2.1");
+    assert_eq!(fixture.steps(), ["update listener TCP/80"]);
+    fixture.assert_says("still public at 192.0.2.1, so its ports are switched off");
     fixture.found().peers = vec![peer("shop", true)];
     assert_eq!(fixture.steps(), [RELEASE]);
 }
 
 fn spare_address(fixture: &mut Fixture) {
-    fixture.seen.floating_ips.push(Arc::new(from(json!({"id": "new", "floating_ip_address": "192.0.2.77"}))));
-    fixture.service.spec.load_balancer_ip = Some("192.0.2.77".into());
+    fixture.add_floating_ip("192.0.2.77", &[]);
+    fixture.ask_for("192.0.2.77");
 }
 
 #[test]
@@ -223,16 +224,17 @@ fn inv_4_an_unrelated_edit_ends_no_hold() {
     fixture.annotate("inherited", r#"{"spec.loadBalancerIP":"192.0.2.77"}"#);
     fixture.service.spec.load_balancer_source_ranges = Some(vec!["198.51.100.0/24".into()]);
     assert!(fixture.plan().steps.iter().all(|step| step.touches_cloud()));
-    assert_eq!(fixture.steps(), ["update listener TCP/80", "tag load balancer ID"]);
+    assert_eq!(fixture.steps(), ["update listener TCP/80", "tag floating IP 192.0.2.1", "tag load balancer ID"]);
 }
 
 #[test]
 fn the_old_address_is_released_only_once_the_new_one_is_attached() {
     let mut fixture = Fixture::plain().built();
     spare_address(&mut fixture);
-    assert_eq!(fixture.steps(), ["detach floating IP 192.0.2.1", "attach floating IP 192.0.2.77"]);
+    assert_eq!(fixture.steps(), ["exchange floating IP 192.0.2.1 for 192.0.2.77"]);
     fixture.floating_ip().port_id = None;
-    assert_eq!(fixture.steps(), ["attach floating IP 192.0.2.77"]);
+    let with_a_way_back = ["attach floating IP 192.0.2.77", "attach floating IP 192.0.2.1"];
+    assert_eq!(fixture.steps(), with_a_way_back);
     Arc::make_mut(&mut fixture.seen.floating_ips[1]).port_id = Some("vip".into());
     assert_eq!(fixture.steps(), [RELEASE]);
 }
@@ -245,7 +247,7 @@ fn what_one_sharer_does_never_costs_another_its_load_balancer_or_kept_address() 
     let shared = || {
         let mut it = Fixture::plain().built();
         it.share_with(peer("shop", true));
-        other(&mut it).published = true;
+        Arc::make_mut(&mut other(&mut it).subject.service).ingress = from(json!([{"ip": "10.0.0.99"}]));
         it
     };
     check(
@@ -259,7 +261,7 @@ fn what_one_sharer_does_never_costs_another_its_load_balancer_or_kept_address() 
             (
                 "the sharer keeps the address",
                 |it| {
-                    other(it).keeps_address = true;
+                    other(it).wanted.keep_floating_ip = true;
                     it.annotate(INTERNAL, "true");
                 },
                 &["tag floating IP 192.0.2.1", "detach floating IP 192.0.2.1"],
@@ -267,7 +269,10 @@ fn what_one_sharer_does_never_costs_another_its_load_balancer_or_kept_address() 
             ("in ERROR, one leaves", |it| (it.balancer().status, it.service.deleting) = (Status::Error, true), &[]),
             (
                 "in ERROR, all leave",
-                |it| (it.balancer().status, it.service.deleting, other(it).leaving) = (Status::Error, true, true),
+                |it| {
+                    (it.balancer().status, it.service.deleting) = (Status::Error, true);
+                    Arc::make_mut(&mut other(it).subject.service).deleting = true;
+                },
                 &[RELEASE, DELETE],
             ),
         ],

@@ -1,0 +1,36 @@
+//! Plans for a load balancer that may be another cluster's.
+
+use super::fixture::*;
+use crate::load_balancers::served::Doubt;
+
+const EDITS: [(&str, Edit); 5] = [
+    ("deleted", |it| it.service.deleting = true),
+    ("internal", |it| it.annotate(INTERNAL, "true")),
+    ("other Nodes", |it| it.seen.hosts = vec![host(3)]),
+    ("detached", |it| it.floating_ip().port_id = None),
+    ("never built", |it| *it = Fixture::plain()),
+];
+
+#[test]
+fn nothing_is_written_in_doubt_and_no_finalizer_is_removed() {
+    let node = || "node-1".to_owned();
+    for (name, edit) in EDITS {
+        let mut fixture = Fixture::plain().built();
+        edit(&mut fixture);
+        assert_ne!(fixture.steps(), [""; 0], "{name}");
+        for doubt in [Doubt::Unheard(node()), Doubt::Silent(node()), Doubt::Stranger(node()), Doubt::Untraceable] {
+            fixture.seen.doubt = Some(doubt);
+            assert_eq!(fixture.plan().steps, [], "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_settled_service_does_not_notice_the_wait_for_the_first_heartbeat() {
+    let mut fixture = Fixture::plain().built();
+    let before = format!("{:?}", fixture.plan());
+    fixture.seen.doubt = Some(Doubt::Unheard("node-1".into()));
+    assert_eq!(format!("{:?}", fixture.plan()), before);
+    fixture.seen.doubt = Some(Doubt::Silent("node-1".into()));
+    fixture.assert_says("such as Node node-1, reports to this cluster");
+}

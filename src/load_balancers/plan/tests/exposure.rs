@@ -1,0 +1,123 @@
+//! What restricts comes before what exposes.
+
+use serde_json::json;
+
+use super::fixture::*;
+use crate::load_balancers::plan::exposure::intersection;
+use crate::openstack::octavia::Status;
+
+const ALLOCATE: &str = "allocate a floating IP on network public";
+const RELEASE: &str = "release floating IP 192.0.2.1";
+const RANGE: &str = "198.51.100.0/24";
+
+fn add_port(fixture: &mut Fixture) {
+    fixture.service.spec.ports = from(json!([{"port": 80, "nodePort": 30080}, {"port": 22, "nodePort": 30022}]));
+}
+
+#[test]
+fn a_service_that_is_turning_internal_opens_nothing_while_it_is_public() {
+    let turning = || {
+        let mut fixture = Fixture::new(json!({}), json!({"loadBalancerSourceRanges": [RANGE]})).built();
+        fixture.annotate(INTERNAL, "true");
+        fixture
+    };
+    check(
+        turning,
+        &[
+            ("a new port", add_port, &[RELEASE]),
+            ("no more ranges", |it| it.restrict_to(&[]), &[RELEASE]),
+            ("narrower ranges", |it| it.restrict_to(&["198.51.100.0/25"]), &[RELEASE, "update listener TCP/80"]),
+            (
+                "a new port, and an unclear wish to be internal",
+                |it| {
+                    add_port(it);
+                    it.annotate(INTERNAL, "ture");
+                },
+                &[],
+            ),
+            (
+                "a new port, once the address is off",
+                |it| {
+                    add_port(it);
+                    it.seen.floating_ips.clear();
+                },
+                &["create a pool for TCP/22", "update the members of TCP/22", "create listener TCP/22"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_address_is_attached_only_when_nothing_is_left_to_close() {
+    let turning_public = || {
+        let mut fixture = Fixture::new(json!({INTERNAL: "true"}), json!({})).built();
+        fixture.annotate(INTERNAL, "false");
+        fixture
+    };
+    check(
+        turning_public,
+        &[
+            ("nothing else changes", |_| {}, &[ALLOCATE]),
+            ("ranges", |it| it.restrict_to(&[RANGE]), &["update listener TCP/80"]),
+            (
+                "ranges that Octavia is still applying",
+                |it| {
+                    it.restrict_to(&[RANGE]);
+                    (it.balancer().status, it.found().tree) = (Status::PendingUpdate, None);
+                },
+                &[],
+            ),
+            (
+                "ranges that the provider cannot enforce",
+                |it| {
+                    it.restrict_to(&[RANGE]);
+                    it.seen.octavia_version = (2, 11);
+                },
+                &[],
+            ),
+            (
+                "the private port goes",
+                |it| it.service.spec.ports = from(json!([{"port": 81, "nodePort": 30081}])),
+                &[
+                    "delete pool pool_0_N",
+                    "delete listener TCP/80",
+                    "create a pool for TCP/81",
+                    "update the members of TCP/81",
+                    "create listener TCP/81",
+                ],
+            ),
+            ("a sharer is internal", |it| it.share_with(peer("shop", true)), &[]),
+            ("cloud.conf has a near miss", |it| it.config.near_miss = Some("cloud.conf:7".into()), &[]),
+        ],
+    );
+}
+
+#[test]
+fn a_near_miss_in_cloud_conf_holds_back_only_new_public_addresses() {
+    let with_near_miss = |mut fixture: Fixture| {
+        fixture.config.near_miss = Some("cloud.conf:7".into());
+        fixture
+    };
+    let new = with_near_miss(Fixture::plain());
+    assert_eq!(new.steps(), [""; 0]);
+    new.assert_says("cloud.conf:7");
+    let internal = with_near_miss(Fixture::new(json!({INTERNAL: "true"}), json!({})));
+    assert_eq!(internal.steps(), ["create load balancer N"]);
+    let mut serving = with_near_miss(Fixture::plain().built());
+    serving.floating_ip().port_id = None;
+    assert_eq!(serving.steps(), ["attach floating IP 192.0.2.1"]);
+}
+
+#[test]
+fn two_lists_of_ranges_let_in_those_whom_both_let_in() {
+    let list = |text: &str| text.split_whitespace().map(|range| range.parse().unwrap()).collect::<Vec<_>>();
+    for (one, other, expected) in [
+        ("", "", Some("")),
+        ("", "10.0.0.0/8", Some("10.0.0.0/8")),
+        ("10.1.0.0/16 172.16.0.0/12", "10.0.0.0/8 172.16.1.0/24", Some("10.1.0.0/16 172.16.1.0/24")),
+        ("10.0.0.0/8", "10.0.0.0/8", Some("10.0.0.0/8")),
+        ("10.0.0.0/8", "172.16.0.0/12", None),
+    ] {
+        assert_eq!(intersection(&list(one), &list(other)), expected.map(list), "{one} and {other}");
+    }
+}

@@ -1,0 +1,73 @@
+//! A recorded load balancer that is not there.
+
+use serde_json::{Value, json};
+
+use super::fixture::*;
+use crate::kubernetes::service::ServiceInfo;
+use crate::load_balancers::observed::Vanished;
+
+const CREATE: &[&str] = &["create load balancer N in place of ID, which is gone", "give it a floating IP"];
+
+fn lost(annotations: Value) -> Fixture {
+    let mut fixture = Fixture::new(annotations, json!({})).built();
+    (fixture.seen.found, fixture.seen.vanished) = (Vec::new(), Some(Vanished::default()));
+    fixture
+}
+
+fn older_sharer(annotations: Value) -> ServiceInfo {
+    let mut sharer = publishing("192.0.2.1", another("shop", "older", annotations, json!({})));
+    sharer.annotations.insert("loadbalancer.openstack.org/load-balancer-id".into(), ID.into());
+    sharer
+}
+
+#[test]
+fn one_of_the_services_that_were_on_it_replaces_it() {
+    check(
+        || lost(json!({})),
+        &[
+            ("its only Service", |_| {}, CREATE),
+            ("a new Service with a mistyped id", |it| it.service.ingress.clear(), &[]),
+            ("an older sharer goes first", |it| it.add_service(older_sharer(json!({}))), &[]),
+            ("but not an internal one", |it| it.add_service(older_sharer(json!({INTERNAL: "true"}))), CREATE),
+            (
+                "nor one that is refused",
+                |it| {
+                    let refusal = json!({
+                        "type": "LoadBalancerReady", "status": "False", "reason": "InvalidAnnotation", "message": "",
+                        "lastTransitionTime": "1970-01-01T00:00:00Z",
+                    });
+                    it.add_service(ServiceInfo { conditions: vec![from(refusal)], ..older_sharer(json!({})) });
+                },
+                CREATE,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_internal_vip_is_given_up_only_when_something_else_has_it() {
+    let held_by = |device: &str| {
+        let mut fixture = lost(json!({INTERNAL: "true"}));
+        let fixed_ips = json!([{"subnet_id": "v4", "ip_address": "10.0.0.99"}]);
+        let port = from(json!({"id": "holder", "device_id": device, "fixed_ips": fixed_ips}));
+        fixture.seen.vanished = Some(Vanished { vip_holders: vec![port], ..Vanished::default() });
+        fixture
+    };
+    let mut refused = lost(json!({INTERNAL: "true"}));
+    refused.seen.create_was_refused = true;
+    assert_eq!(refused.create_body()["vip_address"], "10.0.0.99");
+    assert_eq!(held_by("a-server").create_body()["vip_address"], Value::Null);
+    let awaited = held_by(&format!("lb-{ID}"));
+    assert_eq!(awaited.steps(), [""; 0]);
+    awaited.assert_says("port holder still holds the Service's address 10.0.0.99");
+}
+
+#[test]
+fn the_finalizer_stays_while_a_create_may_still_land() {
+    let mut fixture = Fixture::plain();
+    fixture.service.deleting = true;
+    let lets_go = |fixture: &Fixture| fixture.plan().steps.iter().any(|step| step.action.is_some());
+    assert!(lets_go(&fixture));
+    fixture.seen.create_may_land = Some(std::time::Duration::from_secs(9));
+    assert!(!lets_go(&fixture));
+}
