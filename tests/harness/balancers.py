@@ -1,6 +1,7 @@
 """Short ways to ask about a Service's load balancer, and to make what people make by hand."""
 
 import base64
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import pkcs12
 
-from .cluster import Cluster
+from .cluster import Cluster, Port
 from .daemon import Daemon
 from .project import Project
 from .rest import ApiError, Json
@@ -142,3 +143,51 @@ def certificate(project: Project, host: str, *, as_authority: bool = False) -> s
         "payload_content_encoding": "base64",
     }
     return str(project.barbican.post("/secrets", secret)["secret_ref"])
+
+
+def serving(
+    world: World, service: str = "web", ports: Sequence[Port] = (80,), annotations: Json | None = None, **spec: Any
+) -> str:
+    """Adds a Service, waits until nothing is left to do for it, and returns its address."""
+    __tracebackhide__ = True
+    world.cluster.add_service(service, ports, annotations, **spec)
+    address = world.address(service)
+    await_event(world, service, "EnsuredLoadBalancer")
+    return address
+
+
+def active(world: World, service: str = "web") -> Json:
+    __tracebackhide__ = True
+    return world.until(f"the load balancer of {service} is ACTIVE", lambda: tree(world, service))
+
+
+def attached(world: World, service: str = "web") -> str | None:
+    """The floating IP that is on the Service's load balancer."""
+    floating_ip = active(world, service)["floating_ip"]
+    return str(floating_ip["floating_ip_address"]) if floating_ip else None
+
+
+def allocated(world: World) -> set[str]:
+    return {ip["floating_ip_address"] for ip in world.project.floating_ips()}
+
+
+def listener_ports(world: World, service: str = "web") -> list[int]:
+    return [listener["protocol_port"] for listener in active(world, service)["listeners"]]
+
+
+def delete_by_hand(world: World, service: str = "web") -> str:
+    """Deletes the Service's load balancer, and returns its id."""
+    balancer: str = active(world, service)["id"]
+    world.project.octavia.delete(f"/loadbalancers/{balancer}", cascade="true")
+    world.until("it is gone", lambda: world.project.octavia.find(f"/loadbalancers/{balancer}") is None)
+    return balancer
+
+
+def await_replacement(world: World, old: str, service: str = "web") -> None:
+    __tracebackhide__ = True
+    world.until("it is replaced", lambda: balancer_id(world, service) != old and tree(world, service)["listeners"])
+
+
+def fault(world: World, **fields: Any) -> None:
+    """One that only daemons meet. It lasts, unless `times` says otherwise."""
+    world.simulator.post("/faults", {"times": None, "user_agent": "scenario-"} | fields)

@@ -12,7 +12,7 @@ def start(world: World) -> Start:
     """Returns a daemon, once its Nodes `worker-0`, `worker-1`, ... have their addresses."""
 
     def started(
-        conf: Sections | None = None, *flags: str, nodes: int = 1, **options: bool
+        conf: Sections | str | None = None, *flags: str, nodes: int = 1, **options: bool
     ) -> tuple[Daemon, list[Worker]]:
         workers = world.join(*(f"worker-{number}" for number in range(nodes)))
         port = options.get("secure_port", False)

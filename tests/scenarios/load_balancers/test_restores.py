@@ -1,0 +1,183 @@
+"""Copies of a cluster, a wrong identity and wrong credentials: what is not provably this cluster's is left alone."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from harness import balancers as lb
+from harness import clone
+from harness.balancers import MANAGED_GROUPS
+
+NO_ROUTES = "--configure-cloud-routes=false"
+
+
+def says(world, cluster, text, service="web"):
+    def found():
+        return any(text in one["message"] for one in cluster.service(service)["status"].get("conditions", []))
+
+    world.until(f"the Service says {text!r}", found)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("nodes", "reason"),
+    [("ready", "waiting for a heartbeat"), ("unknown", "reports to this cluster"), ("deleted", "none is a Node")],
+)
+def test_a_clone_of_etcd_changes_nothing_of_the_originals(world, start, nodes, reason):
+    start(MANAGED_GROUPS)
+    address = lb.serving(world)
+    lb.serving(world, "edited")
+    second = clone.copy(world, unknown=nodes == "unknown")
+    copy = world.daemon(NO_ROUTES, cluster=second, conf=MANAGED_GROUPS)
+    if nodes == "deleted":
+        world.await_refreshes(1, copy)
+        second.delete_node("worker-0")
+    else:
+        second.add_service("new")
+        says(world, second, reason, "new")
+    second.delete_service("web")
+    second.edit_service("edited", [81])
+
+    for service in ("web", "edited"):
+        says(world, second, reason, service)
+    world.assert_settled()
+    assert copy.cloud_writes() == [] and lb.attached(world) == address
+
+
+def restore(world, *flags):
+    """A second cluster with the first one's identity, a Node of its own and a copy of its Service."""
+    second = world.new_cluster()
+    world.join("new-worker", cluster=second)
+    identity = world.cluster.service("kubernetes")["metadata"]["uid"]
+    copy = world.daemon(NO_ROUTES, f"--cluster-id={identity}", *flags, cluster=second, conf=MANAGED_GROUPS)
+    world.until("its Node is initialised", lambda: second.initialised("new-worker"))
+    second.add_service("web", annotations=world.cluster.service("web")["metadata"]["annotations"])
+    return second, copy
+
+
+@pytest.mark.real
+def test_a_backup_that_is_restored_beside_the_original_changes_and_deletes_nothing(world, start):
+    start(MANAGED_GROUPS)
+    address = lb.serving(world)
+    second, copy = restore(world)
+    says(world, second, "none is a Node of this cluster")
+    assert "--" not in str(second.service("web")["status"]), "it advises no flag"
+    second.delete_service("web")
+    world.until("the copy goes", lambda: not second.has_service("web"))
+    world.assert_settled()
+    assert copy.cloud_writes() == [] and lb.attached(world) == address
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("servers", ["stopped", "taken-over"])
+def test_a_restored_cluster_gets_the_load_balancer_of_a_dead_one(world, start, servers):
+    original, [old] = start(MANAGED_GROUPS)
+    address = lb.serving(world)
+    original.stop()
+    flags = []
+    if servers == "stopped":
+        world.project.stop(old.server)
+    else:
+        flags = [f"--take-over-until={(datetime.now(UTC) + timedelta(hours=1)).isoformat()}"]
+    second, copy = restore(world, *flags)
+
+    assert world.address("web", second) == address
+    world.until_equal("its Node is the member", lambda: list(lb.weights(world, "web")), ["new-worker"])
+    world.assert_settled()
+    copy.flags = [flag for flag in copy.flags if flag not in flags]
+    copy.restart()
+    second.delete_service("web")
+    world.until_equal("it is this cluster's to delete", world.project.leftovers, [])
+
+
+def test_a_take_over_that_has_expired_in_a_backup_does_nothing(world, start):
+    start(MANAGED_GROUPS)
+    lb.serving(world)
+    second, copy = restore(world, "--take-over-until=2020-01-01T00:00:00Z")
+    says(world, second, "none is a Node of this cluster")
+    assert copy.cloud_writes() == []
+
+
+def test_the_only_member_is_replaced_at_once_if_its_node_was_seen_to_leave(world, start):
+    start()
+    lb.serving(world)
+    world.cluster.set_ready("worker-0", False)
+    says(world, world.cluster, "reports to this cluster")
+    world.cluster.delete_node("worker-0")
+    world.join("successor", ready=False, reports=True)
+    world.until_equal("the successor is the member", lambda: list(lb.weights(world, "web")), ["successor"])
+    lb.await_condition(world, "web", "Configured", "True")
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("slip", [[], ["--cluster-id=mistyped"]], ids=["none", "wrong"])
+def test_one_start_without_the_right_cluster_id_is_undone_by_the_next(world, start, slip):
+    daemon, _ = start(lb.OVN, "--cluster-id=original")
+    lb.serving(world)
+    daemon.stop()
+    annotations = world.cluster.service("web")["metadata"]["annotations"]
+    world.cluster.api.patch("/api/v1/namespaces/default/services/web", {"metadata": {"finalizers": None}})
+    lb.delete_services(world, "web")
+    uid = world.cluster.add_service("web", annotations=annotations)["metadata"]["uid"]
+    daemon.start()
+    world.until("the restored Service has it", lambda: f"occm.service={uid}" in lb.tree(world, "web")["tags"])
+
+    def owners():
+        return {tag for one in world.project.load_balancers() for tag in one["tags"] if tag.startswith("occm.owner=")}
+
+    right = daemon.flags
+    daemon.flags = [flag for flag in right if flag != "--cluster-id=original"] + slip
+    daemon.restart()
+    lb.serving(world, "meanwhile")
+    world.until("the other identity is on both", lambda: "occm.owner=original" not in owners())
+    daemon.flags = right
+    daemon.restart()
+    world.join("worker-1")
+
+    world.until_equal("members follow", lambda: set(lb.weights(world, "web")), {"worker-0", "worker-1"})
+    world.until_equal("the tags are right again", owners, {"occm.owner=original"})
+    lb.delete_services(world, "web", "meanwhile")
+    assert world.project.leftovers() == []
+
+
+@pytest.mark.simulator_only
+@pytest.mark.parametrize("when", ["restart", "rotation"])
+def test_another_projects_credentials_create_nothing_and_let_no_service_go(world, start, when):
+    daemon, _ = start()
+    address = lb.serving(world)
+    lb.serving(world, "leaving")
+    other = world.new_project()
+    daemon.write_cloud_conf(other.cloud_conf())
+    if when == "restart":
+        daemon.restart()
+    world.until("it has logged in", lambda: other.id in daemon.log)
+    # A real Octavia says 403 for another project's load balancer; one in another cloud says 404.
+    lb.fault(world, method="GET", path="/loadbalancers/.", status=404)
+    before = daemon.cloud_writes()
+
+    world.cluster.edit_service("web", [81])
+    world.cluster.delete_service("leaving")
+    world.cluster.add_service("new")
+    for name in ("web", "leaving", "new"):
+        lb.await_condition(world, name, "Ready", "False", "see none of this cluster's servers")
+    world.assert_settled()
+    assert daemon.cloud_writes() == before and world.address("web") == address
+
+
+@pytest.mark.simulator_only
+def test_a_cluster_without_nodes_lets_a_service_go_only_where_its_load_balancer_is(world, start):
+    daemon, [worker] = start()
+    lb.serving(world)
+    daemon.stop()
+    world.cluster.delete_node("worker-0")
+    world.project.stop(worker.server)
+    world.cluster.delete_service("web")
+    daemon.write_cloud_conf(world.new_project().cloud_conf())
+    lb.fault(world, method="GET", path="/loadbalancers/.", status=404)
+    daemon.start()
+    says(world, world.cluster, "see none of this cluster's servers")
+    world.assert_settled()
+
+    daemon.write_cloud_conf(world.project.cloud_conf())
+    world.until("the Service goes", lambda: not world.cluster.has_service("web"))
+    assert world.project.leftovers() == []
