@@ -78,4 +78,5 @@ def test_the_chart_and_the_manifests_reach_all_five_control_planes_and_no_worker
         remove_pods()
 
     run("kubectl", "apply", "-k", REPOSITORY / "manifests")
+    assert "heartbeats" in run("kubectl", "get", "rolebindings", "--namespace=kube-node-lease")
     assert_pods_on(cluster, CONTROL_PLANES)

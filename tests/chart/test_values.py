@@ -93,7 +93,8 @@ def test_what_an_upgrade_cannot_change_equals_the_go_charts():
     assert binding["subjects"] == [{"kind": "ServiceAccount", "name": "account", "namespace": "x"}]
     assert daemon_set["spec"]["template"]["spec"]["serviceAccountName"] == "account"
     assert one(objects, "ServiceAccount")["metadata"]["name"] == "account"
-    assert one(objects, "Role")["metadata"]["namespace"] == "kube-system"
+    roles = [manifest for manifest in objects if manifest["kind"] == "Role"]
+    assert [role["metadata"]["namespace"] for role in roles] == ["kube-system", "kube-node-lease"]
 
 
 def test_the_go_charts_values_keep_their_meaning():

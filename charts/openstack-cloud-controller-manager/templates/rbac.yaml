@@ -24,7 +24,7 @@ rules:
     resources: [nodes]
     verbs: [get, patch{{ if $lifecycle }}, delete{{ end }}]
   {{- end }}
-  {{- if or $nodes $routes }}
+  {{- if or $nodes $lifecycle $routes }}
   - apiGroups: [""]
     resources: [nodes/status]
     verbs: [patch]
@@ -80,7 +80,6 @@ rules:
 ---
 {{ include "occm.binding" (list . "RoleBinding" $role "kube-system" "Role" $role) }}
 
-{{- if or $routes $services }}
 {{- /* A renewed Lease shows that a Node's kubelet reports to this cluster, and not to one that it was copied from. */}}
 {{- $heartbeats := print $role ":heartbeats" }}
 ---
@@ -93,7 +92,6 @@ rules:
     verbs: [get]
 ---
 {{ include "occm.binding" (list . "RoleBinding" $heartbeats "kube-node-lease" "Role" $heartbeats) }}
-{{- end }}
 
 {{- $secretName := ((.Values.rbac).credentialsSecret).name | default (include "occm.cloudConfName" (list . "secret-name")) }}
 {{- if $secretName }}

@@ -9,6 +9,7 @@ use kube::{Api, Client};
 use super::findings::Finding;
 use crate::commands::flags::SHARED_LEASE;
 use crate::kubernetes::client::describe;
+use crate::kubernetes::heartbeats::LEASE_NAMESPACE;
 
 /// The API group, the resource, its namespace unless all are meant, and the verbs.
 pub type Need = (&'static str, &'static str, Option<&'static str>, &'static [&'static str]);
@@ -22,6 +23,7 @@ pub const ALWAYS: &[Need] = &[
     ("coordination.k8s.io", "leases", Some("kube-system"), &["get", "create", "update"]),
 ];
 pub const FOR_POD_MEMBERS: Need = ("discovery.k8s.io", "endpointslices", None, &["list", "watch"]);
+const FOR_HEARTBEATS: Need = ("coordination.k8s.io", "leases", Some(LEASE_NAMESPACE), &["get"]);
 
 pub async fn check(client: &Client, needs: &[Need]) -> Finding {
     let questions = needs.iter().flat_map(|need| need.3.iter().map(move |verb| lacks(client, need, verb)));
@@ -30,6 +32,14 @@ pub async fn check(client: &Client, needs: &[Need]) -> Finding {
         Err(error) => return Finding::warning("permissions", format!("could not be checked: {}", describe(&error))),
     };
     let user = user_name(client).await.unwrap_or_else(|| "the identity in use".to_owned());
+    if missing.is_empty() && matches!(lacks(client, &FOR_HEARTBEATS, "get").await, Ok(Some(_))) {
+        let message = format!(
+            "{user} may not get leases in {LEASE_NAMESPACE}, so after each start routes and load balancers may wait \
+             five minutes for a kubelet to be heard, and plan and orphans hear none"
+        );
+        return Finding::warning("permissions", message)
+            .fix("grant it with a Role in that namespace, as the chart does");
+    }
     if missing.is_empty() {
         return Finding::ok("permissions", format!("{user} has all that the controller needs"));
     }
@@ -45,7 +55,7 @@ async fn lacks(client: &Client, (group, path, namespace, _): &Need, verb: &str) 
         subresource: Some(subresource.to_owned()),
         namespace: namespace.map(str::to_owned),
         // A narrow role grants the one Lease by name.
-        name: (resource == "leases").then(|| SHARED_LEASE.to_owned()),
+        name: (resource == "leases" && *namespace != Some(LEASE_NAMESPACE)).then(|| SHARED_LEASE.to_owned()),
         verb: Some(verb.to_owned()),
         ..ResourceAttributes::default()
     };
