@@ -108,6 +108,12 @@ impl NodeInfo {
         }
     }
 
+    /// The `systemUUID` as Nova would spell it, if it could be a server's id.
+    pub fn system_server_id(&self) -> Option<String> {
+        let uuid = uuid::Uuid::try_parse(self.system_uuid.trim()).ok()?;
+        (!uuid.is_nil() && !uuid.is_max()).then(|| uuid.to_string())
+    }
+
     /// Another provider's or region's Node.
     pub fn is_foreign(&self, region: &str) -> bool {
         matches!(provider_id::parse(&self.provider_id, region), Err(Refusal::OtherProvider | Refusal::OtherRegion))

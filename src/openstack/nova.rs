@@ -50,6 +50,10 @@ impl Server {
         self.status == "SHUTOFF"
     }
 
+    pub fn is_running(&self) -> bool {
+        !self.is_deleted() && !matches!(self.status.as_str(), "SHUTOFF" | "SHELVED" | "SHELVED_OFFLOADED")
+    }
+
     /// Such a server is in no plain list. A soft-deleted one can still be read, and restored.
     pub fn is_deleted(&self) -> bool {
         matches!(self.status.as_str(), "DELETED" | "SOFT_DELETED")

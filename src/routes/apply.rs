@@ -6,11 +6,12 @@ use std::time::Instant;
 use futures::{StreamExt, stream};
 use ipnet::IpNet;
 
+use super::aliases::Retag;
 use super::history::{Part, is_refusal};
 use super::plan::{Grant, Plan};
 use super::preview;
+use super::releases::Release;
 use super::site::Site;
-use super::stale::Release;
 use crate::openstack::Error;
 use crate::openstack::neutron::Route;
 
@@ -23,12 +24,14 @@ const GRANTS_PER_PASS: usize = 200;
 pub async fn apply(site: &mut Site<'_>, plan: &Plan) -> bool {
     let router = preview::router_name(site.settings);
     let mut pass = Pass { site, router, stuck: HashSet::new(), pairs_left: HashSet::new(), failed: false };
+    pass.tag_as_leaving(plan).await;
     pass.remove_pairs(plan).await;
     pass.remove_routes(plan).await;
     pass.remove_tags(plan).await;
     pass.tag_router(plan).await;
     pass.grant(plan).await;
     pass.add_routes(plan).await;
+    pass.retag(plan).await;
     pass.failed
 }
 
@@ -52,16 +55,34 @@ impl Pass<'_, '_> {
         self.failed = true;
     }
 
+    /// It has a pause of its own, which neither a refresh nor a change to a Node cuts short.
+    fn fail_to_remove(&mut self, cidr: IpNet, what: &str, error: &Error) {
+        tracing::warn!("{}: cannot {what}, will retry: {error}", self.router);
+        self.site.history.fail_to_remove(cidr, what, error);
+    }
+
+    async fn tag_as_leaving(&mut self, plan: &Plan) {
+        let site = &*self.site;
+        let due = plan.releases.iter().filter_map(|one| Some((&one.port, one.leaving_tag.as_ref()?)));
+        let work = due.map(|(port, tag)| async move { (port, tag, site.tag_port(port, tag).await) }).collect();
+        for (port, tag, result) in each(work).await {
+            match result {
+                Ok(()) => tracing::info!("{}: {}", self.router, preview::tag_port(port, tag)),
+                Err(error) => self.do_without_tag(&port.id, &error),
+            }
+        }
+    }
+
     async fn remove_pairs(&mut self, plan: &Plan) {
         let site = &*self.site;
         let due = plan.releases.iter().filter(|release| release.pair);
-        let work = due.map(|one| async move { (one, site.remove_pair(&one.port, one.cidr).await) }).collect();
+        let work = due.map(|one| async move { (one, remove_pair(site, one).await) }).collect();
         for (Release { port, cidr, .. }, result) in each(work).await {
             match result {
                 Ok(true) => tracing::info!("{}: {}", self.router, preview::remove_pair(port, *cidr)),
                 Ok(false) => {}
                 Err(error) => {
-                    self.fail(&preview::remove_pair(port, *cidr).summary, &error);
+                    self.fail_to_remove(*cidr, &preview::remove_pair(port, *cidr).summary, &error);
                     // A port that will not be edited must not keep a dead route alive.
                     self.stuck.extend((!is_refusal(&error)).then_some(*cidr));
                     self.pairs_left.insert(*cidr);
@@ -80,7 +101,7 @@ impl Pass<'_, '_> {
             match failures.get(route) {
                 None => tracing::info!("{}: {change}", self.router),
                 Some(error) => {
-                    self.fail(&format!("remove route {route}"), error);
+                    self.fail_to_remove(route.destination, &format!("remove route {route}"), error);
                     self.stuck.insert(route.destination);
                 }
             }
@@ -91,13 +112,47 @@ impl Pass<'_, '_> {
         let site = &*self.site;
         let due =
             plan.releases.iter().filter(|one| !self.stuck.contains(&one.cidr) && !self.pairs_left.contains(&one.cidr));
-        let due = due.filter_map(|one| Some((&one.port, one.tag.as_ref()?)));
-        let work =
-            due.map(|(port, tag)| async move { (preview::untag_port(port, tag), site.untag_port(port, tag).await) });
-        for (change, result) in each(work.collect()).await {
-            match result {
-                Ok(()) => tracing::info!("{}: {change}", self.router),
-                Err(error) => self.fail(&change.summary, &error),
+        let router = &self.router;
+        let work = due.map(|one| async move {
+            for tag in &one.tags {
+                site.untag_port(&one.port, tag).await.map_err(|error| (one, error))?;
+                tracing::info!("{router}: {}", preview::untag_port(&one.port, tag));
+            }
+            Ok(())
+        });
+        for result in each(work.collect()).await {
+            if let Err((Release { port, cidr, .. }, error)) = result {
+                self.fail_to_remove(*cidr, &format!("untag port {}", port.id), &error);
+            }
+        }
+    }
+
+    /// An alias's tag goes only once ours is there.
+    async fn retag(&mut self, plan: &Plan) {
+        let (site, router) = (&*self.site, &self.router);
+        let due = plan.retags.iter().filter(|one| !site.history.untaggable.contains_key(&one.port.id));
+        let work = due.take(GRANTS_PER_PASS).map(|Retag { port, old, new }| async move {
+            if let Some(new) = new {
+                site.tag_port(port, new).await.map_err(|error| (port, error))?;
+                tracing::info!("{router}: {}", preview::tag_port(port, new));
+            }
+            site.untag_port(port, old).await.map_err(|error| (port, error))?;
+            tracing::info!("{router}: {}", preview::untag_port(port, old));
+            Ok(())
+        });
+        for result in each(work.collect()).await {
+            if let Err((port, error)) = result {
+                self.do_without_tag(&port.id, &error);
+            }
+        }
+        let id = self.site.router.id.clone();
+        for tag in &plan.old_router_tags {
+            match self.site.cloud.remove_router_tag(&id, tag).await {
+                Ok(()) => {
+                    tracing::info!("{}: {}", self.router, preview::untag_router(tag));
+                    self.site.router.tags.retain(|other| other != tag);
+                }
+                Err(error) => return self.do_without_tag(&id, &error),
             }
         }
     }
@@ -201,6 +256,14 @@ impl Pass<'_, '_> {
         }
         failures
     }
+}
+
+async fn remove_pair(site: &Site<'_>, release: &Release) -> Result<bool, Error> {
+    // The tag has moved the port's revision on.
+    if release.leaving_tag.is_some() {
+        site.compute.reread(&release.port).await?;
+    }
+    site.remove_pair(&release.port, release.cidr).await
 }
 
 /// A failure comes with the number of pairs that the port had.

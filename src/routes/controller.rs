@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
+use ipnet::IpNet;
 use k8s_openapi::api::core::v1::Node;
 use kube::api::{Patch, PatchParams};
 use kube::{Api, Client};
@@ -12,13 +13,14 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{sleep, timeout};
 
 use super::apply::apply;
-use super::plan::{Plan, ROUTED, Verdict};
+use super::plan::Plan;
 use super::site::{Site, UNSUPPORTED};
+use super::verdict::{ROUTED, Verdict};
 use super::{Settings, preview};
 use crate::context::Context;
 use crate::kubernetes::events::Events;
 use crate::kubernetes::node::{NETWORK_UNAVAILABLE, NodeInfo, condition_patch};
-use crate::kubernetes::object::{describe, status_code};
+use crate::kubernetes::object::{ObjectId, describe, status_code};
 use crate::kubernetes::queue::backoff;
 use crate::kubernetes::watch::Changed;
 use crate::openstack::Error;
@@ -34,14 +36,21 @@ const CONDITIONS_AT_ONCE: usize = 8;
 /// Never returns. Dropping the future stops all work.
 pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
     let (mut changes, mut refreshes) = (context.nodes.subscribe(), context.refreshes());
+    let mut news = context.heartbeats.news();
     let Some(site) = open(&context, &settings).await else {
         tracing::warn!("{UNSUPPORTED}");
         drop(changes);
         return std::future::pending().await;
     };
     let events = Events::new(client.clone(), "route_controller");
-    let mut controller =
-        Controller { context: &context, site, api: Api::all(client), events, reported: HashSet::new() };
+    let mut controller = Controller {
+        context: &context,
+        site,
+        api: Api::all(client),
+        events,
+        reported: HashSet::new(),
+        awaits_kubelets: false,
+    };
     context.nodes.complete().await;
     // A period that is no shorter than the refreshes' would only double the reads.
     let period = Some(settings.period).filter(|period| *period < context.settings.resync_period);
@@ -50,6 +59,7 @@ pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
         let _ =
             timeout(LONGEST_BURST, async { while timeout(QUIET, next_change(&mut changes)).await.is_ok() {} }).await;
         refreshes.mark_unchanged();
+        news.mark_unchanged();
         let outcome = controller.pass().await.unwrap_or_else(|error| {
             let hint = if error.is_not_found() { "; check [Route] router-id and the credentials' project" } else { "" };
             tracing::warn!(
@@ -69,6 +79,7 @@ pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
         tokio::select! {
             () = next_change(&mut changes) => {}
             _ = refreshes.changed() => {}
+            _ = news.changed(), if controller.awaits_kubelets => {}
             () = sleep(pause.unwrap_or_default()), if pause.is_some() => {}
         }
     }
@@ -92,8 +103,10 @@ async fn next_change(changes: &mut UnboundedReceiver<Changed<NodeInfo>>) {
     while let Some(Changed { old, new }) = changes.recv().await {
         let matters = match (&old, &new) {
             (Some(old), Some(new)) if old.id.uid == new.id.uid => {
-                let same_place = (&old.addresses, &old.provider_id) == (&new.addresses, &new.provider_id);
-                !same_place || old.pod_cidrs != new.pod_cidrs || old.is_uninitialised() != new.is_uninitialised()
+                let same_server = (&old.provider_id, &old.system_uuid) == (&new.provider_id, &new.system_uuid);
+                let same_place = same_server && old.addresses == new.addresses && old.pod_cidrs == new.pod_cidrs;
+                let is_back = old.silent && !new.silent;
+                !same_place || is_back || old.is_uninitialised() != new.is_uninitialised()
             }
             _ => true,
         };
@@ -116,8 +129,9 @@ struct Controller<'a> {
     site: Site<'a>,
     api: Api<Node>,
     events: Events,
-    /// The doubtful routes that the log has named.
-    reported: HashSet<Route>,
+    /// What the log has said of the things that are left alone.
+    reported: HashSet<String>,
+    awaits_kubelets: bool,
 }
 
 impl Controller<'_> {
@@ -125,22 +139,28 @@ impl Controller<'_> {
         self.site.read_router().await?;
         let nodes = self.context.nodes.all();
         let mut plan = self.site.survey(&nodes, Some(self.context)).await?;
-        let (mut failed, work) = (false, work_in(&plan));
+        let (mut failed, work) = (false, plan.work());
         if work > 0 {
             self.count_drift(&plan);
+            self.site.history.added.extend(plan.additions.iter().map(|(_, route)| *route));
             failed = apply(&mut self.site, &plan).await;
             plan = self.site.plan(&nodes);
         }
+        self.awaits_kubelets = plan.awaits_kubelets;
+        self.log_what_is_left_alone(&plan);
+        self.tell_of_setbacks(&nodes).await;
         self.remember(&plan);
         failed |= self.set_conditions(&plan).await;
 
-        let now = Instant::now();
-        let next_attempt = self.site.history.refusals.values().filter_map(|one| one.until.checked_duration_since(now));
+        let (history, now) = (&self.site.history, Instant::now());
+        let additions = history.refusals.values().filter_map(|one| one.until.checked_duration_since(now));
+        let removals = history.setbacks.values().map(|one| one.until.saturating_duration_since(now));
+        let next_attempt = additions.chain(removals);
         Ok(match next_attempt.min() {
             _ if failed => Next::Retry,
             // A refusal leaves something to undo. Work that will not shrink waits ever longer.
-            _ if work_in(&plan) >= work.max(1) => Next::Retry,
-            _ if work_in(&plan) > 0 => Next::After(Duration::ZERO),
+            _ if plan.work() >= work.max(1) => Next::Retry,
+            _ if plan.work() > 0 => Next::After(Duration::ZERO),
             Some(pause) => Next::After(pause),
             None => Next::Rest,
         })
@@ -158,17 +178,47 @@ impl Controller<'_> {
 
     fn remember(&mut self, plan: &Plan) {
         let held: HashSet<Route> = self.site.router.routes().collect();
-        let releasing: HashSet<_> = plan.releases.iter().map(|release| release.cidr).collect();
+        let leaving = plan.leaving();
         let (history, now) = (&mut self.site.history, Instant::now());
-        history.served.retain(|route, _| held.contains(route) || releasing.contains(&route.destination));
+        history.served.retain(|route, _| held.contains(route) || leaving.contains(&route.destination));
         history.served.extend(plan.served.iter().cloned());
         history.refusals.retain(|_, refusal| now.saturating_duration_since(refusal.until) < LONGEST_RETRY * 5);
         history.untaggable.retain(|_, until| *until > now);
-
-        for doubtful in plan.doubtful.iter().filter(|doubtful| !self.reported.contains(&doubtful.route)) {
-            tracing::warn!("{}: {doubtful}", preview::router_name(self.site.settings));
+        history.setbacks.retain(|cidr, _| leaving.contains(cidr));
+        history.aliases.extend(plan.aliases.iter().cloned());
+        if plan.doubts_project {
+            return;
         }
-        self.reported = plan.doubtful.iter().map(|doubtful| doubtful.route).collect();
+        let wanted: HashSet<&Route> = plan.served.iter().map(|(route, _)| route).collect();
+        let refusals = &history.refusals;
+        history.added.retain(|route| {
+            wanted.contains(route) || refusals.contains_key(route) || leaving.contains(&route.destination)
+        });
+        let departed = self.site.kubelets.departed.iter();
+        let done = departed.filter(|node| node.pod_cidrs.iter().all(|cidr| !leaving.contains(&cidr.trunc())));
+        history.cleaned_up.extend(done.map(|node| node.id.uid.clone()));
+    }
+
+    /// Each thing once. What waits for a kubelet to be heard after a start is not worth a line.
+    fn log_what_is_left_alone(&mut self, plan: &Plan) {
+        let routes = plan.doubtful.iter().filter(|it| it.stranger.as_ref().is_none_or(|server| !server.is_awaited));
+        let pairs = plan.spared.iter().filter(|it| !it.stranger.is_awaited);
+        let mut lines: Vec<String> = routes.map(ToString::to_string).chain(pairs.map(ToString::to_string)).collect();
+        lines.extend(plan.doubts_project.then(|| preview::WRONG_PROJECT.to_owned()));
+        for line in lines.iter().filter(|line| !self.reported.contains(*line)) {
+            tracing::warn!("{}: {line}", preview::router_name(self.site.settings));
+        }
+        self.reported = lines.into_iter().collect();
+    }
+
+    /// One Event for each removal that keeps failing.
+    async fn tell_of_setbacks(&mut self, nodes: &[Arc<NodeInfo>]) {
+        for (cidr, setback) in &mut self.site.history.setbacks {
+            if let Some(complaint) = setback.complaint.as_ref().filter(|_| !setback.is_told) {
+                let object = concerned_by(*cidr, nodes, &self.site.kubelets.departed);
+                setback.is_told = self.events.warning(&object, "FailedToDeleteRoute", complaint).await;
+            }
+        }
     }
 
     /// Returns whether any write failed. A Node with work outstanding is not called routed yet.
@@ -203,6 +253,12 @@ impl Controller<'_> {
     }
 }
 
-fn work_in(plan: &Plan) -> usize {
-    plan.releases.len() + plan.stale.len() + plan.router_tags.len() + plan.grants.len() + plan.additions.len()
+/// The Node that has or had the pod CIDR, or else the Service that stands for the cluster.
+fn concerned_by(cidr: IpNet, nodes: &[Arc<NodeInfo>], departed: &[Arc<NodeInfo>]) -> ObjectId {
+    match nodes.iter().chain(departed).find(|node| node.pod_cidrs.iter().any(|own| own.trunc() == cidr)) {
+        Some(node) => node.id.clone(),
+        None => {
+            ObjectId { kind: "Service", namespace: "default".into(), name: "kubernetes".into(), ..ObjectId::default() }
+        }
+    }
 }

@@ -1,8 +1,10 @@
 //! What this term of leadership has learnt. It saves writes that would be refused, and is evidence where the cloud
 //! has no tags; nothing is harmed by losing it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
+
+use ipnet::IpNet;
 
 use crate::kubernetes::queue::backoff;
 use crate::openstack::Error;
@@ -10,12 +12,24 @@ use crate::openstack::neutron::Route;
 
 /// How long before a limit is tried again, in case an administrator has raised it.
 const LIMIT_RETRY: Duration = Duration::from_secs(300);
+/// The longest pause after a removal that failed for want of an answer.
+const OUTAGE_RETRY: Duration = Duration::from_secs(60);
+/// So many such failures in a row are no longer a hiccup.
+const FAILURES_WORTH_TELLING: u32 = 3;
 
 #[derive(Default)]
 pub struct History {
     /// The routes seen to serve a Node, each with the port of its next hop.
     pub served: HashMap<Route, Option<String>>,
+    /// The routes that this process set out to add, and that it may therefore take back.
+    pub added: HashSet<Route>,
+    /// The UIDs of departed Nodes that have nothing left. What their servers get later is not ours to remove.
+    pub cleaned_up: HashSet<String>,
+    /// Other identities under which this cluster has tagged ports, as their tags spell them.
+    pub aliases: BTreeSet<String>,
     pub refusals: HashMap<Route, Refusal>,
+    /// The pod CIDRs whose route, pair or tags could not be removed.
+    pub setbacks: HashMap<IpNet, Setback>,
     /// Ports and routers that refused a tag, and until when to leave them be.
     pub untaggable: HashMap<String, Instant>,
     /// A limit on routes that Neutron named in a refusal, and when.
@@ -41,7 +55,35 @@ pub struct Refusal {
     pub count: u32,
 }
 
+#[derive(Clone, Debug)]
+pub struct Setback {
+    pub until: Instant,
+    pub count: u32,
+    /// What was tried and what Neutron answered, once that is worth an Event.
+    pub complaint: Option<String>,
+    pub is_told: bool,
+}
+
 impl History {
+    pub fn fail_to_remove(&mut self, cidr: IpNet, what: &str, error: &Error) {
+        let now = Instant::now();
+        let setback =
+            self.setbacks.entry(cidr).or_insert(Setback { until: now, count: 0, complaint: None, is_told: false });
+        setback.count = setback.count.saturating_add(1);
+        let pause = match is_refusal(error) {
+            true => backoff(setback.count.saturating_add(2)),
+            false => backoff(setback.count).min(OUTAGE_RETRY),
+        };
+        setback.until = now + pause;
+        if is_refusal(error) || setback.count >= FAILURES_WORTH_TELLING {
+            setback.complaint = Some(format!("Could not {what}, and will retry with backoff: {error}"));
+        }
+    }
+
+    pub fn must_wait_to_remove(&self, cidr: IpNet, now: Instant) -> bool {
+        self.setbacks.get(&cidr).is_some_and(|setback| setback.until > now)
+    }
+
     pub fn refuse(&mut self, route: Route, part: Part, load: usize, error: &Error) {
         let count = self.refusals.get(&route).map_or(0, |earlier| earlier.count).saturating_add(1);
         let (what, limit) = match part {

@@ -17,9 +17,18 @@ use crate::openstack::{Cloud, Error};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Leftover {
     pub remnant: Remnant,
-    /// If false it only looks like the cluster's, and must not be removed unless the operator names it.
-    pub certain: bool,
+    pub certainty: Certainty,
     pub evidence: String,
+}
+
+/// How sure it is that a leftover may go, in ascending order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Certainty {
+    /// It leads to a running server that does not report to the cluster, and is never removed.
+    InUse,
+    /// It only looks like the cluster's, and is not removed unless the operator names it.
+    Doubtful,
+    Certain,
 }
 
 /// None of these has an id or an age of its own.
@@ -62,7 +71,7 @@ pub struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    /// For what no Node of a living cluster needs. Call `Context::load` first.
+    /// For what no Node of a living cluster needs. Call `Context::load` and `hear_from_kubelets` first.
     pub async fn of_cluster(context: &'a Context, settings: &'a Settings) -> Result<Self, String> {
         Ok(Self { site: Site::of(context, settings).await?, cluster: Some(context) })
     }
@@ -74,9 +83,14 @@ impl<'a> Sweeper<'a> {
         compute: &'a Compute,
         cluster_id: &str,
         settings: &'a Settings,
+        taking_over: bool,
     ) -> Result<Self, String> {
         let extensions = cloud.network_extensions().await.map_err(|error| error.to_string())?;
-        Ok(Self { site: Site::open(cloud, compute, settings, cluster_id, &extensions), cluster: None })
+        let mut site = Site::open(cloud, compute, settings, cluster_id, &extensions);
+        if let Some(site) = &mut site {
+            site.kubelets.taking_over = taking_over;
+        }
+        Ok(Self { site, cluster: None })
     }
 
     /// In the order in which they must be removed, as each is evidence for those before it.
@@ -111,26 +125,35 @@ async fn survey(site: &mut Site<'_>, cluster: Option<&Context>) -> Result<Plan, 
 fn leftovers(site: &Site, plan: &Plan, teardown: bool) -> Vec<Leftover> {
     let router_id = || site.router.id.clone();
     let mut found = Vec::new();
-    let mut add = |remnant, certain, evidence: String| found.push(Leftover { remnant, certain, evidence });
+    let mut add = |remnant, certainty, evidence: String| found.push(Leftover { remnant, certainty, evidence });
     for release in &plan.releases {
         let port_id = || release.port.id.clone();
         if release.pair {
-            add(Remnant::AddressPair { port_id: port_id(), cidr: release.cidr }, true, release.evidence.to_string());
+            let pair = Remnant::AddressPair { port_id: port_id(), cidr: release.cidr };
+            add(pair, Certainty::Certain, release.evidence.to_string());
         }
-        if let Some(tag) = release.tag.clone() {
-            add(Remnant::PortTag { port_id: port_id(), tag }, true, "it names this cluster".to_owned());
+        for tag in release.tags.iter().cloned() {
+            add(Remnant::PortTag { port_id: port_id(), tag }, Certainty::Certain, "it names this cluster".to_owned());
         }
+    }
+    for spared in &plan.spared {
+        let pair = Remnant::AddressPair { port_id: spared.port_id.clone(), cidr: spared.cidr };
+        add(pair, Certainty::InUse, spared.stranger.describe());
     }
     for stale in &plan.stale {
-        add(Remnant::Route { router_id: router_id(), route: stale.route }, true, stale.evidence.to_string());
+        let route = Remnant::Route { router_id: router_id(), route: stale.route };
+        add(route, Certainty::Certain, stale.evidence.to_string());
     }
     for doubtful in &plan.doubtful {
-        let evidence = format!("it is within --cluster-cidr, but {}", doubtful.why);
-        add(Remnant::Route { router_id: router_id(), route: doubtful.route }, false, evidence);
+        let route = Remnant::Route { router_id: router_id(), route: doubtful.route };
+        match &doubtful.stranger {
+            Some(stranger) => add(route, Certainty::InUse, stranger.describe()),
+            None => add(route, Certainty::Doubtful, format!("it is within --cluster-cidr, but {}", doubtful.why)),
+        }
     }
     for subnet in site.marks.subnets(&site.router.tags).into_iter().filter(|_| teardown) {
         let tag = site.marks.router_tag(subnet);
-        add(Remnant::RouterTag { router_id: router_id(), tag }, true, "it names this cluster".to_owned());
+        add(Remnant::RouterTag { router_id: router_id(), tag }, Certainty::Certain, "it names this cluster".to_owned());
     }
     found.sort_by(|one, other| one.remnant.cmp(&other.remnant));
     found
@@ -141,7 +164,8 @@ async fn remove(site: &mut Site<'_>, cluster: Option<&Context>, leftover: &Lefto
         site.compute.read_port(port_id).await?;
     }
     let plan = survey(site, cluster).await?;
-    let is_same = |now: &Leftover| now.remnant == leftover.remnant && (now.certain || !leftover.certain);
+    let needed = leftover.certainty.max(Certainty::Doubtful);
+    let is_same = |now: &Leftover| now.remnant == leftover.remnant && now.certainty >= needed;
     if !leftovers(site, &plan, cluster.is_none()).iter().any(is_same) {
         return Ok(false);
     }

@@ -7,12 +7,21 @@ use ipnet::IpNet;
 
 /// On a port: the cluster routes this CIDR to it, and owns the address pair for it.
 const ROUTED: &str = "occm.rt=";
+/// On a port: the cluster saw the Node with this CIDR leave, and has begun to remove what it had.
+const LEAVING: &str = "occm.rm=";
 /// On the router: the cluster has had next hops in this subnet.
 const NEXT_HOPS: &str = "occm.nh=";
 
 #[derive(Clone, Debug)]
 pub struct Marks {
     cluster: String,
+}
+
+/// One tag, taken apart.
+pub struct Mark<'a> {
+    pub tag: &'a str,
+    pub cluster: &'a str,
+    pub cidr: IpNet,
 }
 
 impl Marks {
@@ -31,16 +40,39 @@ impl Marks {
         self.tag(NEXT_HOPS, subnet)
     }
 
+    pub fn leaving_tag(&self, pod_cidr: IpNet) -> String {
+        self.tag(LEAVING, pod_cidr)
+    }
+
+    /// Those that the cluster routes to the port, or did until their Node left.
     pub fn pod_cidrs(&self, port_tags: &[String]) -> Vec<IpNet> {
-        read(ROUTED, port_tags).filter(|(cluster, _)| *cluster == self.cluster).map(|(_, cidr)| cidr).collect()
+        let marks = read(ROUTED, port_tags).chain(read(LEAVING, port_tags));
+        marks.filter(|mark| mark.cluster == self.cluster).map(|mark| mark.cidr).collect()
     }
 
     pub fn subnets(&self, router_tags: &[String]) -> Vec<IpNet> {
-        read(NEXT_HOPS, router_tags).filter(|(cluster, _)| *cluster == self.cluster).map(|(_, cidr)| cidr).collect()
+        read(NEXT_HOPS, router_tags).filter(|mark| mark.cluster == self.cluster).map(|mark| mark.cidr).collect()
+    }
+
+    pub fn is_leaving(&self, port_tags: &[String], pod_cidr: IpNet) -> bool {
+        read(LEAVING, port_tags).any(|mark| mark.cluster == self.cluster && mark.cidr == pod_cidr)
     }
 
     pub fn is_another_clusters(&self, port_tags: &[String], pod_cidr: IpNet) -> bool {
-        read(ROUTED, port_tags).any(|(cluster, cidr)| cluster != self.cluster && cidr == pod_cidr)
+        self.of_others_on_port(port_tags).any(|mark| mark.cidr == pod_cidr)
+    }
+
+    /// Whether any cluster routes anything to the port.
+    pub fn is_routed_to(port_tags: &[String]) -> bool {
+        read(ROUTED, port_tags).next().is_some()
+    }
+
+    pub fn of_others_on_port<'a>(&'a self, port_tags: &'a [String]) -> impl Iterator<Item = Mark<'a>> {
+        read(ROUTED, port_tags).filter(|mark| mark.cluster != self.cluster)
+    }
+
+    pub fn of_others_on_router<'a>(&'a self, router_tags: &'a [String]) -> impl Iterator<Item = Mark<'a>> {
+        read(NEXT_HOPS, router_tags).filter(|mark| mark.cluster != self.cluster)
     }
 
     fn tag(&self, key: &str, cidr: IpNet) -> String {
@@ -48,10 +80,10 @@ impl Marks {
     }
 }
 
-fn read<'a>(key: &'a str, tags: &'a [String]) -> impl Iterator<Item = (&'a str, IpNet)> {
+fn read<'a>(key: &'a str, tags: &'a [String]) -> impl Iterator<Item = Mark<'a>> {
     tags.iter().filter_map(move |tag| {
         let (cluster, cidr) = tag.strip_prefix(key)?.split_once(':')?;
-        Some((cluster, cidr.replace('_', "/").parse().ok()?))
+        Some(Mark { tag, cluster, cidr: cidr.replace('_', "/").parse().ok()? })
     })
 }
 
@@ -64,6 +96,7 @@ mod tests {
         let (marks, other) = (Marks::new("foobar"), Marks::new("foobaz"));
         assert_eq!(marks.port_tag("10.244.3.0/24".parse().unwrap()), "occm.rt=bf9cf968:10.244.3.0_24");
         assert_eq!(marks.router_tag("10.0.0.0/19".parse().unwrap()), "occm.nh=bf9cf968:10.0.0.0_19");
+        assert_eq!(marks.leaving_tag("10.244.3.0/24".parse().unwrap()), "occm.rm=bf9cf968:10.244.3.0_24");
         let longest: IpNet = "fd00:1111:2222:3333:4444:5555:6666:7700/120".parse().unwrap();
         let tags = ["occm.rt=".to_owned(), marks.port_tag(longest), marks.router_tag(longest)];
         assert!(tags.iter().all(|tag| tag.len() <= 60));

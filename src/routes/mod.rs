@@ -1,9 +1,10 @@
 //! Pod routes: for each pod CIDR a route on the router, and an allowed address pair on the Node's port.
 //!
 //! A route carries no name or tag, so the evidence that it is ours is kept beside it, in tags (`marks`). `plan` and
-//! `stale` decide without I/O, `site` reads and writes the cloud, and `controller` makes one pass over the whole
-//! cluster at a time. `docs/routes.md` has the rules and the formats.
+//! the modules that it calls decide without I/O, `site` reads and writes the cloud, and `controller` makes one pass
+//! over the whole cluster at a time. `docs/routes.md` has the rules and the formats.
 
+mod aliases;
 mod apply;
 mod controller;
 mod history;
@@ -11,17 +12,21 @@ mod leftovers;
 mod marks;
 mod plan;
 mod preview;
+mod releases;
 mod site;
 mod stale;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod verdict;
 
 use std::time::Duration;
 
 pub use controller::run;
 use ipnet::IpNet;
-pub use leftovers::{Leftover, Remnant, Sweeper};
+pub use leftovers::{Certainty, Leftover, Remnant, Sweeper};
+pub use marks::Marks;
 pub use preview::{preview, preview_for};
 
 use crate::config::RouteConfig;

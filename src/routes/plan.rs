@@ -7,15 +7,18 @@ use std::time::Instant;
 
 use ipnet::IpNet;
 
+use super::aliases::{self, Retag};
 use super::history::{History, Part, Refusal};
 use super::marks::Marks;
-use super::stale::{self, Doubtful, Release, Stale};
+use super::releases::{self, Release, Spared};
+use super::stale::{self, Doubtful, Stale};
+use super::standing::{Kubelets, Power, Standing};
 use super::topology::Topology;
-use crate::kubernetes::node::{Condition, NodeInfo};
+use super::verdict::{self, Verdict};
+use crate::kubernetes::heartbeats::Reporting;
+use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::object::ObjectId;
 use crate::openstack::neutron::{Port, Route, Router};
-
-pub const ROUTED: &str = "RouteCreated";
 
 /// What Neutron's extensions allow.
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +36,26 @@ pub struct Observed<'a> {
     pub features: Features,
     pub route_limit: Option<usize>,
     /// False while the credentials may be another project's.
-    pub may_remove: bool,
+    pub is_right_project: bool,
+    pub kubelets: &'a Kubelets,
+    /// By server id.
+    pub power: &'a dyn Fn(&str) -> Power,
     pub history: &'a History,
     pub now: Instant,
     pub marks: &'a Marks,
     pub cluster_cidrs: &'a [IpNet],
     pub region: &'a str,
+}
+
+impl Observed<'_> {
+    pub fn is_in_range(&self, cidr: IpNet) -> bool {
+        self.cluster_cidrs.iter().any(|range| range.contains(&cidr))
+    }
+
+    pub fn out_of_range(&self, cidr: IpNet) -> String {
+        let ranges: Vec<String> = self.cluster_cidrs.iter().map(IpNet::to_string).collect();
+        format!("pod CIDR {cidr} is outside --cluster-cidr {}", ranges.join(","))
+    }
 }
 
 /// The writes are in the order in which they are made, which keeps the evidence for as long as there is anything
@@ -50,15 +67,41 @@ pub struct Plan {
     pub router_tags: Vec<String>,
     pub grants: Vec<Grant>,
     pub additions: Vec<(ObjectId, Route)>,
+    pub retags: Vec<Retag>,
+    pub old_router_tags: Vec<String>,
     /// The conditions that must change once all that is done.
     pub verdicts: Vec<Verdict>,
     pub doubtful: Vec<Doubtful>,
+    pub spared: Vec<Spared>,
+    /// The servers that keep something from being removed for as long as they may be running.
+    pub strangers: BTreeSet<String>,
+    /// The pod CIDRs whose removal failed, and is not due again yet.
+    pub postponed: BTreeSet<IpNet>,
+    /// The plan may change when another kubelet is heard.
+    pub awaits_kubelets: bool,
+    /// Something is not created because the credentials may be another project's.
+    pub doubts_project: bool,
+    pub aliases: BTreeSet<String>,
     pub served: Vec<(Route, Option<String>)>,
     /// Addresses of Nodes that no known port of theirs has.
     pub unplaced: BTreeSet<IpAddr>,
     pub unread_subnets: BTreeSet<String>,
-    /// Why each Node that is not routed is not, whether or not its condition says so yet.
-    pub failures: BTreeMap<String, String>,
+    /// What is amiss with each Node, whether or not its condition says so yet.
+    pub complaints: BTreeMap<String, String>,
+}
+
+impl Plan {
+    /// How much there is to do in the cloud.
+    pub fn work(&self) -> usize {
+        let removals = self.releases.len() + self.stale.len() + self.retags.len() + self.old_router_tags.len();
+        removals + self.router_tags.len() + self.grants.len() + self.additions.len()
+    }
+
+    /// The pod CIDRs of which something is to be removed, now or later.
+    pub fn leaving(&self) -> HashSet<IpNet> {
+        let routes = self.stale.iter().map(|stale| stale.route.destination);
+        routes.chain(self.releases.iter().map(|release| release.cidr)).chain(self.postponed.iter().copied()).collect()
+    }
 }
 
 /// What a Node's port lacks.
@@ -71,14 +114,6 @@ pub struct Grant {
     pub pair: bool,
 }
 
-#[derive(Debug)]
-pub struct Verdict {
-    pub node: Arc<NodeInfo>,
-    pub condition: Condition,
-    /// The reason and the message of an Event.
-    pub warning: Option<(&'static str, String)>,
-}
-
 /// One pod CIDR of one Node.
 pub struct Want<'a> {
     pub node: &'a NodeInfo,
@@ -89,6 +124,8 @@ pub struct Want<'a> {
     pub hop: Option<(IpAddr, Option<&'a Port>)>,
     /// Why it cannot be served, and OpenStack's whole answer if there was one.
     pub failure: Option<(String, Option<&'a str>)>,
+    /// Nothing is written for it until the Node's kubelet reports.
+    pub is_held: bool,
 }
 
 impl Want<'_> {
@@ -105,10 +142,10 @@ impl Want<'_> {
     }
 
     fn needs_route(&self) -> bool {
-        self.hop.is_some() && !self.is_routed() && self.failure.is_none()
+        self.hop.is_some() && !self.is_routed() && self.failure.is_none() && !self.is_held
     }
 
-    fn lacks_pair(&self, features: Features) -> bool {
+    pub fn lacks_pair(&self, features: Features) -> bool {
         features.pairs && self.port().is_some_and(|port| port.port_security_enabled && !port.has_pair(self.cidr))
     }
 }
@@ -126,19 +163,39 @@ pub fn plan(nodes: &[Arc<NodeInfo>], observed: &Observed) -> Plan {
         let cidrs = node.pod_cidrs.iter().map(IpNet::trunc);
         wants.push(cidrs.map(|cidr| want(node, cidr, existing(&cidr), observed, &mut plan.unplaced)).collect());
     }
-    stale::find_routes(nodes, &wants, observed, &mut plan);
+    let standing = Standing::new(nodes, observed);
+    stale::find_routes(nodes, &wants, &standing, observed, &mut plan);
     refuse_second_routes(&mut wants, &present, &plan.stale);
     admit(&mut wants, observed, plan.stale.len());
-    stale::find_releases(nodes, &wants, observed, &mut plan);
+    releases::find_releases(nodes, &wants, &standing, observed, &mut plan);
+    find_additions(&wants, observed, &mut plan);
+    aliases::find_retags(&wants, &standing, observed, &mut plan);
+    for (node, wants) in ours.into_iter().zip(&wants) {
+        verdict::judge(node, wants, observed, &mut plan);
+    }
+    plan.awaits_kubelets = !plan.strangers.is_empty() || wants.iter().flatten().any(|want| want.is_held);
+    if !observed.is_right_project {
+        create_nothing(&mut plan);
+    }
+    plan
+}
 
+fn find_additions(wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
     let mut subnets = BTreeSet::new();
-    for want in wants.iter().flatten().filter(|want| want.is_routed() || want.failure.is_none()) {
+    for want in wants.iter().flatten() {
         let Some(route) = want.route() else { continue };
-        match want.is_routed() {
-            true => plan.served.push((route, want.port().map(|port| port.id.clone()))),
-            false => plan.additions.push((want.node.id.clone(), route)),
+        // Outside the range, only its pair tells a controller's route from one that somebody made by hand.
+        if !observed.is_in_range(want.cidr) && want.failure.is_some() {
+            continue;
         }
-        let Some(port) = want.port() else { continue };
+        if want.is_routed() {
+            plan.served.push((route, want.port().map(|port| port.id.clone())));
+        } else if want.needs_route() {
+            plan.additions.push((want.node.id.clone(), route));
+        } else {
+            continue;
+        }
+        let Some(port) = want.port().filter(|_| !want.is_held) else { continue };
         subnets.extend(port.subnet_of(route.nexthop));
         let tag = Some(observed.marks.port_tag(want.cidr)).filter(|tag| lacks_tag(&port.id, &port.tags, tag, observed));
         let pair = want.lacks_pair(observed.features) && want.failure.is_none();
@@ -149,15 +206,29 @@ pub fn plan(nodes: &[Arc<NodeInfo>], observed: &Observed) -> Plan {
     let subnets = subnets.into_iter().filter_map(|id| *observed.subnets.get(id)?);
     let (router, tags) = (observed.router, subnets.map(|subnet| observed.marks.router_tag(subnet)));
     plan.router_tags = tags.filter(|tag| lacks_tag(&router.id, &router.tags, tag, observed)).collect();
-    for (node, wants) in ours.into_iter().zip(&wants) {
-        judge(node, wants, &mut plan);
-    }
-    plan
+}
+
+/// The conditions stay too, as what another project shows says nothing about the Nodes.
+fn create_nothing(plan: &mut Plan) {
+    plan.doubts_project = true;
+    plan.router_tags.clear();
+    plan.grants.clear();
+    plan.additions.clear();
+    plan.retags.clear();
+    plan.old_router_tags.clear();
+    plan.aliases.clear();
+    plan.verdicts.clear();
+    plan.complaints.clear();
+}
+
+/// Whether the tags of this port or router may be written.
+pub fn may_tag(id: &str, observed: &Observed) -> bool {
+    let refused = observed.history.untaggable.get(id).is_some_and(|until| *until > observed.now);
+    observed.features.tags && !refused
 }
 
 fn lacks_tag(id: &str, tags: &[String], tag: &String, observed: &Observed) -> bool {
-    let refused = observed.history.untaggable.get(id).is_some_and(|until| *until > observed.now);
-    observed.features.tags && !refused && !tags.contains(tag)
+    may_tag(id, observed) && !tags.contains(tag)
 }
 
 fn want<'a>(
@@ -168,10 +239,11 @@ fn want<'a>(
     unplaced: &mut BTreeSet<IpAddr>,
 ) -> Want<'a> {
     let topology = observed.topology;
-    let mut want = Want { node, cidr, keeps: Vec::new(), hop: None, failure: None };
+    let mut want = Want { node, cidr, keeps: Vec::new(), hop: None, failure: None, is_held: false };
     let hop = |ip| (ip, topology.of_node(node, ip));
     let internal: Vec<IpAddr> = node.ips("InternalIP").filter(|ip| ip.is_ipv4() == cidr.addr().is_ipv4()).collect();
-    want.keeps = existing.iter().filter(|route| node.has_address(route.nexthop)).copied().collect();
+    let is_the_nodes = |ip| node.has_address(ip) && !topology.has_passed_on(node, ip);
+    want.keeps = existing.iter().filter(|route| is_the_nodes(route.nexthop)).copied().collect();
     want.keeps.sort();
     want.hop = match want.keeps.first() {
         Some(route) => Some(hop(route.nexthop)),
@@ -191,7 +263,11 @@ fn want<'a>(
         want.keeps = existing.iter().filter(may_reach).copied().collect();
         want.hop = want.keeps.iter().map(|route| hop(route.nexthop)).find(|(_, port)| port.is_some());
     }
+    want.is_held = is_held(&want, observed);
+    let is_complete = want.is_routed() && !want.lacks_pair(observed.features);
     want.failure = match (want.route(), internal.first()) {
+        // A mistyped range must not take a working network from the Nodes.
+        _ if !observed.is_in_range(cidr) && !is_complete => Some((observed.out_of_range(cidr), None)),
         (Some(route), _) => refusal(&want, route, observed).map(|one| (one.message.clone(), Some(one.answer.as_str()))),
         // Its addresses are about to come.
         (None, _) if node.is_uninitialised() => None,
@@ -202,6 +278,15 @@ fn want<'a>(
         }
     };
     want
+}
+
+/// A Node that nobody has routed yet need not report first, as its kubelet may need the network to do so.
+fn is_held(want: &Want, observed: &Observed) -> bool {
+    if observed.kubelets.taking_over || observed.kubelets.of(want.node) == Reporting::Yes {
+        return false;
+    }
+    let is_claimed = want.port().is_some_and(|port| observed.marks.of_others_on_port(&port.tags).next().is_some());
+    verdict::was_routed(want.node) || want.is_routed() || is_claimed
 }
 
 fn refusal<'a>(want: &Want, route: Route, observed: &'a Observed) -> Option<&'a Refusal> {
@@ -223,8 +308,8 @@ fn refuse_second_routes(wants: &mut [Vec<Want>], present: &HashMap<IpNet, Vec<Ro
         let holder = *taken.entry(route.destination).or_insert(route.nexthop);
         if holder != route.nexthop {
             let message = format!(
-                "pod CIDR {} is already routed to {holder}, which is not this Node; remove that route, or give \
-                 the two different ranges",
+                "pod CIDR {} is already routed to {holder}, which is not this Node and may be another \
+                 cluster's; see docs/ownership.md",
                 want.cidr
             );
             want.failure = Some((message, None));
@@ -251,34 +336,5 @@ fn admit(wants: &mut [Vec<Want>], observed: &Observed, leaving: usize) {
             .iter_mut()
             .filter(|want| want.needs_route())
             .for_each(|want| want.failure = Some((message.clone(), None)));
-    }
-}
-
-fn judge(node: &Arc<NodeInfo>, wants: &[Want], plan: &mut Plan) {
-    let condition =
-        |status: &str, reason: &str, message| Condition { status: status.into(), reason: reason.into(), message };
-    let (condition, warning) = if let Some((why, answer)) = wants.iter().find_map(|want| want.failure.as_ref()) {
-        plan.failures.insert(node.id.name.clone(), why.clone());
-        let event =
-            format!("Could not create a route: {why}{}", answer.map(|it| format!(" [{it}]")).unwrap_or_default());
-        let message = format!("RouteController failed to create a route: {why}");
-        (condition("True", "NoRouteCreated", message), Some(("FailedToCreateRoute", event)))
-    } else if wants.is_empty() || wants.iter().any(|want| want.hop.is_none()) {
-        return;
-    } else if node.network_unavailable.as_ref().is_some_and(|old| old.status == "False" && old.reason != ROUTED) {
-        // A network plugin has said the same in its own words, and would put them back.
-        return;
-    } else {
-        let overlaps = |other: &&Doubtful| {
-            let theirs = other.route.destination;
-            wants.iter().any(|want| want.cidr.contains(&theirs))
-        };
-        let overlap = plan.doubtful.iter().find(overlaps).map(Doubtful::to_string);
-        let note = overlap.as_ref().map(|overlap| format!(", but {overlap}")).unwrap_or_default();
-        let warning = overlap.map(|overlap| ("RouteOverlap", overlap));
-        (condition("False", ROUTED, format!("RouteController created a route{note}")), warning)
-    };
-    if node.network_unavailable.as_ref() != Some(&condition) {
-        plan.verdicts.push(Verdict { node: node.clone(), condition, warning });
     }
 }

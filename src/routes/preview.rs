@@ -6,13 +6,17 @@ use std::sync::Arc;
 use ipnet::IpNet;
 
 use super::Settings;
-use super::plan::{Plan, Verdict};
+use super::plan::Plan;
 use super::site::{Site, UNSUPPORTED};
 use super::stale::Stale;
+use super::verdict::Verdict;
 use crate::change::{Change, Place, Preview};
 use crate::context::Context;
 use crate::kubernetes::node::{Condition, NETWORK_UNAVAILABLE, NodeInfo};
 use crate::openstack::neutron::{Port, Route};
+
+pub(super) const WRONG_PROJECT: &str =
+    "nothing is added or removed, because the credentials see none of this cluster's servers; check them in cloud.conf";
 
 /// The router, then each Node that has a change or a warning. Call `Context::load` first.
 pub async fn preview(context: &Arc<Context>, settings: &Settings) -> Vec<Preview> {
@@ -35,12 +39,22 @@ pub async fn preview_for(context: &Arc<Context>, settings: &Settings, nodes: &[A
 }
 
 pub(super) fn describe(plan: &Plan, mut router: Preview) -> Vec<Preview> {
+    router.changes.extend(plan.releases.iter().filter_map(|one| Some(tag_port(&one.port, one.leaving_tag.as_ref()?))));
     let pairs = plan.releases.iter().filter(|release| release.pair);
     router.changes.extend(pairs.map(|release| remove_pair(&release.port, release.cidr)));
     router.changes.extend(plan.stale.iter().map(remove_route));
-    router.changes.extend(plan.releases.iter().filter_map(|one| Some(untag_port(&one.port, one.tag.as_ref()?))));
+    for release in &plan.releases {
+        router.changes.extend(release.tags.iter().map(|tag| untag_port(&release.port, tag)));
+    }
     router.changes.extend(plan.router_tags.iter().map(|tag| tag_router(tag)));
+    for retag in &plan.retags {
+        router.changes.extend(retag.new.iter().map(|tag| tag_port(&retag.port, tag)));
+        router.changes.push(untag_port(&retag.port, &retag.old));
+    }
+    router.changes.extend(plan.old_router_tags.iter().map(|tag| untag_router(tag)));
+    router.warnings.extend(plan.doubts_project.then(|| WRONG_PROJECT.to_owned()));
     router.warnings.extend(plan.doubtful.iter().map(ToString::to_string));
+    router.warnings.extend(plan.spared.iter().map(ToString::to_string));
 
     let mut nodes: BTreeMap<&str, Preview> = BTreeMap::new();
     for grant in &plan.grants {
@@ -54,7 +68,7 @@ pub(super) fn describe(plan: &Plan, mut router: Preview) -> Vec<Preview> {
     for verdict in &plan.verdicts {
         nodes.entry(&verdict.node.id.name).or_default().changes.push(set_condition(verdict));
     }
-    for (name, why) in &plan.failures {
+    for (name, why) in &plan.complaints {
         nodes.entry(name).or_default().warnings.push(why.clone());
     }
     let nodes = nodes.into_iter().map(|(name, preview)| Preview { object: format!("Node {name}"), ..preview });
@@ -92,6 +106,10 @@ pub(super) fn untag_port(port: &Port, tag: &str) -> Change {
 
 pub(super) fn tag_router(tag: &str) -> Change {
     Change::new(Place::OwnershipTags, "tag the router").field("tag", None, Some(tag.to_owned()))
+}
+
+pub(super) fn untag_router(tag: &str) -> Change {
+    Change::new(Place::OwnershipTags, "untag the router").field("tag", Some(tag.to_owned()), None)
 }
 
 pub(super) fn set_condition(verdict: &Verdict) -> Change {

@@ -12,10 +12,12 @@ use super::Settings;
 use super::history::History;
 use super::marks::Marks;
 use super::plan::{Features, Observed, Plan, plan};
+use super::standing::{Kubelets, Power};
 use super::topology::Topology;
 use crate::context::Context;
 use crate::inventory::compute::Compute;
 use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::provider_id;
 use crate::openstack::neutron::{AddressPair, Port, Route, Router};
 use crate::openstack::{Cloud, Error};
 
@@ -35,7 +37,10 @@ pub struct Site<'a> {
     /// Addresses of Nodes that were looked up in vain. From then on the inventory's refreshes will do.
     looked_for: BTreeSet<IpAddr>,
     route_quota: Option<usize>,
-    may_remove: bool,
+    is_right_project: bool,
+    pub kubelets: Kubelets,
+    /// The servers that a direct read in this survey found stopped or gone.
+    switched_off: BTreeSet<String>,
     began: Instant,
 }
 
@@ -61,7 +66,9 @@ impl<'a> Site<'a> {
             subnets: HashMap::new(),
             looked_for: BTreeSet::new(),
             route_quota: None,
-            may_remove: true,
+            is_right_project: true,
+            kubelets: Kubelets::default(),
+            switched_off: BTreeSet::new(),
             began: Instant::now(),
         })
     }
@@ -80,8 +87,15 @@ impl<'a> Site<'a> {
     /// Without a `cluster` to ask, the caller vouches for the project.
     pub async fn survey(&mut self, nodes: &[Arc<NodeInfo>], cluster: Option<&Context>) -> Result<Plan, Error> {
         self.compute.load_ports().await?;
-        (self.began, self.may_remove, self.route_quota) = (Instant::now(), true, None);
+        (self.began, self.is_right_project, self.route_quota) = (Instant::now(), true, None);
+        self.switched_off.clear();
+        if let Some(context) = cluster {
+            self.kubelets = self.hear(nodes, context);
+        }
         let mut plan = self.plan(nodes);
+        if self.confirm_switched_off(&plan.strangers).await {
+            plan = self.plan(nodes);
+        }
 
         // The inventory may not know a new port, and must not be believed that a next hop is gone.
         self.looked_for.retain(|ip| plan.unplaced.contains(ip));
@@ -107,18 +121,76 @@ impl<'a> Site<'a> {
             plan = self.plan(nodes);
         }
 
-        if let Some(context) = cluster.filter(|_| !plan.stale.is_empty() || !plan.releases.is_empty()) {
-            self.may_remove = context.is_right_project().await?;
+        if let Some(context) = cluster.filter(|_| plan.work() > 0 || !plan.verdicts.is_empty()) {
+            self.is_right_project = match context.is_right_project().await {
+                // A condition need not wait for Nova.
+                Err(_) if plan.work() == 0 => true,
+                answer => answer?,
+            };
         }
         if !plan.additions.is_empty() {
             // The quota only spares Neutron a refusal, so one that cannot be read holds nothing up.
             self.route_quota = self.cloud.route_quota(&self.router.project_id).await.unwrap_or_default();
         }
-        if !self.may_remove || self.route_quota.is_some() {
+        if !self.is_right_project || self.route_quota.is_some() {
             plan = self.plan(nodes);
             plan.stale.retain(|stale| confirmed.contains(&stale.route.nexthop));
         }
         Ok(plan)
+    }
+
+    fn hear(&mut self, nodes: &[Arc<NodeInfo>], context: &Context) -> Kubelets {
+        let heartbeats = &context.heartbeats;
+        let mut departed = heartbeats.departed();
+        let cleaned_up = &mut self.history.cleaned_up;
+        cleaned_up.retain(|uid| departed.iter().any(|node| node.id.uid == *uid));
+        departed.retain(|node| !cleaned_up.contains(&node.id.uid));
+        Kubelets {
+            reporting: nodes.iter().map(|node| (node.id.name.clone(), heartbeats.reporting(node))).collect(),
+            departed: departed.iter().map(|node| self.on_its_kubelets_server(node)).collect(),
+            taking_over: context.settings.is_taking_over(),
+        }
+    }
+
+    /// Reads those of the servers that the inventory does not show running. Returns whether any is indeed off.
+    async fn confirm_switched_off(&mut self, server_ids: &BTreeSet<String>) -> bool {
+        for id in server_ids {
+            if self.power(id) != Power::SeemsOff {
+                continue;
+            }
+            match self.compute.read_server(id).await {
+                Ok(Some(server)) if server.is_running() => {}
+                Ok(_) => drop(self.switched_off.insert(id.clone())),
+                Err(error) => {
+                    tracing::warn!("cannot read server {id}, so its routes stay for now: {error}");
+                    // Each further read would wait as long in vain.
+                    break;
+                }
+            }
+        }
+        !self.switched_off.is_empty()
+    }
+
+    fn power(&self, server_id: &str) -> Power {
+        let servers = &self.compute.servers;
+        if self.switched_off.contains(server_id) {
+            Power::Off
+        } else if servers.get(server_id).map_or(servers.listed().is_none(), |server| server.is_running()) {
+            Power::Running
+        } else {
+            Power::SeemsOff
+        }
+    }
+
+    /// A providerID cannot be edited, so it still names the old server when a new one carries on with the Node.
+    fn on_its_kubelets_server(&self, node: &Arc<NodeInfo>) -> Arc<NodeInfo> {
+        let successor = node.system_server_id().filter(|id| self.compute.servers.get(id).is_some());
+        match (successor, node.server_id(&self.cloud.region())) {
+            (Some(successor), Some(named)) if !successor.eq_ignore_ascii_case(named) => {
+                Arc::new(NodeInfo { provider_id: provider_id::format(&successor, ""), ..NodeInfo::clone(node) })
+            }
+            _ => node.clone(),
+        }
     }
 
     /// On what is known now, with no call.
@@ -132,14 +204,17 @@ impl<'a> Site<'a> {
             subnets: &self.subnets,
             features: self.features,
             route_limit: self.route_quota.or(self.history.named_limit(self.router.stored_routes.len())),
-            may_remove: self.may_remove,
+            is_right_project: self.is_right_project,
+            kubelets: &self.kubelets,
+            power: &|server_id| self.power(server_id),
             history: &self.history,
             now: self.began,
             marks: &self.marks,
             cluster_cidrs: &self.settings.cluster_cidrs,
             region: &region,
         };
-        plan(nodes, &observed)
+        let nodes: Vec<_> = nodes.iter().map(|node| self.on_its_kubelets_server(node)).collect();
+        plan(&nodes, &observed)
     }
 
     pub async fn add_routes(&mut self, routes: &[Route]) -> Result<(), Error> {

@@ -1,6 +1,6 @@
-//! Which routes, pairs and tags are this cluster's and no longer needed.
+//! Which routes are this cluster's and no longer needed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -8,8 +8,10 @@ use std::sync::Arc;
 use ipnet::IpNet;
 
 use super::plan::{Observed, Plan, Want};
+use super::standing::{Clearance, Standing, Stranger};
+use crate::kubernetes::heartbeats::Reporting;
 use crate::kubernetes::node::NodeInfo;
-use crate::openstack::neutron::{Port, Route};
+use crate::openstack::neutron::Route;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evidence {
@@ -17,6 +19,7 @@ pub enum Evidence {
     Remembered,
     ThroughNode,
     DeadHop,
+    ReusedHop,
 }
 
 impl fmt::Display for Evidence {
@@ -26,6 +29,7 @@ impl fmt::Display for Evidence {
             Self::Remembered => "it served a Node of this cluster",
             Self::ThroughNode => "it is within --cluster-cidr and leads to a Node of this cluster",
             Self::DeadHop => "it is within --cluster-cidr and leads to an unused address where this cluster has Nodes",
+            Self::ReusedHop => "its next hop was a Node's address, and has passed to another server",
         })
     }
 }
@@ -41,6 +45,8 @@ pub struct Stale {
 pub struct Doubtful {
     pub route: Route,
     pub why: String,
+    /// The server that it leads to, if that alone forbids its removal.
+    pub stranger: Option<Stranger>,
 }
 
 impl fmt::Display for Doubtful {
@@ -49,31 +55,29 @@ impl fmt::Display for Doubtful {
     }
 }
 
-/// What a port must lose.
-#[derive(Clone, Debug)]
-pub struct Release {
-    pub port: Port,
-    pub cidr: IpNet,
-    pub pair: bool,
-    pub tag: Option<String>,
-    pub evidence: Evidence,
-}
-
 /// Where the cluster is.
 struct Footprint<'a> {
     addresses: HashSet<IpAddr>,
     subnets: BTreeSet<IpNet>,
     pod_cidrs: HashSet<IpNet>,
     foreign: HashMap<IpNet, &'a NodeInfo>,
+    /// The Nodes that report, or did until they were seen to leave, by pod CIDR.
+    heard: HashMap<IpNet, &'a NodeInfo>,
 }
 
 /// The Nodes of another provider or region, by pod CIDR. A respelt region in cloud.conf makes our own look so.
-fn foreign_nodes<'a>(nodes: &'a [Arc<NodeInfo>], region: &str) -> HashMap<IpNet, &'a NodeInfo> {
+pub fn foreign_nodes<'a>(nodes: &'a [Arc<NodeInfo>], region: &str) -> HashMap<IpNet, &'a NodeInfo> {
     let foreign = nodes.iter().map(Arc::as_ref).filter(|node| node.is_foreign(region));
     foreign.flat_map(|node| node.pod_cidrs.iter().map(move |cidr| (cidr.trunc(), node))).collect()
 }
 
-pub fn find_routes(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
+pub fn find_routes(
+    nodes: &[Arc<NodeInfo>],
+    wants: &[Vec<Want>],
+    standing: &Standing,
+    observed: &Observed,
+    plan: &mut Plan,
+) {
     let footprint = footprint(nodes, observed, &mut plan.unread_subnets);
     let needed: HashSet<Route> = wants.iter().flatten().flat_map(|want| want.keeps.iter().copied()).collect();
     let unneeded: BTreeSet<Route> = observed.router.routes().filter(|route| !needed.contains(route)).collect();
@@ -82,19 +86,33 @@ pub fn find_routes(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Obse
             let unread = observed.topology.connected.iter().filter(|id| !observed.subnets.contains_key(*id));
             plan.unread_subnets.extend(unread.cloned());
         }
-        match weigh(route, &footprint, observed) {
-            Some(Ok(evidence)) if observed.may_remove => plan.stale.push(Stale { route, evidence }),
-            Some(Ok(_)) => {
-                let why = "the credentials see none of this cluster's servers; check them in cloud.conf".to_owned();
-                plan.doubtful.push(Doubtful { route, why });
+        let Some(evidence) = weigh(route, &footprint, observed) else { continue };
+        let clearance = observed.topology.at(route.nexthop).map(|port| standing.clearance(port, route.destination));
+        let stranger = match clearance {
+            // Such a route does not serve the server that it leads to.
+            _ if evidence == Ok(Evidence::ReusedHop) => None,
+            Some(Clearance::Refused(stranger)) => Some(stranger),
+            _ => None,
+        };
+        plan.strangers.extend(stranger.iter().map(|stranger| stranger.server_id.clone()));
+        match (evidence, stranger) {
+            (Err(why), stranger) => plan.doubtful.push(Doubtful { route, why, stranger }),
+            (Ok(_), Some(stranger)) => {
+                plan.doubtful.push(Doubtful { route, why: stranger.describe(), stranger: Some(stranger) });
             }
-            Some(Err(why)) => plan.doubtful.push(Doubtful { route, why }),
-            None => {}
+            (Ok(_), None) if !observed.is_right_project => {
+                let why = "the credentials see none of this cluster's servers; check them in cloud.conf".to_owned();
+                plan.doubtful.push(Doubtful { route, why, stranger: None });
+            }
+            (Ok(_), None) if observed.history.must_wait_to_remove(route.destination, observed.now) => {
+                plan.postponed.insert(route.destination);
+            }
+            (Ok(evidence), None) => plan.stale.push(Stale { route, evidence }),
         }
     }
 }
 
-fn footprint<'a>(nodes: &'a [Arc<NodeInfo>], observed: &Observed, unread: &mut BTreeSet<String>) -> Footprint<'a> {
+fn footprint<'a>(nodes: &'a [Arc<NodeInfo>], observed: &'a Observed, unread: &mut BTreeSet<String>) -> Footprint<'a> {
     let ours: Vec<_> = nodes.iter().filter(|node| !node.is_foreign(observed.region)).collect();
     let mut subnets: BTreeSet<IpNet> = observed.marks.subnets(&observed.router.tags).into_iter().collect();
     let mut addresses = HashSet::new();
@@ -109,7 +127,12 @@ fn footprint<'a>(nodes: &'a [Arc<NodeInfo>], observed: &Observed, unread: &mut B
         }
     }
     let pod_cidrs = ours.iter().flat_map(|node| &node.pod_cidrs).map(IpNet::trunc).collect();
-    Footprint { addresses, subnets, pod_cidrs, foreign: foreign_nodes(nodes, observed.region) }
+    let reporting = ours.iter().copied().filter(|node| observed.kubelets.of(node) == Reporting::Yes);
+    let mut heard = HashMap::new();
+    for node in observed.kubelets.departed.iter().chain(reporting) {
+        heard.extend(node.pod_cidrs.iter().map(|cidr| (cidr.trunc(), node.as_ref())));
+    }
+    Footprint { addresses, subnets, pod_cidrs, foreign: foreign_nodes(nodes, observed.region), heard }
 }
 
 /// The evidence that the route is ours, or why there is doubt. `None` if it is plainly someone else's.
@@ -124,11 +147,13 @@ fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Resul
         return Some(Ok(Evidence::Tagged));
     }
     let is_claimed = port.is_some_and(|port| marks.is_another_clusters(&port.tags, destination));
+    if !is_claimed && is_reused(route, cluster, observed) {
+        return Some(Ok(Evidence::ReusedHop));
+    }
     if observed.history.served.contains_key(&route) && !is_claimed {
         return Some(Ok(Evidence::Remembered));
     }
-    let is_in_range = observed.cluster_cidrs.iter().any(|range| range.contains(&destination));
-    if !is_in_range || foreign.is_some() {
+    if !observed.is_in_range(destination) || foreign.is_some() {
         return None;
     }
     let is_near = cluster.subnets.iter().any(|subnet| subnet.contains(&nexthop));
@@ -145,57 +170,28 @@ fn weigh(route: Route, cluster: &Footprint, observed: &Observed) -> Option<Resul
         Some(port) => Err(format!("its next hop is port {}", port.id)),
         None => match observed.topology.answering_for(nexthop) {
             Some(port) => Err(format!("its next hop is a virtual address of port {}", port.id)),
+            None if !is_sized_for_a_node(destination, cluster) => {
+                Err("no Node has a pod CIDR of its size, so it was probably made by hand".to_owned())
+            }
             None if is_near || (would_be_seen && cluster.pod_cidrs.contains(&destination)) => Ok(Evidence::DeadHop),
             None => Err("its next hop is on no subnet where this cluster has had a Node".to_owned()),
         },
     })
 }
 
-pub fn find_releases(nodes: &[Arc<NodeInfo>], wants: &[Vec<Want>], observed: &Observed, plan: &mut Plan) {
-    if !observed.may_remove {
-        return;
-    }
-    let topology = observed.topology;
-    let mut ours: BTreeMap<(&str, IpNet), (&Port, Evidence)> = BTreeMap::new();
-    for Stale { route, evidence } in plan.stale.iter().filter(|stale| stale.evidence != Evidence::Remembered) {
-        ours.extend(topology.at(route.nexthop).map(|port| ((port.id.as_str(), route.destination), (port, *evidence))));
-    }
-    let mut remembered: HashMap<&str, Vec<IpNet>> = HashMap::new();
-    for (route, port_id) in &observed.history.served {
-        port_id.iter().for_each(|id| remembered.entry(id).or_default().push(route.destination));
-    }
-    for port in topology.ports.iter().copied() {
-        let served = remembered.remove(port.id.as_str()).unwrap_or_default().into_iter();
-        let served = served.filter(|cidr| !observed.marks.is_another_clusters(&port.tags, *cidr));
-        ours.extend(served.map(|cidr| ((port.id.as_str(), cidr), (port, Evidence::Remembered))));
-        let tagged = observed.marks.pod_cidrs(&port.tags).into_iter();
-        ours.extend(tagged.map(|cidr| ((port.id.as_str(), cidr), (port, Evidence::Tagged))));
-    }
+/// Whether the next hop was the address of this pod CIDR's Node, and is now a server's that was never meant to get it.
+fn is_reused(route: Route, cluster: &Footprint, observed: &Observed) -> bool {
+    let Some(node) = cluster.heard.get(&route.destination) else { return false };
+    let Some(port) = observed.topology.at(route.nexthop) else { return false };
+    let led_to_another_port = matches!(observed.history.served.get(&route), Some(Some(id)) if *id != port.id);
+    (node.has_address(route.nexthop) || led_to_another_port)
+        && observed.topology.has_passed_on(node, route.nexthop)
+        && !port.has_pair(route.destination)
+}
 
-    let foreign = foreign_nodes(nodes, observed.region);
-    ours.retain(|(_, cidr), (port, _)| {
-        foreign.get(cidr).is_none_or(|node| !port.fixed_ips.iter().any(|fixed| node.has_address(fixed.ip_address)))
-    });
-
-    // A Node that was refused its route gives up the pair, and keeps the tag for the next attempt.
-    let mut keeps_pair: HashMap<(&str, IpNet), bool> = HashMap::new();
-    let mut undecided = HashSet::new();
-    for want in wants.iter().flatten() {
-        match want.port() {
-            Some(port) => {
-                *keeps_pair.entry((&port.id, want.cidr)).or_default() |= want.is_routed() || want.failure.is_none();
-            }
-            None => undecided.extend(want.node.server_id(observed.region).map(|server| (server, want.cidr))),
-        }
-        let kept = want.keeps.iter().filter_map(|route| topology.at(route.nexthop));
-        keeps_pair.extend(kept.map(|port| ((port.id.as_str(), want.cidr), true)));
-    }
-    for (key @ (_, cidr), (port, evidence)) in ours {
-        let keeps_pair = keeps_pair.get(&key).copied();
-        let pair = keeps_pair != Some(true) && port.has_pair(cidr);
-        let tag = (keeps_pair.is_none() && evidence == Evidence::Tagged).then(|| observed.marks.port_tag(cidr));
-        if (pair || tag.is_some()) && !undecided.contains(&(port.device_id.as_str(), cidr)) {
-            plan.releases.push(Release { port: port.clone(), cidr, pair, tag, evidence });
-        }
-    }
+/// With no Node of that family left, any size may have been one's.
+fn is_sized_for_a_node(destination: IpNet, cluster: &Footprint) -> bool {
+    let is_same_family = |cidr: &&IpNet| cidr.addr().is_ipv4() == destination.addr().is_ipv4();
+    let mut sizes = cluster.pod_cidrs.iter().filter(is_same_family).map(IpNet::prefix_len).peekable();
+    sizes.peek().is_none() || sizes.any(|size| size == destination.prefix_len())
 }

@@ -1,5 +1,7 @@
 //! The planner, on a small model of Neutron that can carry its plans out.
 
+mod ownership;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,7 +14,9 @@ use super::marks::Marks;
 use super::parse_cluster_cidr;
 use super::plan::{Features, Observed, Plan, plan};
 use super::stale::Evidence;
+use super::standing::{Kubelets, Power};
 use super::topology::Topology;
+use crate::kubernetes::heartbeats::Reporting;
 use crate::kubernetes::node::{Condition, NodeInfo};
 use crate::openstack::neutron::{AddressPair, Port, Route, Router};
 
@@ -23,7 +27,12 @@ struct Model {
     ports: Vec<Port>,
     features: Features,
     limit: Option<usize>,
-    may_remove: bool,
+    is_right_project: bool,
+    cluster_id: &'static str,
+    cluster_cidr: &'static str,
+    kubelets: Kubelets,
+    /// Of the servers that are not running.
+    power: HashMap<&'static str, Power>,
     history: History,
 }
 
@@ -57,7 +66,11 @@ impl Model {
             ports: vec![port("r", "network:router_interface", "10.0.0.1 10.0.1.1 2001:db8::1")],
             features: Features { atomic: true, pairs: true, tags: true },
             limit: None,
-            may_remove: true,
+            is_right_project: true,
+            cluster_id: "ours",
+            cluster_cidr: "10.244.0.0/16,fd00::/48",
+            kubelets: Kubelets::default(),
+            power: HashMap::new(),
             history: History::default(),
         }
     }
@@ -74,7 +87,19 @@ impl Model {
         let mut node = NodeInfo { provider_id, pod_cidrs, addresses: internal(ips), ..NodeInfo::default() };
         node.id.name = name.into();
         self.nodes.push(node);
+        self.hear(name, Reporting::Yes);
         self.node(name)
+    }
+
+    fn hear(&mut self, name: &str, reporting: Reporting) {
+        self.kubelets.reporting.insert(name.into(), reporting);
+    }
+
+    /// The Node is deleted while the controller watches.
+    fn leave(&mut self, name: &str) {
+        let node = Arc::new(self.node(name).clone());
+        self.kubelets.departed.push(node);
+        self.nodes.retain(|node| node.id.name != name);
     }
 
     fn port(&mut self, id: &str) -> &mut Port {
@@ -93,11 +118,13 @@ impl Model {
             subnets: &HashMap::from(subnets.map(|(id, cidr)| (id.to_owned(), cidr.parse().ok()))),
             features: self.features,
             route_limit: self.limit,
-            may_remove: self.may_remove,
+            is_right_project: self.is_right_project,
+            kubelets: &self.kubelets,
+            power: &|id| self.power.get(id).copied().unwrap_or(Power::Running),
             history: &self.history,
             now: Instant::now(),
-            marks: &Marks::new("ours"),
-            cluster_cidrs: &parse_cluster_cidr("10.244.0.0/16,fd00::/48").unwrap(),
+            marks: &Marks::new(self.cluster_id),
+            cluster_cidrs: &parse_cluster_cidr(self.cluster_cidr).unwrap(),
             region: "One",
         };
         plan(&self.nodes.iter().cloned().map(Arc::new).collect::<Vec<_>>(), &observed)
@@ -110,14 +137,19 @@ impl Model {
             made += usize::from(made <= budget);
             made <= budget
         };
+        for release in &plan.releases {
+            self.port(&release.port.id).tags.extend(release.leaving_tag.clone().filter(|_| allowed()));
+        }
         for release in plan.releases.iter().filter(|release| release.pair && allowed()) {
             self.port(&release.port.id).allowed_address_pairs.retain(|pair| pair.cidr() != Some(release.cidr));
         }
         for stale in plan.stale.iter().filter(|_| allowed()) {
             self.router.stored_routes.retain(|stored| *stored != json!(stale.route));
         }
-        for release in plan.releases.iter().filter(|release| release.tag.is_some() && allowed()) {
-            self.port(&release.port.id).tags.retain(|tag| Some(tag) != release.tag.as_ref());
+        for release in &plan.releases {
+            for gone in release.tags.iter().filter(|_| allowed()) {
+                self.port(&release.port.id).tags.retain(|tag| tag != gone);
+            }
         }
         self.router.tags.extend(plan.router_tags.into_iter().filter(|_| allowed()));
         for grant in plan.grants {
@@ -127,6 +159,12 @@ impl Model {
                 .extend((grant.pair && allowed()).then(|| pair(&grant.route.destination.to_string())));
         }
         self.router.stored_routes.extend(plan.additions.iter().filter(|_| allowed()).map(|(_, route)| json!(route)));
+        for retag in plan.retags.into_iter().filter(|_| allowed()) {
+            let tags = &mut self.port(&retag.port.id).tags;
+            tags.retain(|tag| *tag != retag.old);
+            tags.extend(retag.new);
+        }
+        self.router.tags.retain(|tag| !(plan.old_router_tags.contains(tag) && allowed()));
         for verdict in plan.verdicts.into_iter().filter(|_| allowed()) {
             self.node(&verdict.node.id.name).network_unavailable = Some(verdict.condition);
         }
@@ -158,14 +196,14 @@ const ROUTED: &str = "False RouteCreated RouteController created a route";
 fn each_pod_cidr_gets_a_route_and_a_pair_through_the_first_address_that_the_router_reaches() {
     let mut model = Model::new(&[]);
     model.join("dual", "10.9.0.5 10.0.0.5 10.0.1.5 2001:db8::5", "10.244.1.0/24 fd00:0:0:1::/64");
-    model.join("outside", "10.0.0.6", "172.20.0.0/24");
+    model.join("open", "10.0.0.6", "10.244.2.0/24");
     model.join("bare", "10.0.0.7", "");
-    model.port("outside").port_security_enabled = false;
-    let expected = ["10.244.1.0/24 via 10.0.0.5", "172.20.0.0/24 via 10.0.0.6", "fd00:0:0:1::/64 via 2001:db8::5"];
+    model.port("open").port_security_enabled = false;
+    let expected = ["10.244.1.0/24 via 10.0.0.5", "10.244.2.0/24 via 10.0.0.6", "fd00:0:0:1::/64 via 2001:db8::5"];
     assert_eq!(model.settle(), expected);
     assert_eq!(model.pairs("dual"), ["10.244.1.0/24", "fd00:0:0:1::/64"]);
-    assert!(model.pairs("outside").is_empty());
-    assert_eq!(["dual", "outside", "bare"].map(|name| model.says(name)), [ROUTED, ROUTED, ""]);
+    assert!(model.pairs("open").is_empty());
+    assert_eq!(["dual", "open", "bare"].map(|name| model.says(name)), [ROUTED, ROUTED, ""]);
 }
 
 #[test]
@@ -209,6 +247,7 @@ fn a_route_goes_only_on_evidence() {
         ("10.244.0.0/14 via 10.0.0.250", None, false),
         ("10.244.9.0/24 via 10.0.0.20", None, true),
         ("10.244.3.0/24 via 10.0.0.13", Some(Evidence::DeadHop), false),
+        ("10.244.3.7/32 via 10.0.0.13", None, true),
         ("10.244.3.0/24 via 10.0.1.13", None, true),
         ("10.244.1.0/24 via 10.0.1.13", Some(Evidence::DeadHop), false),
         ("10.244.1.0/24 via 10.7.0.13", None, true),
@@ -230,6 +269,7 @@ fn a_route_goes_only_on_evidence() {
         model.port("stranger").allowed_address_pairs.push(pair("10.0.0.99"));
         model.ports.push(Port { allowed_address_pairs: vec![pair("10.244.7.0/24")], ..port("", "", "10.0.0.30") });
         model.history.served.insert(route("10.244.8.0/24 via 10.0.0.20"), None);
+        model.power.insert("stranger", Power::Off);
         let plan = model.plan();
         assert_eq!(
             (plan.stale.first().map(|stale| stale.evidence), !plan.doubtful.is_empty()),
@@ -237,7 +277,7 @@ fn a_route_goes_only_on_evidence() {
             "{text}"
         );
 
-        model.may_remove = false;
+        model.is_right_project = false;
         let plan = model.plan();
         assert!(plan.stale.is_empty() && plan.releases.is_empty(), "{text} in the wrong project");
     }
@@ -262,10 +302,13 @@ fn a_node_that_turns_foreign_keeps_its_route_but_a_foreign_heir_of_a_pod_cidr_do
     let mut model = Model::new(&[]);
     model.join("a", "10.0.0.5", "10.244.1.0/24");
     assert_eq!(model.settle().len(), 1);
+    let before = model.node("a").clone();
     model.node("a").provider_id = "openstack://Two/a".into();
     assert_eq!(model.write(usize::MAX), 0);
 
-    model.node("a").addresses = internal("192.168.0.5");
+    model.leave("a");
+    model.kubelets.departed = vec![Arc::new(before)];
+    model.join("heir", "192.168.0.5", "10.244.1.0/24").provider_id = "aws:///a/i-1".into();
     assert!(model.settle().is_empty() && model.pairs("a").is_empty());
 }
 
@@ -303,7 +346,7 @@ fn at_the_limit_whole_nodes_are_admitted_and_a_freed_place_is_used_at_once() {
         [false, true, false, true]
     );
     assert!(model.pairs("b").is_empty() && model.port("b").tags.is_empty());
-    model.nodes.remove(0);
+    model.leave("a");
     assert_eq!((model.settle().len(), model.says("d").as_str()), (3, ROUTED));
 }
 
@@ -333,7 +376,8 @@ fn any_history_with_crashes_ends_with_exactly_what_the_nodes_need() {
                     model.join(&format!("n{step}"), &format!("10.0.{}.{}", random.u8(..2), step + 10), &cidr);
                 }
                 3 if !model.nodes.is_empty() => {
-                    let (gone, keeps_server) = (model.nodes.remove(random.usize(..model.nodes.len())), random.bool());
+                    let (gone, keeps_server) = (model.nodes[random.usize(..model.nodes.len())].clone(), random.bool());
+                    model.leave(&gone.id.name);
                     model.ports.retain(|port| keeps_server || port.id != gone.id.name);
                 }
                 _ => model.router.stored_routes.truncate(random.usize(2..8)),

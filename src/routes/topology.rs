@@ -51,12 +51,21 @@ impl<'a> Topology<'a> {
         self.virtual_addresses.get_or_init(|| self.ports.iter().flat_map(of_port).collect()).get(&address).copied()
     }
 
+    /// The id of the server that has the port, itself or in a trunk.
+    pub fn server_of<'p>(&'p self, port: &'p Port) -> Option<&'p str> {
+        let through_trunk = self.trunk_servers.get(port.id.as_str()).copied();
+        let server_id = through_trunk.or_else(|| port.is_of_a_server().then_some(port.device_id.as_str()));
+        server_id.filter(|id| !id.is_empty())
+    }
+
     /// The port with this address, unless it is known not to be the Node's: addresses are soon used again.
     pub fn of_node(&self, node: &NodeInfo, address: IpAddr) -> Option<&'a Port> {
-        self.by_address.get(&address)?.iter().copied().find(|port| {
-            let server = self.trunk_servers.get(port.id.as_str()).copied();
-            let server = server.or_else(|| port.is_of_a_server().then_some(port.device_id.as_str()));
-            server.is_some_and(|server| node.server_id(self.region).is_none_or(|id| id.eq_ignore_ascii_case(server)))
-        })
+        let is_the_nodes = |server: &str| node.server_id(self.region).is_none_or(|id| id.eq_ignore_ascii_case(server));
+        self.by_address.get(&address)?.iter().copied().find(|port| self.server_of(port).is_some_and(is_the_nodes))
+    }
+
+    /// Whether the address is now on another server than the Node's.
+    pub fn has_passed_on(&self, node: &NodeInfo, address: IpAddr) -> bool {
+        self.at(address).is_some_and(|port| self.server_of(port).is_some()) && self.of_node(node, address).is_none()
     }
 }

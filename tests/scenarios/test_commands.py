@@ -11,6 +11,14 @@ from harness.commands import Commands
 from harness.world import daemon_binary
 
 PREFIX = "loadbalancer.openstack.org/"
+WITHOUT_NODE_LEASES = rbac.granted(
+    "narrow",
+    [
+        rbac.rule("nodes nodes/status services services/status events", "*"),
+        rbac.rule("leases", "get create update", "coordination.k8s.io")
+        | {"resourceNames": ["cloud-controller-manager"]},
+    ],
+)
 
 
 def findings(report: Json, verdict: str) -> dict[str, str]:
@@ -112,6 +120,11 @@ def test_check_explains_the_cluster_even_when_the_login_fails(world: World):
     assert "connection-limit" in problems["Service default/typo"]
 
 
+@pytest.mark.parametrize("permissions", [WITHOUT_NODE_LEASES])
+def test_check_says_what_is_lost_without_the_nodes_leases(world: World):
+    assert "leases in kube-node-lease" in findings(Commands(world).json("check"), "warning")["permissions"]
+
+
 def test_check_reports_every_fault_of_a_file_and_a_certificate_that_is_not_trusted(world: World):
     broken = Commands(world, conf="[Global]\nuse-clouds = perhaps\n[LoadBalancer]\nmonitor-delay = soon\n")
     faults = findings(broken.json("check", exits=1), "problem")["cloud.conf"]
@@ -124,7 +137,7 @@ def test_check_reports_every_fault_of_a_file_and_a_certificate_that_is_not_trust
 
 @pytest.mark.real
 def test_the_daemon_does_what_the_plan_said(world: World):
-    world.join("worker-1", "worker-2")
+    _, leaving = world.join("worker-1", "worker-2")
     world.cluster.add_service("web")
     commands = Commands(world)
     plan = commands.json("plan", exits=2)
@@ -139,7 +152,8 @@ def test_the_daemon_does_what_the_plan_said(world: World):
 
     daemon.stop()
     world.cluster.edit_service("web", ports=[443], annotations={PREFIX + "lb-method": "LEAST_CONNECTIONS"})
-    world.cluster.delete_node("worker-2")
+    world.cluster.delete_node(leaving.name)
+    world.project.stop(leaving.server)
     text = commands.run("plan", exits=2).stdout
     assert "[destructive]" in text
     changes = [change for one in commands.json("plan", exits=2)["objects"] for change in one["changes"]]

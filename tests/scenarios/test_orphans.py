@@ -1,10 +1,12 @@
 """`orphans`: what is listed, what is deleted, and what never is."""
 
+import json
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from harness import Json, World
+from harness import Cluster, Json, World, clone
 from harness.commands import Commands
 
 PREFIX = "loadbalancer.openstack.org/"
@@ -22,6 +24,21 @@ def listed(report: Json, kind_of_item: str) -> list[tuple[str, str]]:
     return [
         (one["kind"], one["id"]) for one in report["items"] if one["class"] == kind_of_item and one["kind"] != "tag"
     ]
+
+
+def taking_over() -> str:
+    return f"--take-over-until={(datetime.now(UTC) + timedelta(hours=1)).isoformat()}"
+
+
+def kubeconfig(world: World, name: str, cluster: Cluster, url: str | None = None, token: str | None = None) -> str:
+    """Returns the flag."""
+    path = world.dir / name
+    cluster.write_kubeconfig(path, url)
+    if token:
+        path.write_text(
+            json.dumps(json.loads(path.read_text()) | {"users": [{"name": "lab", "user": {"token": token}}]})
+        )
+    return f"--kubeconfig={path}"
 
 
 def by_hand(world: World, name: str) -> str:
@@ -98,6 +115,11 @@ def test_what_is_needed_again_by_the_time_of_the_answer_is_spared(world: World):
     assert results.count("spared") == 2 and commands.cloud_writes() == []
 
     world.cluster.delete_node(former.name)
+    route = f"{former.pod_cidr}@{former.server.ipv4}"
+    assert ("route", route) in listed(commands.json("orphans", "--delete", "--yes"), "in_use")
+    assert "is in use" in commands.run("orphans", "--delete", "--yes", f"--include={route}", exits=1).stderr
+    assert commands.cloud_writes() == []
+    world.project.stop(former.server)
     commands.run("orphans", "--delete", "--yes")
     assert world.project.address_pairs(former.server) == set() and len(world.project.routes()) == 1
 
@@ -140,6 +162,7 @@ def test_a_teardown_removes_what_the_cluster_owns_and_only_its_part_of_the_rest(
     assert listed(commands.json(*teardown, "--kubeconfig=", "--cluster-id=another"), "orphan") == []
     assert commands.cloud_writes() == []
 
+    teardown = (*teardown, taking_over())
     held = listed(commands.json(*teardown, "--kubeconfig="), "held")
     assert {one for _, one in held} == {protected["id"], protected["floating_ip"]["id"], kept["floating_ip"]["id"]}
     assert {one["id"] for one in project.load_balancers()} == {borrowed, protected["id"]}
@@ -151,3 +174,69 @@ def test_a_teardown_removes_what_the_cluster_owns_and_only_its_part_of_the_rest(
     commands.run(*teardown, "--kubeconfig=", *(f"--include={one}" for _, one in held))
     assert [one["id"] for one in project.load_balancers()] == [borrowed]
     assert [one["id"] for one in project.floating_ips()] == [brought["id"]]
+
+
+@pytest.mark.real
+def test_a_teardown_deletes_nothing_until_the_cloud_shows_that_the_cluster_is_gone(world: World):
+    cluster, project = world.cluster, world.project
+    (worker,) = world.join("worker")
+    cluster.add_service("web")
+    daemon = world.daemon("--configure-cloud-routes=false")
+    world.address("web")
+    world.assert_settled()
+    daemon.stop()
+    identity = cluster.service("kubernetes")["metadata"]["uid"]
+    commands = Commands(world)
+    teardown = ("orphans", "--teardown", f"--cluster-id={identity}", "--delete", "--yes")
+    nobody = kubeconfig(world, "nobody", cluster, url=f"https://127.0.0.1:{world.free_port()}")
+    another = world.new_cluster()
+
+    for flag in ("--kubeconfig=", nobody, kubeconfig(world, "another", another)):
+        assert f"leads to server {worker.server.id}" in commands.run(*teardown, flag, exits=1).stderr
+    project.stop(worker.server)
+    assert "is not gone" in commands.run(*teardown, nobody, exits=1).stderr
+
+    project.delete(worker.server)
+    cluster.api.post("/api/v1/namespaces/kube-system/serviceaccounts", {"metadata": {"name": "powerless"}})
+    for flag in (
+        kubeconfig(world, "expired", cluster, token="expired"),
+        kubeconfig(world, "forbidden", cluster, token=cluster.new_token("powerless")),
+        f"--kubeconfig={world.dir / 'missing'}",
+    ):
+        assert "cannot tell" in commands.run(*teardown, flag, exits=1).stderr
+    assert commands.cloud_writes() == []
+
+    # The cluster that replaces it waits for the address.
+    address = world.address("web")
+    another.add_service("web", loadBalancerIP=address)
+    commands.run(*teardown, kubeconfig(world, "another", another))
+    assert project.leftovers() == [f"floating IP {address}"]
+    commands.run(*teardown, nobody)
+    assert project.leftovers() == []
+
+
+@pytest.mark.real
+def test_in_a_clone_nothing_of_the_original_is_an_orphan(world: World):
+    world.join("worker")
+    daemon = world.daemon(conf=MANAGED_GROUPS)
+    world.until("the Node is routed", world.project.routes)
+    copy = clone.copy(world, unknown=True)
+    world.join("later")
+    world.cluster.add_service("web")
+    world.address("web")
+    world.assert_settled()
+    daemon.stop()
+    identity = world.cluster.service("kubernetes")["metadata"]["uid"]
+    spare = world.project.add_floating_ip()["id"]
+    world.project.neutron.put(f"/floatingips/{spare}/tags", {"tags": [f"occm.owner={identity}"]})
+
+    commands, in_clone = Commands(world), kubeconfig(world, "clone", copy)
+    report = commands.json("orphans", in_clone, "--delete", "--yes")
+    kinds = [kind for kind, _ in listed(report, "in_use")]
+    assert kinds == ["load_balancer", "floating_ip", "security_group", "address_pair", "route"]
+    assert listed(report, "lookalike") == [("floating_ip", spare)]
+    text = commands.run("orphans", in_clone).stdout
+    assert "docs/ownership.md" in text and "--" not in text
+    balancer = world.load_balancer("web")["id"]
+    commands.run("orphans", in_clone, "--delete", "--yes", f"--include={balancer}", exits=1)
+    assert commands.cloud_writes() == []

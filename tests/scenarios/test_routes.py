@@ -64,6 +64,7 @@ def test_a_burst_is_one_write_drift_is_repaired_and_only_our_own_routes_go(world
     daemon.kill()
     cluster.delete_node("leaves")
     cluster.delete_node("dies")
+    project.stop(leaves)
     project.delete(dies)
     daemon.start()
     world.until_equal("the deleted Nodes' routes go", project.routes, others | lasting)

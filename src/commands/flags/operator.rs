@@ -68,7 +68,7 @@ pub struct OrphansFlags {
     /// Also delete this lookalike, or this kept or protected resource; repeatable
     #[arg(long, value_name = "ID", requires = "delete")]
     pub include: Vec<String>,
-    /// The cluster is gone: everything of --cluster-id is an orphan
+    /// The cluster and its servers are gone: everything of --cluster-id is an orphan
     #[arg(long)]
     pub teardown: bool,
     #[command(flatten)]

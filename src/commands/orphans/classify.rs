@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::item::{Class, Item, Kind};
 use super::needs::Needs;
+use super::reach::{self, Target};
 use crate::load_balancers::names::{self, Qualified};
 use crate::load_balancers::ownership::{self as tag, Cluster};
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
@@ -15,8 +16,8 @@ pub struct Snapshot {
     pub listeners: Vec<Listener>,
     pub floating_ips: Vec<FloatingIp>,
     pub security_groups: Vec<SecurityGroup>,
-    /// By the id of a load balancer or security group: a live server that it serves and that is no Node of ours.
-    pub outsiders: HashMap<String, String>,
+    /// By the id of a load balancer or security group, as far as it has been read: what it leads to.
+    pub targets: HashMap<String, Vec<Target>>,
 }
 
 pub struct Judge<'a> {
@@ -24,6 +25,9 @@ pub struct Judge<'a> {
     pub needs: &'a Needs,
     pub seen: &'a Snapshot,
     pub teardown: bool,
+    pub taking_over: bool,
+    /// A sign that a running cluster other than this one has the same identity, so that tags prove nothing.
+    pub twin: Option<&'a str>,
 }
 
 /// What to take off a load balancer that stays.
@@ -73,21 +77,20 @@ impl<'a> Judge<'a> {
         let founder = Qualified::parse(&balancer.name);
         let is_named_like_ours =
             founder.map_or(names::is_generated(&balancer.name), |it| it.cluster == self.cluster.name);
-        if !(owned || is_named_like_ours) || self.needs.balancer(balancer, &self.seen.balancers) {
+        if !(owned || is_named_like_ours) || self.is_needed(balancer) {
             return None;
         }
         let unneeded = self.unneeded(founder.map(|founder| founder.key()).as_deref());
-        let outsider = self.seen.outsiders.get(&balancer.id);
         if !owned {
             // With members elsewhere, it is in use by another cluster of our name.
-            return outsider.is_none().then(|| (Class::Lookalike, format!("named like ours but untagged; {unneeded}")));
+            let verdict = (Class::Lookalike, format!("named like ours but untagged; {unneeded}"));
+            return (!self.serves_others(&balancer.id)).then_some(verdict);
         }
         let stranger = self.listeners_of(balancer).find(|listener| !self.is_by_a_controller(listener));
-        Some(match (outsider, stranger) {
+        Some(match (self.doubt_about_members(&balancer.id), stranger) {
+            (Some(in_use @ (Class::InUse, _)), _) => in_use,
             _ if tags.contains(&tag::PROTECTED) => (Class::Held, format!("has deletion protection; {unneeded}")),
-            (Some(server), _) => {
-                (Class::Lookalike, format!("tagged as ours, but it serves {server}, which is no Node"))
-            }
+            (Some(doubt), _) => doubt,
             (_, Some(listener)) => {
                 (Class::Lookalike, format!("tagged as ours, but somebody else added the listener {}", listener.id))
             }
@@ -95,13 +98,70 @@ impl<'a> Judge<'a> {
         })
     }
 
+    fn is_needed(&self, balancer: &LoadBalancer) -> bool {
+        self.needs.balancer(balancer, &self.seen.balancers)
+            || self.needs.addresses.depend_on(balancer, &self.seen.floating_ips)
+    }
+
+    fn targets(&self, id: &str) -> &[Target] {
+        self.seen.targets.get(id).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    fn serves_others(&self, id: &str) -> bool {
+        let targets = self.targets(id);
+        let has_a_stranger = reach::stranger(targets).is_some() && !self.taking_over;
+        has_a_stranger || reach::servers(targets).any(|server| !server.is_node)
+    }
+
+    /// Why our tag on something that leads to these targets does not make it an orphan.
+    fn doubt(&self, targets: &[Target]) -> Verdict {
+        if self.taking_over {
+            return None;
+        }
+        if let Some(server) = reach::stranger(targets) {
+            let why = format!("it serves the running server {}, and no Node that reports to this cluster", server.id);
+            return Some((Class::InUse, why));
+        }
+        if let Some(server) = reach::servers(targets).find(|server| !server.is_node) {
+            let why = format!("tagged as ours, but it serves server {}, which is no Node", server.id);
+            return Some((Class::Lookalike, why));
+        }
+        let twin = self.twin.filter(|_| !reach::has_a_reporting_node(targets))?;
+        Some((Class::Lookalike, format!("tagged as ours, but another cluster may have this identity: {twin}")))
+    }
+
+    /// The same for a load balancer, whose members must also show something.
+    fn doubt_about_members(&self, id: &str) -> Verdict {
+        let targets = self.targets(id);
+        let doubt = self.doubt(targets);
+        if doubt.is_some() || self.taking_over || reach::has_a_reporting_node(targets) {
+            return doubt;
+        }
+        let why = match targets.iter().find(|target| matches!(target, Target::Unseen(_))) {
+            Some(Target::Unseen(address)) => format!("these credentials cannot see who has its member {address}"),
+            _ if targets.is_empty() => "it has no member that could show whom it serves".to_owned(),
+            _ => return None,
+        };
+        Some((Class::Lookalike, format!("tagged as ours, but {why}")))
+    }
+
     fn listeners(&self, balancer: &LoadBalancer) -> Verdict {
         let withdrawal = self.withdrawal(balancer)?;
         let ports: Vec<_> =
             withdrawal.listeners.iter().map(|it| format!("{}/{}", it.protocol, it.protocol_port)).collect();
         let what = if ports.is_empty() { "our tags".to_owned() } else { format!("our listeners {}", ports.join(", ")) };
-        let class = if balancer.tags.iter().any(|tag| tag == tag::PROTECTED) { Class::Held } else { Class::Orphan };
-        Some((class, format!("{what}; {}; the load balancer stays", self.unneeded(None))))
+        let doubt = match withdrawal.listeners.is_empty() {
+            true => self.doubt(self.targets(&balancer.id)),
+            false => self.doubt_about_members(&balancer.id),
+        };
+        let is_protected = balancer.tags.iter().any(|tag| tag == tag::PROTECTED);
+        let (class, why) = match doubt {
+            Some(in_use @ (Class::InUse, _)) => in_use,
+            _ if is_protected => (Class::Held, self.unneeded(None)),
+            Some(doubt) => doubt,
+            None => (Class::Orphan, self.unneeded(None)),
+        };
+        Some((class, format!("{what}; {why}; the load balancer stays")))
     }
 
     pub fn withdrawal(&self, balancer: &'a LoadBalancer) -> Option<Withdrawal<'a>> {
@@ -143,6 +203,7 @@ impl<'a> Judge<'a> {
         let holder = holder.and_then(|balancer| Some((&balancer.id, self.balancer(balancer)?.0)));
         let unneeded = self.unneeded(service);
         match (port, holder) {
+            (_, Some((id, Class::InUse))) => Some((Class::InUse, format!("the address of load balancer {id}"))),
             _ if ip.tags.iter().any(|tag| tag == tag::KEPT) => {
                 (self.teardown && owned).then(|| (Class::Held, "kept by the keep-floatingip annotation".to_owned()))
             }
@@ -151,7 +212,10 @@ impl<'a> Judge<'a> {
             (_, Some((id, class @ (Class::Held | Class::Lookalike)))) => {
                 Some((class, format!("the address of load balancer {id}")))
             }
-            _ if owned => Some((Class::Orphan, format!("tagged as this cluster's; {unneeded}"))),
+            _ if owned => {
+                let doubt = if holder.is_none() { self.doubt(&[]) } else { None };
+                doubt.or(Some((Class::Orphan, format!("tagged as this cluster's; {unneeded}"))))
+            }
             _ => Some((Class::Lookalike, format!("described like ours but untagged, so perhaps kept; {unneeded}"))),
         }
     }
@@ -172,12 +236,15 @@ impl<'a> Judge<'a> {
             Some((&balancer.id, self.balancer(balancer).or_else(|| self.listeners(balancer))?.0))
                 .filter(|(_, class)| *class != Class::Orphan)
         });
-        match (self.seen.outsiders.get(&group.id), staying) {
-            (Some(_), _) if !owned => None,
-            (None, _) if !owned => Some((Class::Lookalike, format!("named like ours but untagged; {unneeded}"))),
-            (Some(server), _) => {
-                Some((Class::Lookalike, format!("tagged as ours, but it is on {server}, which is no Node")))
+        if !owned {
+            let verdict = (Class::Lookalike, format!("named like ours but untagged; {unneeded}"));
+            return (!self.serves_others(&group.id)).then_some(verdict);
+        }
+        match (self.doubt(self.targets(&group.id)), staying) {
+            (_, Some((id, Class::InUse))) => {
+                Some((Class::InUse, format!("it lets in the traffic of load balancer {id}")))
             }
+            (Some(doubt), _) => Some(doubt),
             (None, Some((id, class))) => Some((class, format!("it lets in the traffic of load balancer {id}"))),
             (None, None) => Some((Class::Orphan, format!("tagged as this cluster's; {unneeded}"))),
         }

@@ -42,6 +42,8 @@ pub enum Class {
     Lookalike,
     /// Kept or protected on purpose.
     Held,
+    /// It serves running servers, none of which reports to this cluster. It is never deleted.
+    InUse,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -96,8 +98,9 @@ impl Report for Listing {
         let of = |class| self.items.iter().filter(move |item| item.class == class);
         for (class, heading) in [
             (Class::Orphan, "Orphans"),
-            (Class::Lookalike, "Lookalikes of uncertain ownership, deleted only with --include=ID"),
-            (Class::Held, "Kept or protected on purpose, deleted only with --include=ID"),
+            (Class::Lookalike, "Lookalikes, which may be another cluster's and stay; see docs/ownership.md"),
+            (Class::Held, "Kept or protected on purpose; see docs/ownership.md"),
+            (Class::InUse, "In use by running servers that do not report to this cluster; see docs/ownership.md"),
         ] {
             if of(class).next().is_some() {
                 page.heading(heading);

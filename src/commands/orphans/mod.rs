@@ -3,15 +3,19 @@
 //! `search` reads, `classify` decides, and `removal` deletes. Routes and address pairs are judged by the route
 //! planner. The cloud's write gate opens only once the operator has agreed.
 
+mod addresses;
 mod classify;
 mod item;
 mod needs;
+mod reach;
 mod removal;
 mod search;
+mod surroundings;
+mod teardown;
 
-use std::collections::{BTreeSet, HashSet};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
@@ -19,61 +23,67 @@ use jiff::Timestamp;
 use super::cloud_source::Opened;
 use super::flags::{ClusterFlags, OrphansFlags};
 use super::operator::{self, Kubernetes};
-use super::output::{self, Format, count, progress, some_of};
+use super::output::{self, Format, count, progress};
 use crate::config::CloudConfig;
 use crate::context::Context;
 use crate::inventory::compute::Compute;
-use crate::kubernetes::identity;
-use crate::load_balancers::ownership::{self as tag, Cluster};
-use crate::nodes::{self, Match};
-use crate::openstack::Cloud;
-use crate::openstack::neutron::Port;
-use crate::routes::{self, Leftover, Remnant, Sweeper};
+use crate::load_balancers::ownership::Cluster;
+use crate::routes::{self, Certainty, Leftover, Remnant, Sweeper};
 use crate::write_gate::WriteGate;
 use item::{Class, Item, Kind, Listing, Outcome, Results};
-use needs::Needs;
-use search::{Living, Search};
+use reach::Surroundings;
+use search::Search;
 
 /// Octavia takes its time over each load balancer.
 const DELETIONS_AT_ONCE: usize = 8;
 
 pub async fn run(flags: &OrphansFlags) -> Result<ExitCode, String> {
     let given = &flags.common.cluster;
-    let kubernetes = match Kubernetes::find(given).await {
-        Ok(kubernetes) => Some(kubernetes),
-        Err(_) if flags.teardown => None,
-        Err(error) => return Err(format!("{error}; if the cluster is gone, use --teardown")),
+    let kubernetes = match flags.teardown {
+        true => teardown::answering_cluster(given).await?,
+        false => Some(Kubernetes::find(given).await.map_err(|error| error.to_string())?),
     };
     let gate = WriteGate::default();
     let Opened { config, cloud, .. } = operator::open_cloud(given, kubernetes.as_ref(), &gate).await?;
     let route_settings = route_settings(given, &config, flags.teardown);
     let routed = route_settings.as_ref().ok().and_then(Option::as_ref);
-    let cluster = |id: &str| Cluster {
-        id: id.to_owned(),
-        name: given.cluster_name.clone(),
-        id_is_given: given.cluster_id.is_some(),
-    };
 
-    let (context, compute);
-    let (cluster, living, sweeper) = match kubernetes.as_ref().filter(|_| !flags.teardown) {
-        Some(kubernetes) => {
+    let (context, cluster_id) = match (kubernetes.as_ref().filter(|_| !flags.teardown), &given.cluster_id) {
+        (Some(kubernetes), _) => {
             progress(&format!("Reading the cluster at {} and the cloud...", kubernetes.server));
-            context = kubernetes.context(&cloud, given);
-            let living = Living { kubernetes, outside_ports: outside_ports(&context).await? };
-            let sweeper = routed.map(async |settings| Sweeper::of_cluster(&context, settings).await);
-            (cluster(context.cluster_id().await?), Some(living), futures::future::OptionFuture::from(sweeper).await)
+            let context = kubernetes.context(&cloud, given);
+            load(&context).await?;
+            let cluster_id = context.cluster_id().await?.to_owned();
+            (Some(context), cluster_id)
         }
-        None => {
-            let Some(id) = &given.cluster_id else { return Err(ask_for_identity(&cloud).await) };
+        (None, Some(cluster_id)) => {
             progress("Reading the cloud...");
-            refuse_if_alive(kubernetes.as_ref(), &cloud, &config, &cluster(id)).await?;
-            compute = Compute::new(cloud.clone());
-            let sweeper = routed.map(|settings| Sweeper::of_teardown(&cloud, &compute, id, settings));
-            (cluster(id), None, futures::future::OptionFuture::from(sweeper).await)
+            (None, cluster_id.clone())
+        }
+        (None, None) => return Err(teardown::ask_for_identity(&cloud).await),
+    };
+    let mut search = Search {
+        cloud: &cloud,
+        config: &config.load_balancer,
+        cluster: Cluster { id: cluster_id, name: given.cluster_name.clone(), id_is_given: given.cluster_id.is_some() },
+        kubernetes: kubernetes.as_ref(),
+        teardown: flags.teardown,
+        taking_over: given.context_settings(Duration::ZERO).is_taking_over(),
+        surroundings: Surroundings::default(),
+        twin: None,
+    };
+    look_around(&mut search, routed, context.as_ref()).await?;
+
+    let compute = Compute::new(cloud.clone());
+    let sweeper = match (routed, &context) {
+        (None, _) => None,
+        (Some(settings), Some(context)) => Some(Sweeper::of_cluster(context, settings).await),
+        (Some(settings), None) => {
+            // Without the list every server counts as running, which is the safe side.
+            let _ = compute.servers.load(cloud.servers(&[])).await;
+            Some(Sweeper::of_teardown(&cloud, &compute, &search.cluster.id, settings, search.taking_over).await)
         }
     };
-    let search = Search { cloud: &cloud, config: &config.load_balancer, cluster, living };
-
     let mut listing =
         Listing { cluster_id: search.cluster.id.clone(), items: Vec::new(), errors: Vec::new(), now: Timestamp::now() };
     match search.survey(None).await {
@@ -94,6 +104,10 @@ pub async fn run(flags: &OrphansFlags) -> Result<ExitCode, String> {
     }
     if flags.delete {
         confirm(&listing, flags)?;
+        if !flags.yes {
+            // The question may have stood for hours.
+            look_around(&mut search, routed, context.as_ref()).await?;
+        }
         gate.open();
         delete(&mut listing.items, &flags.include, &search, routes).await;
         output::print(&Results(&listing), format)?;
@@ -114,62 +128,42 @@ fn route_settings(
             Ok(Some(routes::Settings {
                 router_id: router_id.clone(),
                 cluster_cidrs: Vec::new(),
-                period: std::time::Duration::MAX,
+                period: Duration::MAX,
             }))
         }
         _ => flags.route_settings(config),
     }
 }
 
-/// The ports of the servers that are no Node of this cluster.
-async fn outside_ports(context: &Arc<Context>) -> Result<Vec<Port>, String> {
+async fn load(context: &Context) -> Result<(), String> {
     context.load().await?;
     if !context.is_right_project().await.map_err(|error| error.to_string())? {
         return Err("these credentials see none of the servers behind this cluster's Nodes, so the kubeconfig and \
                     cloud.conf may be of different clusters; nothing was searched"
             .to_owned());
     }
-    let server_id = |found: nodes::NodeMatch| match found.outcome {
-        Match::Server { server, .. } => Some(server.id.clone()),
-        _ => None,
-    };
-    let inside: HashSet<_> = nodes::matches(context).await.into_iter().filter_map(server_id).collect();
-    let outside = context.compute.ports.matching(|server| !inside.contains(&server.server_id));
-    Ok(outside.iter().flat_map(|server| server.ports.clone()).collect())
+    context.hear_from_kubelets().await;
+    Ok(())
 }
 
-async fn ask_for_identity(cloud: &Cloud) -> String {
-    let balancers = cloud.load_balancers(&[]).await.unwrap_or_default();
-    let owners: BTreeSet<_> =
-        balancers.iter().filter_map(|it| tag::OWNER.first(&tag::tags_of(it)).map(str::to_owned)).collect();
-    let seen = if owners.is_empty() { "none".to_owned() } else { some_of(owners) };
-    format!(
-        "--teardown needs --cluster-id=ID, the value of the occm.owner tags; on this project's load balancers: {seen}"
-    )
-}
-
-/// A cluster that does not answer is taken to be gone, since that is what the operator has said.
-async fn refuse_if_alive(
-    kubernetes: Option<&Kubernetes>,
-    cloud: &Cloud,
-    config: &CloudConfig,
-    cluster: &Cluster,
+/// Learns whose the servers are. Fails for a teardown of a cluster that is not gone.
+async fn look_around(
+    search: &mut Search<'_>,
+    routed: Option<&routes::Settings>,
+    context: Option<&Arc<Context>>,
 ) -> Result<(), String> {
-    let Some(kubernetes) = kubernetes else { return Ok(()) };
-    let own_id = identity::cluster_id(&kubernetes.client).await;
-    let Ok(own_id) = own_id.inspect_err(|why| progress(&format!("Taking the cluster to be gone: {why}"))) else {
-        return Ok(());
-    };
-    // A cluster that runs with --cluster-id is known by its Services.
-    let needs = Needs::of(&kubernetes.services().await?, cluster, &config.load_balancer);
-    let balancers = cloud.load_balancers(&[]).await.unwrap_or_default();
-    let mut tags = balancers.iter().map(tag::tags_of);
-    if own_id == cluster.id || tags.any(|tags| tag::OWNER.has(&tags, &cluster.id) && needs.by_uid(&tags)) {
-        return Err(format!(
-            "cluster {} is not gone: it answers at {}; leave out --teardown",
-            cluster.id, kubernetes.server
-        ));
+    search.surroundings = surroundings::read(search.cloud, routed, context).await?;
+    if search.teardown {
+        return teardown::refuse_if_alive(search).await;
     }
+    // The search for a twin reads every pool, which only an orphan is worth.
+    search.twin = None;
+    let items = search.survey(None).await.map(|survey| search.judge(&survey).items());
+    if items.is_ok_and(|items| items.iter().all(|item| item.class != Class::Orphan)) {
+        return Ok(());
+    }
+    // Routes need no such proof, so a failing Octavia does not keep them from being listed.
+    search.twin = search.find_twin().await.unwrap_or_else(|error| Some(format!("that cannot be ruled out: {error}")));
     Ok(())
 }
 
@@ -180,7 +174,11 @@ fn route_item(leftover: &Leftover) -> Item {
         Remnant::PortTag { .. } => (Kind::Tag, "on a port".to_owned()),
         Remnant::RouterTag { .. } => (Kind::Tag, "on the router".to_owned()),
     };
-    let class = if leftover.certain { Class::Orphan } else { Class::Lookalike };
+    let class = match leftover.certainty {
+        Certainty::Certain => Class::Orphan,
+        Certainty::Doubtful => Class::Lookalike,
+        Certainty::InUse => Class::InUse,
+    };
     Item {
         class,
         kind,
@@ -201,6 +199,10 @@ fn confirm(listing: &Listing, flags: &OrphansFlags) -> Result<(), String> {
         return Err(format!(
             "--include={id} is not in the list, so it is in use or not this cluster's; nothing was deleted"
         ));
+    }
+    if let Some(item) = listing.items.iter().find(|item| item.class == Class::InUse && is_doomed(item, &flags.include))
+    {
+        return Err(format!("{} is in use, so nothing was deleted: {}", item.title(), item.evidence));
     }
     let doomed: Vec<_> = listing.items.iter().filter(|item| is_doomed(item, &flags.include)).collect();
     if flags.yes || doomed.is_empty() {

@@ -1,9 +1,9 @@
 //! What the cluster's Services still need. Any doubt counts as a need.
 
 use std::collections::HashSet;
-use std::net::IpAddr;
 use std::sync::Arc;
 
+use super::addresses::Addresses;
 use crate::config::LoadBalancerConfig;
 use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::claim;
@@ -14,15 +14,14 @@ use crate::load_balancers::wanted::Wanted;
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
 use crate::openstack::octavia::{Listener, LoadBalancer};
 
-/// Empty for a cluster that is gone.
+/// For a cluster that is gone, only the addresses that another one's Services name.
 #[derive(Default)]
 pub struct Needs {
     services: Vec<(Subject, Wanted)>,
     uids: HashSet<String>,
     /// `namespace/name`.
     keys: HashSet<String>,
-    /// Published or pinned.
-    addresses: HashSet<IpAddr>,
+    pub addresses: Addresses,
 }
 
 impl Needs {
@@ -36,7 +35,6 @@ impl Needs {
             let wanted = Wanted::parse(service, config);
             needs.uids.insert(service.id.uid.clone());
             needs.keys.insert(service.id.key());
-            needs.addresses.extend(subject.published_addresses().chain(wanted.pinned_ip));
             needs.services.push((subject, wanted));
         }
         needs
@@ -69,7 +67,7 @@ impl Needs {
         let is_waiting =
             |key: &str| self.services.iter().any(|(it, _)| it.service.id.key() == key && !it.is_published());
         self.by_uid(&ip.tags)
-            || self.addresses.contains(&ip.address)
+            || self.addresses.include(ip)
             || names::described_service(&ip.description).is_some_and(is_waiting)
     }
 

@@ -37,7 +37,8 @@ async fn try_remove(search: &Search<'_>, item: &Item, named: bool) -> Result<Out
     }
     let survey = search.survey(Some(item)).await.map_err(Failure)?;
     let judge = search.judge(&survey);
-    let is_due = |now: &Item| now.id == item.id && now.kind == item.kind && (named || now.class == Class::Orphan);
+    let may_go = |class| class == Class::Orphan || (named && class != Class::InUse);
+    let is_due = |now: &Item| now.id == item.id && now.kind == item.kind && may_go(now.class);
     if !judge.items().iter().any(is_due) {
         return Ok(Outcome::Spared);
     }

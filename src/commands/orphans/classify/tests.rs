@@ -3,6 +3,8 @@ use std::sync::Arc;
 use serde_json::{Value, from_value, json};
 
 use super::*;
+use crate::commands::orphans::addresses::Named;
+use crate::commands::orphans::reach::Served;
 use crate::config::LoadBalancerConfig;
 use crate::kubernetes::service::ServiceInfo;
 use crate::kubernetes::watch::Mirrored;
@@ -37,14 +39,46 @@ fn floating_ip(port: Option<&str>, tags: &[&str]) -> FloatingIp {
 
 fn needs(services: &[Value]) -> Needs {
     let trim = |service: &Value| Arc::new(ServiceInfo::trim(from_value(service.clone()).unwrap()).unwrap());
-    Needs::of(&services.iter().map(trim).collect::<Vec<_>>(), &cluster(), &LoadBalancerConfig::default())
+    let ours = services.iter().filter(|service| service["spec"]["type"] == "LoadBalancer");
+    let mut needs = Needs::of(&ours.map(trim).collect::<Vec<_>>(), &cluster(), &LoadBalancerConfig::default());
+    for service in services {
+        needs.addresses.add(&Named::trim(from_value(service.clone()).unwrap()).unwrap());
+    }
+    needs
+}
+
+/// From words such as `reporting silent stranger`.
+fn targets(words: &str) -> Vec<Target> {
+    let server = |is_node, reports, is_running| Target::Server(Served { id: "x".into(), is_node, reports, is_running });
+    let target = |word| match word {
+        "reporting" => server(true, true, true),
+        "silent" => server(true, false, true),
+        "stopped" => server(true, false, false),
+        "stranger" => server(false, false, true),
+        "stopped-stranger" => server(false, false, false),
+        "unused" => Target::Unused,
+        _ => Target::Unseen("192.168.0.5".parse().unwrap()),
+    };
+    words.split_whitespace().map(target).collect()
+}
+
+/// The members of its load balancer are gone.
+fn snapshot() -> Snapshot {
+    Snapshot { targets: [(ID.to_owned(), targets("unused"))].into(), ..Snapshot::default() }
+}
+
+fn judge<'a>(cluster: &'a Cluster, needs: &'a Needs, seen: &'a Snapshot) -> Judge<'a> {
+    Judge { cluster, needs, seen, teardown: false, taking_over: false, twin: None }
+}
+
+fn words(judge: &Judge) -> String {
+    judge.items().iter().map(|item| format!("{:?} {:?}", item.class, item.kind)).collect::<Vec<_>>().join(", ")
 }
 
 /// `None` for the Services means a teardown.
 fn classes(seen: &Snapshot, services: Option<&[Value]>) -> String {
     let needs = needs(services.unwrap_or_default());
-    let items = Judge { cluster: &cluster(), needs: &needs, seen, teardown: services.is_none() }.items();
-    items.iter().map(|item| format!("{:?} {:?}", item.class, item.kind)).collect::<Vec<_>>().join(", ")
+    words(&Judge { teardown: services.is_none(), ..judge(&cluster(), &needs, seen) })
 }
 
 #[test]
@@ -59,7 +93,7 @@ fn only_a_tag_makes_an_orphan_and_a_name_makes_a_lookalike() {
         ("kube_service_staging_default_web", &[], ""),
         ("hand-made", &[], ""),
     ] {
-        let seen = Snapshot { balancers: vec![balancer(name, tags)], ..Snapshot::default() };
+        let seen = Snapshot { balancers: vec![balancer(name, tags)], ..snapshot() };
         assert_eq!(classes(&seen, Some(&[])), expected, "{name} {tags:?}");
     }
 }
@@ -68,7 +102,7 @@ fn only_a_tag_makes_an_orphan_and_a_name_makes_a_lookalike() {
 fn a_load_balancer_is_in_use_by_uid_by_id_by_group_or_by_a_namesake_without_another() {
     let ours = balancer(WEB, &[OURS, "occm.service=old", "occm.group=default/g"]);
     let other = LoadBalancer { id: OTHER_ID.into(), ..balancer("hand-made", &[]) };
-    let seen = Snapshot { balancers: vec![ours, other], ..Snapshot::default() };
+    let seen = Snapshot { balancers: vec![ours, other], ..snapshot() };
     let recording = |id| json!({"loadbalancer.openstack.org/load-balancer-id": id});
     for (service, expected) in [
         (service("any", "old", json!({})), ""),
@@ -83,19 +117,87 @@ fn a_load_balancer_is_in_use_by_uid_by_id_by_group_or_by_a_namesake_without_anot
 }
 
 #[test]
+fn the_members_decide_whether_a_load_balancer_its_address_and_its_group_are_orphans() {
+    let (cluster, needs, tags) = (cluster(), Needs::default(), [OURS, "occm.service=u"]);
+    let all = |class| format!("{class} LoadBalancer, {class} FloatingIp, {class} SecurityGroup");
+    for (members, expected) in [
+        ("reporting", "Orphan"),
+        ("reporting silent unseen", "Orphan"),
+        ("stopped unused", "Orphan"),
+        ("silent", "InUse"),
+        ("stranger stopped unused", "InUse"),
+        ("reporting stranger", "Lookalike"),
+        ("stopped-stranger", "Lookalike"),
+        ("unused unseen", "Lookalike"),
+        ("", "Lookalike"),
+    ] {
+        let seen = Snapshot {
+            balancers: vec![balancer(WEB, &tags)],
+            floating_ips: vec![floating_ip(Some("vip"), &tags)],
+            security_groups: vec![from_value(json!({"id": "g", "tags": tags})).unwrap()],
+            targets: [(ID.to_owned(), targets(members))].into(),
+            ..Snapshot::default()
+        };
+        assert_eq!(words(&judge(&cluster, &needs, &seen)), all(expected), "{members}");
+        assert_eq!(words(&Judge { taking_over: true, ..judge(&cluster, &needs, &seen) }), all("Orphan"), "{members}");
+    }
+}
+
+#[test]
 fn what_serves_others_is_never_an_orphan() {
-    let serving = |tags| Snapshot {
+    let serving = |tags, members| Snapshot {
         balancers: vec![balancer(WEB, tags)],
         floating_ips: vec![floating_ip(Some("vip"), tags)],
-        outsiders: [(ID.to_owned(), "server x".to_owned())].into(),
+        targets: [(ID.to_owned(), targets(members))].into(),
         ..Snapshot::default()
     };
-    assert_eq!(classes(&serving(&[]), Some(&[])), "");
-    assert_eq!(classes(&serving(&[OURS]), Some(&[])), "Lookalike LoadBalancer, Lookalike FloatingIp");
+    assert_eq!(classes(&serving(&[], "stranger"), Some(&[])), "");
+    assert_eq!(classes(&serving(&[], "silent"), Some(&[])), "");
+    let protected = serving(&[OURS, "occm.protected", "occm.kept"], "silent");
+    assert_eq!(classes(&protected, Some(&[])), "InUse LoadBalancer, InUse FloatingIp");
 
-    let extended =
-        Snapshot { listeners: vec![listener("by hand", &[])], outsiders: HashMap::new(), ..serving(&[OURS]) };
+    let extended = Snapshot { listeners: vec![listener("by hand", &[])], ..serving(&[OURS], "unused") };
     assert_eq!(classes(&extended, None), "Lookalike LoadBalancer, Lookalike FloatingIp");
+
+    let borrowed = Snapshot {
+        balancers: vec![balancer("hand-made", &["occm.user=us"])],
+        listeners: vec![listener("ours", &[OURS])],
+        ..serving(&[], "silent")
+    };
+    assert_eq!(classes(&borrowed, Some(&[])), "InUse Listeners");
+}
+
+#[test]
+fn beside_a_twin_only_what_serves_our_own_nodes_is_an_orphan() {
+    let (cluster, needs) = (cluster(), Needs::default());
+    for (members, expected) in [("unused", "Lookalike"), ("reporting", "Orphan")] {
+        let seen = Snapshot {
+            balancers: vec![balancer(WEB, &[OURS])],
+            floating_ips: vec![floating_ip(None, &[OURS])],
+            targets: [(ID.to_owned(), targets(members))].into(),
+            ..Snapshot::default()
+        };
+        let found = words(&Judge { twin: Some("a sign"), ..judge(&cluster, &needs, &seen) });
+        assert_eq!(found, format!("{expected} LoadBalancer, Lookalike FloatingIp"));
+    }
+}
+
+#[test]
+fn an_address_that_any_service_names_is_not_listed() {
+    let ours = LoadBalancer { vip_address: "10.0.0.9".parse().ok(), ..balancer(WEB, &[OURS]) };
+    let seen = Snapshot { balancers: vec![ours], floating_ips: vec![floating_ip(Some("vip"), &[OURS])], ..snapshot() };
+    let noting = |key: &str, value| service("any", "new", json!({format!("loadbalancer.openstack.org/{key}"): value}));
+    for (service, expected) in [
+        (json!({"spec": {"loadBalancerIP": "192.0.2.2"}}), "Orphan LoadBalancer, Orphan FloatingIp"),
+        (json!({"spec": {"loadBalancerIP": "192.0.2.1 "}}), "Orphan LoadBalancer"),
+        (noting("load-balancer-address", "192.0.2.1"), "Orphan LoadBalancer"),
+        (json!({"spec": {"loadBalancerIP": "10.0.0.9"}}), ""),
+        (json!({"spec": {"externalIPs": ["192.0.2.1"]}}), ""),
+        (json!({"status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}}), ""),
+        (noting("port-id", "vip"), ""),
+    ] {
+        assert_eq!(classes(&seen, Some(std::slice::from_ref(&service))), expected, "{service}");
+    }
 }
 
 #[test]
@@ -137,9 +239,7 @@ fn from_a_load_balancer_that_we_only_used_only_our_listeners_and_tags_go() {
             ..Snapshot::default()
         };
         let (cluster, needs) = (cluster(), Needs::default());
-        let withdrawal = Judge { cluster: &cluster, needs: &needs, seen: &seen, teardown: true }
-            .withdrawal(&seen.balancers[0])
-            .unwrap();
+        let withdrawal = judge(&cluster, &needs, &seen).withdrawal(&seen.balancers[0]).unwrap();
         let removed: Vec<_> = withdrawal.listeners.iter().map(|listener| listener.id.as_str()).collect();
         format!("remove {}; keep {}", removed.join(" "), withdrawal.tags.join(" "))
     };
