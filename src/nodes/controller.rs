@@ -47,7 +47,7 @@ pub async fn run(context: Arc<Context>, client: Client, settings: Settings) {
     let monitor = async {
         if settings.lifecycle {
             let look_at = |node: &NodeInfo| {
-                if !this.memory().undeletable.contains(&node.id.name) {
+                if !this.memory().failing.contains(&node.id.name) {
                     this.enqueue(node);
                 }
             };
@@ -86,8 +86,10 @@ struct Memory {
     /// `--cloud-provider=external` sets them back, and must not be answered each time.
     addressed: HashSet<String>,
     unmatched: HashSet<String>,
-    /// Nodes whose deletion was refused. The monitor's polls must not defeat their backoff.
-    undeletable: HashSet<String>,
+    /// Nodes whose last write failed. The monitor's polls must not defeat their backoff.
+    failing: HashSet<String>,
+    /// How often each Node's deletion has failed, and when it is due again. Refreshes wait for that too.
+    undeletable: HashMap<String, (u32, Instant)>,
 }
 
 impl Controller {
@@ -148,6 +150,7 @@ impl Controller {
         memory.owed.remove(name);
         memory.looks.remove(name);
         memory.addressed.remove(name);
+        memory.failing.remove(name);
         memory.undeletable.remove(name);
     }
 
@@ -169,6 +172,12 @@ impl Controller {
             self.memory().owed.remove(&name);
             return Outcome::Done;
         }
+        let deletion_due = self.memory().undeletable.get(&name).map(|(_, due)| *due);
+        if let Some(wait) = deletion_due.and_then(|due| due.checked_duration_since(Instant::now()))
+            && node.silent
+        {
+            return Outcome::Again(wait);
+        }
         // With no login or no inventory every Node would fail alike, and the log already says why.
         let context = &self.context;
         if !joining && (context.compute.servers.listed().is_none() || context.scope().await.is_err()) {
@@ -184,10 +193,16 @@ impl Controller {
         match (self.apply(node.clone(), found.as_ref().ok()).await, found) {
             (Ok(plan), Ok(_)) => {
                 self.events.resolved(&node.id, FAILED);
-                self.memory().undeletable.remove(&name);
+                self.memory().failing.remove(&name);
+                if !plan.awaits_confirmation {
+                    self.memory().undeletable.remove(&name);
+                }
                 self.next_look(&name, joining, &plan)
             }
-            (Err(failure), _) => self.fail(&node, &failure).await,
+            (Err(failure), _) => {
+                self.memory().failing.insert(name);
+                self.fail(&node, &failure).await
+            }
             (Ok(_), Err(error)) => self.fail(&node, &format!("cannot read the Node's server: {error}")).await,
         }
     }
@@ -275,25 +290,19 @@ impl Controller {
             match self.write(&node, step, &plan).await {
                 Ok(()) if is_last => return Ok(plan),
                 Ok(()) => {}
-                Err(error) if status_code(&error) == Some(404) => return Ok(Plan::default()),
-                Err(error) if status_code(&error) == Some(409) => {
+                // An admission webhook can refuse with these codes too, and then the Node is as it was.
+                Err(error) if matches!(status_code(&error), Some(404 | 409)) => {
                     let current = self.api.get_opt(&name).await;
-                    match current.map_err(|error| format!("cannot read the Node: {}", describe(&error)))? {
-                        Some(current) if current.metadata.uid.as_ref() == Some(&node.id.uid) => {
-                            self.context.nodes.record(current);
-                        }
-                        _ => return Ok(Plan::default()),
+                    let current = current.map_err(|error| format!("cannot read the Node: {}", describe(&error)))?;
+                    let Some(current) = current.filter(|it| it.metadata.uid.as_ref() == Some(&node.id.uid)) else {
+                        return Ok(Plan::default());
+                    };
+                    if current.metadata.resource_version.as_ref() == Some(&node.id.resource_version) {
+                        return Err(self.note_failure(&node, step, &error).await);
                     }
+                    self.context.nodes.record(current);
                 }
-                Err(error) => {
-                    let what = step.changes(&node).into_iter().next().map(|change| change.summary);
-                    let failure = format!("cannot {}: {}", what.unwrap_or_default(), describe(&error));
-                    if matches!(step, Step::Delete { .. }) {
-                        self.memory().undeletable.insert(name);
-                        self.lifecycle_events.warn_once(&node.id, "DeletingNodeFailed", &failure).await;
-                    }
-                    return Err(failure);
-                }
+                Err(error) => return Err(self.note_failure(&node, step, &error).await),
             }
             // The finding holds only while the Node says the same of itself. Any change has queued another pass.
             match self.context.nodes.get(&name) {
@@ -302,6 +311,23 @@ impl Controller {
             }
         }
         Err("cannot update the Node, as something else keeps changing it".to_owned())
+    }
+
+    /// Returns the failure in words.
+    async fn note_failure(&self, node: &NodeInfo, step: &Step, error: &kube::Error) -> String {
+        let what = step.changes(node).into_iter().next().map(|change| change.summary);
+        let failure = format!("cannot {}: {}", what.unwrap_or_default(), describe(error));
+        if matches!(step, Step::Delete { .. }) {
+            self.postpone_deletion(&node.id.name);
+            self.lifecycle_events.warn_once(&node.id, "DeletingNodeFailed", &failure).await;
+        }
+        failure
+    }
+
+    fn postpone_deletion(&self, name: &str) {
+        let mut memory = self.memory();
+        let failures = memory.undeletable.get(name).map_or(0, |(failures, _)| *failures).saturating_add(1);
+        memory.undeletable.insert(name.to_owned(), (failures, Instant::now() + backoff(failures)));
     }
 
     async fn write(&self, node: &NodeInfo, step: &Step, plan: &Plan) -> Result<(), kube::Error> {

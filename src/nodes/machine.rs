@@ -13,6 +13,8 @@ pub struct Machine {
     pub ports: Option<Arc<ServerPorts>>,
     /// The addresses of its trunks' subports, which Nova does not list.
     pub subport_addresses: Vec<ServerAddress>,
+    /// What shows it to be another cluster's. Looked for only when a name is about to match it.
+    pub foreign_mark: Option<String>,
 }
 
 impl Machine {

@@ -54,12 +54,6 @@ pub enum Identity {
     Unmatched(String),
 }
 
-/// The Node's `systemUUID` as Nova would spell it, if it could be a server's id.
-pub fn system_uuid(node: &NodeInfo) -> Option<String> {
-    let uuid = uuid::Uuid::try_parse(node.system_uuid.trim()).ok()?;
-    (!uuid.is_nil() && !uuid.is_max()).then(|| uuid.to_string())
-}
-
 /// `machines` must hold every server that the Node's ids or name could mean; others make no difference.
 /// `cluster_elsewhere`: the cluster's Nodes have servers, and none in this project.
 pub fn identify(node: &NodeInfo, scope: &Scope, cluster_elsewhere: bool, machines: &[Machine]) -> Identity {
@@ -76,7 +70,7 @@ pub fn identify(node: &NodeInfo, scope: &Scope, cluster_elsewhere: bool, machine
     }
     let ours = || machines.iter().filter(|machine| machine.server.is_in(&scope.project));
     let exists = |id: &str| ours().any(|machine| machine.server.id == id);
-    if let Some(id) = system_uuid(node).filter(|id| exists(id)) {
+    if let Some(id) = node.system_server_id().filter(|id| exists(id)) {
         return server(&id, Evidence::SystemUuid);
     }
     // A staging project may well have servers of the same names and addresses.
@@ -94,7 +88,7 @@ pub fn identify(node: &NodeInfo, scope: &Scope, cluster_elsewhere: bool, machine
         (Some(stored), _) => server(stored, Evidence::Stored),
         (None, Ok((id, evidence))) => server(id, evidence),
         (None, Err(why)) => {
-            let uuid = match system_uuid(node) {
+            let uuid = match node.system_server_id() {
                 Some(uuid) => format!("systemUUID {uuid} is no server of project {}", scope.project),
                 None => "no usable systemUUID".to_owned(),
             };
@@ -146,7 +140,12 @@ fn by_name<'a>(node: &NodeInfo, machines: impl Iterator<Item = &'a Machine>) -> 
     let reported: Vec<IpAddr> = node.ips("InternalIP").chain(node.ips("ExternalIP")).collect();
     let ips = if provided.is_empty() { &reported } else { &provided };
     let (exact, alike): (Vec<_>, Vec<_>) = candidates.iter().partition(|one| one.likeness == Likeness::Exact);
-    let found = |one: &Candidate<'a>, evidence| Ok((one.machine.server.id.as_str(), evidence));
+    let found = |one: &Candidate<'a>, evidence| match &one.machine.foreign_mark {
+        Some(mark) if !one.has_any(ips) => Err(format!(
+            "only the name matches {one}, and {mark}, so it is taken for another cluster's; see docs/ownership.md"
+        )),
+        _ => Ok((one.machine.server.id.as_str(), evidence)),
+    };
 
     if let [only] = exact[..]
         && !only.is_contradicted_by(ips)

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod controller;
+mod foreign_marks;
 mod hostname;
 mod labels;
 mod machine;

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use futures::future::try_join_all;
 use tokio::sync::OnceCell;
 
+use super::foreign_marks::ForeignMarks;
 use super::machine::Machine;
-use super::matching::{Identity, identify, system_uuid};
+use super::matching::{Identity, identify};
 use super::name_index::NameIndex;
 use super::plan::Finding;
 use super::roster::Roster;
@@ -47,6 +48,7 @@ impl Freshness {
 
 pub struct Observer {
     context: Arc<Context>,
+    foreign_marks: ForeignMarks,
     state: Mutex<State>,
 }
 
@@ -69,7 +71,7 @@ struct Absence {
 
 impl Observer {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, state: Mutex::default() }
+        Self { context, foreign_marks: ForeignMarks::default(), state: Mutex::default() }
     }
 
     pub fn roster<T>(&self, with: impl FnOnce(&mut Roster) -> T) -> T {
@@ -82,6 +84,7 @@ impl Observer {
 
     /// Drops what is cheap to learn again and may have changed since the last refresh.
     pub fn refreshed(&self) {
+        self.foreign_marks.forget();
         let mut state = self.state();
         state.flavor_names.clear();
         state.right_project = None;
@@ -107,9 +110,8 @@ impl Observer {
             let found = self.known_server(node, id, &scope, freshness, &mut gone_for).await?;
             machines.extend(found);
         }
-        // A providerID that names nothing may be mistyped, which the machine's own id would show.
-        let in_doubt = node.provider_id.is_empty() || (node.is_uninitialised() && machines.is_empty());
-        let uuid = system_uuid(node).filter(|_| in_doubt);
+        // A providerID may be mistyped, or name a server that has been replaced. The machine's own id shows both.
+        let uuid = node.system_server_id();
         if let Some(id) = uuid.as_deref().filter(|id| known != Some(id)) {
             machines.extend(self.machine(id, freshness).await?);
         }
@@ -118,13 +120,23 @@ impl Observer {
         if by_name {
             machines = self.namesakes(node, freshness).await?;
         }
-        let identity = identify(node, &scope, by_name && self.is_elsewhere(&scope), &machines);
+        let is_elsewhere = by_name && self.is_elsewhere(&scope);
+        let mut identity = identify(node, &scope, is_elsewhere, &machines);
+        if let Identity::Server { id, evidence } = &identity
+            && evidence.is_a_name()
+            && let Some(machine) = machines.iter_mut().find(|machine| machine.server.id == *id)
+        {
+            machine.foreign_mark = self.foreign_marks.find(context, machine).await?;
+            identity = identify(node, &scope, is_elsewhere, &machines);
+        }
+        let exists = |id: &String| machines.iter().any(|it| it.server.id == *id && !it.server.is_deleted());
         let mut finding = Finding {
             machine: None,
             flavor_name: String::new(),
             twins: Vec::new(),
             right_project: false,
-            runs_on: uuid.filter(|id| machines.iter().any(|machine| machine.server.id == *id)),
+            runs_on: uuid.filter(exists),
+            active_port: None,
             gone_for,
             identity,
             scope,
@@ -139,12 +151,25 @@ impl Observer {
                 }
                 _ => {}
             }
+            if finding.machine.is_none() && node.silent {
+                finding.active_port = self.active_port(id, freshness).await?;
+            }
         }
         // Credentials can rotate at any time, and half a finding from another project is worthless.
         match context.scope().await? == finding.scope {
             true => Ok(finding),
             false => Err(Error::unreadable("reading the Node's server", "the project changed meanwhile")),
         }
+    }
+
+    /// The inventory is believed that there is none, except for a pass that may delete.
+    async fn active_port(&self, server_id: &str, freshness: Freshness) -> Result<Option<String>, Error> {
+        let compute = &self.context.compute;
+        let find = |all: Arc<ServerPorts>| all.ports.iter().find(|it| it.status == "ACTIVE").map(|it| it.id.clone());
+        if !freshness.is_direct() && compute.ports.get(server_id).and_then(find).is_none() {
+            return Ok(None);
+        }
+        Ok(find(compute.read_ports(server_id).await?))
     }
 
     /// Nodes taken over from the Go controller record no project, so their servers must tell.
@@ -206,7 +231,7 @@ impl Observer {
             compute.catch_up(since).await?;
         }
         let mut ids = self.state().names.candidates(compute, &node.id.name);
-        ids.extend(system_uuid(node));
+        ids.extend(node.system_server_id());
         let servers: Vec<_> = ids.iter().filter_map(|id| compute.servers.get(id)).collect();
         if let Freshness::Direct(since) = freshness
             && servers.len() > FEW_CANDIDATES
@@ -225,7 +250,7 @@ impl Observer {
             true => Some(compute.read_ports(&server.id).await?),
             false => compute.ports.get(&server.id).or_else(|| listed.map(|_| Arc::default())),
         };
-        let mut machine = Machine { server, ports: None, subport_addresses: Vec::new() };
+        let mut machine = Machine { server, ports: None, subport_addresses: Vec::new(), foreign_mark: None };
         if let Some(ports) = ports {
             match self.subport_addresses(&ports, direct).await {
                 Ok(addresses) => (machine.ports, machine.subport_addresses) = (Some(ports), addresses),

@@ -27,8 +27,10 @@ pub struct Finding {
     pub twins: Vec<String>,
     /// For a missing server: whether other Nodes show this to be the cluster's project.
     pub right_project: bool,
-    /// For a missing server: the one that the Node's systemUUID names.
+    /// The existing server that the Node's systemUUID names.
     pub runs_on: Option<String>,
+    /// For a missing server: a port that Neutron still shows as bound to it and up.
+    pub active_port: Option<String>,
     /// For a missing server: the time between the first direct read that said so and one made just now.
     pub gone_for: Duration,
 }
@@ -61,6 +63,7 @@ pub fn plan(node: &NodeInfo, finding: Option<&Finding>, settings: &Settings) -> 
         match (&finding.identity, &finding.machine) {
             (Identity::Foreign(_), _) => return Plan::default(),
             (Identity::Unmatched(why), _) => plan.report(problem::UNMATCHED, why.clone()),
+            (Identity::Server { id, .. }, _) if is_replaced(id, finding) => replaced(node, id, finding, &mut plan),
             (Identity::Server { id, .. }, None) => missing(node, id, finding, settings, &mut plan),
             (Identity::Server { evidence, .. }, Some(machine)) => {
                 record_match(node, machine, &finding.scope, &mut edit);
@@ -151,6 +154,29 @@ fn report_twins(node: &NodeInfo, server_id: &str, twins: &[String], plan: &mut P
     plan.report(problem::DUPLICATE, message);
 }
 
+/// Whether the kubelet runs on another server than the Node's.
+fn is_replaced(server_id: &str, finding: &Finding) -> bool {
+    finding.runs_on.as_ref().is_some_and(|actual| !actual.eq_ignore_ascii_case(server_id))
+}
+
+/// What becomes of the old server says nothing about the Node any more, so nothing follows from it.
+fn replaced(node: &NodeInfo, server_id: &str, finding: &Finding, plan: &mut Plan) {
+    let actual = finding.runs_on.as_deref().unwrap_or_default();
+    if node.is_uninitialised() && finding.machine.is_none() {
+        let message = format!(
+            "server {server_id} is not in project {}, and the Node runs on server {actual}; correct the kubelet's \
+             --provider-id, and register the Node again",
+            finding.scope
+        );
+        return plan.report(problem::MISSING, message);
+    }
+    let message = format!(
+        "the Node is recorded as server {server_id}, but its systemUUID shows that it runs on server {actual}. A \
+         providerID cannot be edited, so drain and delete the Node, and restart its kubelet to register it again"
+    );
+    plan.report(problem::REPLACED, message);
+}
+
 fn missing(node: &NodeInfo, server_id: &str, finding: &Finding, settings: &Settings, plan: &mut Plan) {
     let scope = finding.scope.to_string();
     let doubt = match node.stored_scope() {
@@ -158,19 +184,20 @@ fn missing(node: &NodeInfo, server_id: &str, finding: &Finding, settings: &Setti
         None if !finding.right_project => Some("no other Node's server is there either".to_owned()),
         _ => None,
     };
-    if let Some(actual) = finding.runs_on.as_ref().filter(|_| node.is_uninitialised()) {
-        let message = format!(
-            "server {server_id} is not in project {scope}, and the Node runs on server {actual}; correct the \
-             kubelet's --provider-id, and register the Node again"
-        );
-        plan.report(problem::MISSING, message);
-    } else if let Some(doubt) = doubt {
+    if let Some(doubt) = doubt {
         let message = format!(
             "server {server_id} is not in project {scope}, but {doubt}, so the Node will not be deleted. Check the \
              credentials and the region in cloud.conf; if the server is really gone, delete the Node by hand"
         );
         plan.report(problem::WRONG_PROJECT, message);
-    } else if settings.lifecycle && !node.ready && !node.deleting {
+    } else if let Some(port) = &finding.active_port {
+        let message = format!(
+            "Nova does not know server {server_id}, but Neutron shows its port {port} as ACTIVE, so the Node will not \
+             be deleted; if the server is really gone, delete the Node by hand"
+        );
+        plan.report(problem::MISSING, message);
+    } else if settings.lifecycle && node.silent && !node.deleting {
+        // A kubelet that says "not Ready" is still running somewhere.
         match finding.gone_for >= CONFIRMATION {
             true => plan.steps.push(Step::Delete { server_id: server_id.to_owned() }),
             false => plan.awaits_confirmation = true,

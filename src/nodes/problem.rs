@@ -9,7 +9,8 @@ pub const MISSING: &str = "ServerNotFound";
 pub const WRONG_PROJECT: &str = "WrongProject";
 pub const DUPLICATE: &str = "DuplicateNode";
 pub const INVALID_NODE_IP: &str = "InvalidNodeIP";
-pub const REASONS: [&str; 5] = [UNMATCHED, MISSING, WRONG_PROJECT, DUPLICATE, INVALID_NODE_IP];
+pub const REPLACED: &str = "ServerReplaced";
+pub const REASONS: [&str; 6] = [UNMATCHED, MISSING, REPLACED, WRONG_PROJECT, DUPLICATE, INVALID_NODE_IP];
 
 /// The message is the same for as long as the trouble is, or a settled cluster would see writes.
 #[derive(Clone, Debug, PartialEq)]

@@ -52,7 +52,7 @@ pub fn machine_with(ports: &[(&str, &str, &str)], fields: Value) -> Machine {
     }
     server.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let server = Arc::new(serde_json::from_value(server).unwrap());
-    Machine { server, ports: Some(Arc::new(all)), subport_addresses: Vec::new() }
+    Machine { server, ports: Some(Arc::new(all)), ..Machine::default() }
 }
 
 pub fn machine(id: &str, name: &str, ips: &str) -> Machine {

@@ -222,3 +222,25 @@ def test_an_old_nova_gives_a_flavors_name_or_for_a_deleted_one_its_id(world: Wor
     labels = [world.cluster.node(name)["metadata"]["labels"] for name in ("usual", "retired")]
     assert [one["node.kubernetes.io/instance-type"] for one in labels] == ["m1.small", flavor["id"]]
     world.assert_settled()
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("mark", ["route_tag", "security_group"])
+def test_a_name_alone_does_not_match_a_server_that_another_cluster_has_marked(world: World, mark: str):
+    project = world.project
+    server = project.boot("worker")
+    port = project.port(server)
+    if mark == "route_tag":
+        project.neutron.put(f"/ports/{port['id']}/tags/occm.rt=0badcafe:10.128.0.0_24")
+    else:
+        group = project.neutron.create("/security-groups", "security_group", name="lb-sg-theirs")["id"]
+        project.neutron.put(f"/security-groups/{group}/tags", {"tags": ["occm.owner=another"]})
+        project.neutron.put(f"/ports/{port['id']}", {"port": {"security_groups": [*port["security_groups"], group]}})
+    world.cluster.add_node("worker", pod_cidrs=["10.159.0.0/24"], system_uuid=str(uuid.uuid4()))
+    daemon = world.daemon()
+    assert "another cluster" in world.node_problem("worker", "ServerNotIdentified")
+    world.assert_settled()
+    assert not world.cluster.initialised("worker") and daemon.cloud_writes() == []
+
+    world.cluster.api.patch("/api/v1/nodes/worker/status", {"status": {"nodeInfo": {"systemUUID": server.id}}})
+    world.until("its own id matches it", lambda: world.cluster.initialised("worker"))

@@ -2,13 +2,14 @@
 
 import pytest
 
-from harness import World
+from harness import World, rbac
 from harness.cluster import SHUTDOWN
 from harness.waiting import PATIENCE
 
 STORED_SERVER = "node.openstack.org/server-id"
 # Only the poll of the Nodes that are not Ready may find anything.
 NO_REFRESH = ("--cloud-resync-period=1h", "--node-status-update-frequency=1h", "--node-monitor-period=1s")
+NO_DELETION = rbac.granted("narrow", [rbac.rule("nodes nodes/status services events", "get list watch patch create")])
 
 
 def within(world: World, seconds: float) -> float:
@@ -147,3 +148,62 @@ def test_a_lying_nova_deletes_nothing_and_a_true_mass_deletion_completes(world: 
     world.until_equal("all Nodes are deleted", cluster.nodes, {})
     world.until_equal("all routes go", world.project.routes, set())
     world.assert_settled()
+
+
+@pytest.mark.real
+def test_a_node_whose_server_was_replaced_is_reported_kept_and_not_routed_to_a_stranger(world: World):
+    cluster, project = world.cluster, world.project
+    (worker,) = world.join("worker")
+    daemon = world.daemon("--node-monitor-period=1s")
+    world.until("the Node is routed", project.routes)
+    daemon.stop()
+    project.delete(worker.server)
+    stranger = project.boot("stranger", networks=[{"uuid": project.network.id, "fixed_ip": worker.server.ipv4}])
+    # The kubelet of a new server of the same name carries on with the old Node.
+    successor = project.boot("worker")
+    cluster.api.patch("/api/v1/nodes/worker/status", {"status": {"nodeInfo": {"systemUUID": successor.id}}})
+    daemon.start()
+    assert successor.id in world.node_problem("worker", "ServerReplaced")
+    world.until_equal("the route goes", project.routes, set())
+    assert project.address_pairs(stranger) == set()
+
+    cluster.set_ready("worker", False)
+    outlast_a_deletion(world)
+    assert "worker" in cluster.nodes()
+    project.delete(successor)
+    world.until_equal("the Node goes with its second server", cluster.nodes, {})
+    world.assert_settled()
+
+
+@pytest.mark.simulator_only
+def test_novas_word_alone_deletes_no_node(world: World):
+    cluster = world.cluster
+    plugged, reporting = world.join("plugged", "reporting")
+    daemon = world.daemon("--node-monitor-period=1s")
+    world.until("the Nodes are initialised", lambda: cluster.initialised("plugged", "reporting"))
+    fault = {"service": "nova", "user_agent": daemon.user_agent, "times": None}
+    empty = {"path": "detail", "action": "reply", "status": 200, "body": {"servers": []}}
+    world.simulator.post("/faults", fault | empty)
+    world.simulator.post("/faults", fault | {"path": plugged.server.id, "action": "error", "status": 404})
+    cluster.set_ready("plugged", False)
+    cluster.set_ready("reporting", False, reports=True)
+    world.project.delete(reporting.server)
+    assert "as ACTIVE" in world.node_problem("plugged", "ServerNotFound")
+    outlast_a_deletion(world)
+    assert set(cluster.nodes()) == {"plugged", "reporting"}
+
+
+@pytest.mark.parametrize("permissions", [NO_DELETION])
+def test_a_refused_deletion_is_reported_and_backs_off(world: World):
+    (worker,) = world.join("worker", ready=False)
+    world.daemon("--controllers=cloud-node,cloud-node-lifecycle", "--cloud-resync-period=1s")
+    world.until("the Node is initialised", lambda: world.cluster.initialised("worker"))
+    world.project.delete(worker.server)
+
+    def attempts():
+        return [call.time for call in world.cluster.writes() if call.verb == "delete"]
+
+    times = world.until("it has been tried four times", lambda: len(attempts()) >= 4 and attempts())
+    assert times[3] - times[2] > 2.5, "a refresh cut the pause short"
+    (event,) = world.cluster.events("worker", "DeletingNodeFailed")
+    assert "403" in event["message"]

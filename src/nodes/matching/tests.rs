@@ -139,3 +139,16 @@ fn the_answer_depends_neither_on_order_nor_on_unrelated_servers() {
     }
     assert!(matched > 400 && unmatched > 400, "{matched} matched and {unmatched} did not");
 }
+
+#[test]
+fn a_server_with_another_clusters_mark_needs_more_than_its_name() {
+    let marked = [Machine { foreign_mark: Some("it is tagged".into()), ..machine(UUID, "w", "10.0.0.5") }];
+    for (node, expected) in [
+        (node("w"), None),
+        (node("w.novalocal"), None),
+        (node("w").at("I:10.0.0.5"), is(UUID, ExactName)),
+        (NodeInfo { system_uuid: UUID.into(), ..node("w") }, is(UUID, SystemUuid)),
+    ] {
+        assert_eq!(found(&node, &marked), expected, "{node:?}");
+    }
+}

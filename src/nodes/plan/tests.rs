@@ -20,6 +20,7 @@ fn finding(status: Option<&str>) -> Finding {
         twins: Vec::new(),
         right_project: false,
         runs_on: None,
+        active_port: None,
         gone_for: CONFIRMATION,
     }
 }
@@ -29,7 +30,7 @@ fn settled() -> NodeInfo {
 }
 
 fn not_ready(node: NodeInfo) -> NodeInfo {
-    NodeInfo { ready: false, ..node }
+    NodeInfo { ready: false, silent: true, ..node }
 }
 
 /// The Node once the plan is carried out, after which there must be nothing left to do.
@@ -122,7 +123,12 @@ fn a_node_is_deleted_only_when_every_condition_holds() {
     let once = Finding { gone_for: CONFIRMATION / 2, ..gone.clone() };
     assert!(plan(&doomed, Some(&once), &settings()).awaits_confirmation);
     let unmatched = Finding { identity: Identity::Unmatched("why".into()), ..trusted.clone() };
+    let still_plugged = Finding { active_port: Some("p1".into()), ..gone.clone() };
+    let succeeded = Finding { runs_on: Some("s2".into()), ..gone.clone() };
     let kept = [
+        (NodeInfo { silent: false, ..doomed.clone() }, Some(&gone), ""),
+        (doomed.clone(), Some(&still_plugged), problem::MISSING),
+        (doomed.clone(), Some(&succeeded), problem::REPLACED),
         (settled(), Some(&gone), ""),
         (doomed.clone(), Some(&once), ""),
         (doomed.clone(), None, ""),
@@ -135,6 +141,21 @@ fn a_node_is_deleted_only_when_every_condition_holds() {
     for (index, (node, finding, expected)) in kept.into_iter().enumerate() {
         assert_eq!(after(&node, finding, &settings()).as_ref().map(reason), Some(expected), "case {index}");
     }
+}
+
+#[test]
+fn a_node_that_runs_on_another_server_is_reported_and_follows_the_old_one_in_nothing() {
+    let moved = settled().at("I:10.0.0.77");
+    for status in [Some("ACTIVE"), Some("SHUTOFF"), None] {
+        for node in [moved.clone(), not_ready(moved.clone())] {
+            let found = Finding { runs_on: Some("s2".into()), ..finding(status) };
+            let told = after(&node, Some(&found), &settings()).unwrap();
+            assert_eq!(reason(&told), problem::REPLACED, "{status:?}");
+            assert_eq!(NodeInfo { problem: None, ..told }, node, "{status:?}");
+        }
+    }
+    let same = Finding { runs_on: Some("s1".into()), ..finding(Some("ACTIVE")) };
+    assert_eq!(after(&settled(), Some(&same), &settings()), Some(settled()));
 }
 
 #[test]
