@@ -49,7 +49,7 @@ pub struct CommandFlags {
     /// Aligned text, or one JSON document
     #[arg(short, long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     pub output: output::Format,
-    /// Verbosity of the log on stderr: 4 shows decisions, 6 every call
+    /// Verbosity of the log on stderr: 4 adds the calls to OpenStack, 6 those to Kubernetes
     #[arg(short = 'v', long = "v", value_name = "N", value_parser = values::integer, help_heading = "Output")]
     pub verbosity: Option<i32>,
     #[command(flatten)]
