@@ -291,9 +291,21 @@ impl Observer {
         self.selections(&self.context.cloud.region()).by_address.get_or_insert_with(index).clone()
     }
 
+    /// When a new server carries on with a Node, the old server's address may pass to a stranger.
+    fn has_a_former_servers_address(&self, host: &Host, region: &str) -> bool {
+        let (compute, node) = (&self.context.compute, &host.node);
+        if node.server_id(region).is_none_or(|named| named.eq_ignore_ascii_case(&node.system_uuid)) {
+            return false;
+        }
+        let Some(successor) = node.system_server_id().and_then(|id| compute.ports.get(&id)) else { return false };
+        let has = |address| successor.ports.iter().any(|port| port.subnet_of(address).is_some());
+        !host.addresses().into_iter().flatten().any(has)
+    }
+
     async fn find_hosts(&self, subject: &Subject, wanted: &Wanted, seen: &mut Observed) -> Result<(), Fault> {
         let (compute, region) = (&self.context.compute, self.context.cloud.region());
         seen.hosts = self.select(&wanted.selector, &region);
+        seen.hosts.retain(|host| !self.has_a_former_servers_address(host, &region));
         let networks = &wanted.networks;
         let needs_ports =
             self.config.manage_security_groups || (networks.member_subnet.is_none() && networks.vip_network.is_none());

@@ -174,7 +174,9 @@ def test_a_protected_address_is_described_so_that_the_go_controller_would_not_re
     def descriptions():
         return sorted(ip["description"] for ip in world.project.floating_ips())
 
-    kept = [f"Kept floating IP of Kubernetes service default/{one} from cluster kubernetes" for one in ("early", "late")]
+    kept = [
+        f"Kept floating IP of Kubernetes service default/{one} from cluster kubernetes" for one in ("early", "late")
+    ]
     world.until_equal("neither has the Go controller's phrase", descriptions, kept)
 
 

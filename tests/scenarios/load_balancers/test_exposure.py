@@ -50,12 +50,16 @@ def test_an_internal_sharer_is_switched_off_until_the_load_balancer_is_private(w
     lb.await_condition(world, "web", "Ready", "False", "its ports are switched off")
 
     # The other Service does not lose its address to the internal one.
-    world.project.neutron.put(f"/floatingips/{lb.active(world)['floating_ip']['id']}", {"floatingip": {"port_id": None}})
+    world.project.neutron.put(
+        f"/floatingips/{lb.active(world)['floating_ip']['id']}", {"floatingip": {"port_id": None}}
+    )
     world.until_equal("the address is back", lambda: lb.attached(world), address)
     assert switched_on() == {25: True, 80: False}
 
     world.cluster.edit_service("mail", annotations=INTERNAL)
-    world.until_equal("both serve privately", lambda: (lb.allocated(world), switched_on()), (set(), {25: True, 80: True}))
+    world.until_equal(
+        "both serve privately", lambda: (lb.allocated(world), switched_on()), (set(), {25: True, 80: True})
+    )
     world.assert_settled()
 
 
@@ -219,3 +223,13 @@ def test_kubectl_replace_applies_its_edit_to_an_adopted_load_balancer_and_nothin
     world.assert_settled()
     lb.await_condition(world, "web", "Configured", "False", "loadBalancerIP differs")
     assert lb.attached(world) == address
+
+
+def test_a_node_whose_server_was_replaced_is_no_member_at_its_old_address(world, start):
+    start()
+    world.join("replaced")
+    lb.serving(world)
+    world.until_equal("both are members", lambda: sorted(lb.weights(world, "web")), ["replaced", "worker-0"])
+    successor = world.project.boot("successor")
+    world.cluster.api.patch("/api/v1/nodes/replaced/status", {"status": {"nodeInfo": {"systemUUID": successor.id}}})
+    world.until_equal("it leaves the pool", lambda: list(lb.weights(world, "web")), ["worker-0"])
