@@ -178,6 +178,7 @@ def test_a_cluster_without_nodes_lets_a_service_go_only_where_its_load_balancer_
     says(world, world.cluster, "see none of this cluster's servers")
     world.assert_settled()
 
+    world.simulator.delete("/faults")
     daemon.write_cloud_conf(world.project.cloud_conf())
     world.until("the Service goes", lambda: not world.cluster.has_service("web"))
     assert world.project.leftovers() == []
