@@ -131,6 +131,12 @@ impl Context {
         Ok(evidence::is_right_scope(nodes.iter().map(Arc::as_ref), &scope, is_here))
     }
 
+    /// The only server for which the Node's heartbeats speak.
+    pub fn server_of_kubelet(&self, node: &NodeInfo) -> Option<String> {
+        let region = self.cloud.region();
+        self.compute.successor_of(node, &region).or_else(|| node.server_id(&region).map(str::to_lowercase))
+    }
+
     async fn refresh_compute(&self) {
         let mut failures = 0;
         loop {

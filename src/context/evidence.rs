@@ -5,17 +5,17 @@ use jiff::Timestamp;
 use crate::kubernetes::node::{NodeInfo, Scope};
 use crate::kubernetes::provider_id::{self, Refusal};
 
-/// What one Node says about a scope.
+/// Where a Node's server is, seen from one scope.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Testimony {
+enum Location {
     /// Its server is here, or it was matched here.
-    For,
+    Here,
     /// It was matched somewhere else.
-    Against,
+    Elsewhere,
     /// It names a server that is not here, which may be gone or elsewhere.
-    Missing,
+    NotFound,
     /// It is another provider's, or has no server yet.
-    Silent,
+    NoServer,
 }
 
 /// `is_here` tells whether the scope's project holds the server with this id.
@@ -25,51 +25,46 @@ pub fn is_right_scope<'a>(
     is_here: impl Fn(&str) -> bool,
 ) -> bool {
     let stored_scope = scope.to_string();
-    let mut witnesses: Vec<Timestamp> = Vec::new();
-    let mut dissenters: Vec<Timestamp> = Vec::new();
+    let mut created_here: Vec<Timestamp> = Vec::new();
+    let mut created_elsewhere: Vec<Timestamp> = Vec::new();
     let mut misses_a_server = false;
     for node in nodes {
-        match testimony(node, scope, &stored_scope, &is_here) {
-            Testimony::For => witnesses.push(node.created),
-            Testimony::Against => dissenters.push(node.created),
-            Testimony::Missing => misses_a_server = true,
-            Testimony::Silent => {}
+        match locate(node, scope, &stored_scope, &is_here) {
+            Location::Here => created_here.push(node.created),
+            Location::Elsewhere => created_elsewhere.push(node.created),
+            Location::NotFound => misses_a_server = true,
+            Location::NoServer => {}
         }
     }
-    let Some(oldest_witness) = witnesses.iter().min() else { return dissenters.is_empty() && !misses_a_server };
+    let Some(oldest_here) = created_here.iter().min() else { return created_elsewhere.is_empty() && !misses_a_server };
     // An autoscaler that was given the same wrong credentials adds Nodes in the wrong project. So Nodes that came
     // later must outnumber those that were there before them.
-    let older_dissenters = dissenters.iter().filter(|created| *created < oldest_witness).count();
-    witnesses.len() > older_dissenters
+    let older_elsewhere = created_elsewhere.iter().filter(|created| *created < oldest_here).count();
+    created_here.len() > older_elsewhere
 }
 
-fn testimony(node: &NodeInfo, scope: &Scope, stored_scope: &str, is_here: impl Fn(&str) -> bool) -> Testimony {
+fn locate(node: &NodeInfo, scope: &Scope, stored_scope: &str, is_here: impl Fn(&str) -> bool) -> Location {
     let Some(server_id) = node.server_id(&scope.region) else {
         // Under another region's name, regional providerIDs all look foreign.
         let is_of_another_region = provider_id::parse(&node.provider_id, &scope.region) == Err(Refusal::OtherRegion);
         let records_another = node.stored_scope().is_some_and(|stored| stored != stored_scope);
-        return if is_of_another_region || records_another { Testimony::Missing } else { Testimony::Silent };
+        return if is_of_another_region || records_another { Location::NotFound } else { Location::NoServer };
     };
     if is_here(server_id) {
-        return Testimony::For;
+        return Location::Here;
     }
-    let Some(stored) = node.stored_scope() else { return Testimony::Missing };
+    // The server of a Ready Node runs, and so it must be somewhere else.
+    let not_here = if node.ready { Location::Elsewhere } else { Location::NotFound };
+    let Some(stored) = node.stored_scope() else { return not_here };
     if stored != stored_scope || node.stored_region().is_some_and(|region| region != scope.catalog_region) {
-        return Testimony::Against;
+        return Location::Elsewhere;
     }
     let was_matched_here = match node.stored_endpoint() {
         Some(endpoint) => endpoint == scope.compute_endpoint,
         // Regions share project ids, so a record of the project alone does not say.
         None => !scope.region.is_empty(),
     };
-    if was_matched_here {
-        Testimony::For
-    } else if node.ready {
-        // Its server runs, and not here.
-        Testimony::Against
-    } else {
-        Testimony::Missing
-    }
+    if was_matched_here { Location::Here } else { not_here }
 }
 
 #[cfg(test)]
@@ -134,6 +129,7 @@ mod tests {
         for (nodes, expected) in [
             (vec![elsewhere.clone(), later(here.clone())], false),
             (vec![running_elsewhere, later(here.clone())], false),
+            (vec![NodeInfo { ready: true, ..node("gone", &[]) }, later(here.clone())], false),
             (vec![elsewhere.clone(), later(here.clone()), later(here.clone())], true),
             (vec![here.clone(), later(elsewhere.clone()), later(elsewhere)], true),
             (vec![node("gone", &["p"]), node("gone", &[]), later(here.clone())], true),

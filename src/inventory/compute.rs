@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::table::{Table, rows};
+use crate::kubernetes::node::NodeInfo;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Error};
@@ -134,6 +135,12 @@ impl Compute {
         let read = async { self.cloud.server_with(id, urgent).await.inspect(|server| answer.clone_from(server)) };
         self.servers.read(id, read).await?;
         Ok(answer.map(Arc::new))
+    }
+
+    /// The server that the Node's kubelet runs on, if that is another than the Node names. A providerID cannot be
+    /// edited, so it still names the old server when a new one carries on with the Node.
+    pub fn successor_of(&self, node: &NodeInfo, region: &str) -> Option<String> {
+        node.other_system_id(region).filter(|id| self.servers.get(id).is_some())
     }
 
     /// A direct read.

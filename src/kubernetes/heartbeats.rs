@@ -35,12 +35,11 @@ const COMMAND_READS_AT_ONCE: usize = 16;
 const DEPARTURE_LASTS: Duration = Duration::from_secs(3600);
 
 /// In ascending order of certainty.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reporting {
     No,
     /// The Node looks alive, but no renewal has been seen yet.
     NotYetKnown,
-    #[default]
     Yes,
 }
 

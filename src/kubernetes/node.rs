@@ -120,6 +120,12 @@ impl NodeInfo {
         (!uuid.is_nil() && !uuid.is_max()).then(|| uuid.to_string())
     }
 
+    /// The same, if the Node names a server and that has another id.
+    pub fn other_system_id(&self, region: &str) -> Option<String> {
+        let named = self.server_id(region).filter(|named| !named.eq_ignore_ascii_case(&self.system_uuid))?;
+        self.system_server_id().filter(|id| !id.eq_ignore_ascii_case(named))
+    }
+
     /// Another provider's or region's Node.
     pub fn is_foreign(&self, region: &str) -> bool {
         matches!(provider_id::parse(&self.provider_id, region), Err(Refusal::OtherProvider | Refusal::OtherRegion))

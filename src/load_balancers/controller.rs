@@ -11,11 +11,10 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::annotations as keys;
 use super::apply::Clients;
 use super::create_line::CreateLine;
-use super::late::LateResources;
+use super::late::{self, LateResources};
 use super::memory::Memory;
 use super::observed::is_leaving;
 use super::observer::Observer;
-use super::ownership as tag;
 use super::pass::ServicePass;
 use super::services::CONFIGURED;
 use super::subject::Intent;
@@ -163,19 +162,8 @@ impl Controller {
     fn clean_up_late_resources(&self) {
         let Observer { balancers, network, .. } = &self.observer;
         let (balancers, groups) = (balancers.all.all(), network.security_groups.all());
-        let floating_ips =
-            network.floating_ips.matching(|ip| !ip.is_attached() && !ip.tags.iter().any(|it| it == tag::KEPT));
-        let mut tagged = Vec::new();
-        for balancer in &balancers {
-            tagged.extend(
-                tag::tags_of(balancer)
-                    .into_iter()
-                    .filter_map(|it| Some((tag::SERVICE.value(it)?, balancer.id.as_str()))),
-            );
-        }
-        tagged.extend(floating_ips.iter().filter_map(|ip| Some((tag::SERVICE.first(&ip.tags)?, ip.id.as_str()))));
-        tagged.extend(groups.iter().filter_map(|group| Some((tag::SERVICE.first(&group.tags)?, group.id.as_str()))));
-
+        let floating_ips = network.floating_ips.all();
+        let tagged = late::tagged_resources(&balancers, &floating_ips, &groups);
         let due = self.state().late.due(&tagged, Instant::now());
         for service in due {
             let key = service.id.key();

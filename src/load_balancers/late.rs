@@ -5,7 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::ownership as tag;
 use crate::kubernetes::service::ServiceInfo;
+use crate::openstack::neutron::{FloatingIp, SecurityGroup};
+use crate::openstack::octavia::LoadBalancer;
 
 /// Longer than Octavia works on a request.
 const WATCHED_FOR: Duration = Duration::from_secs(15 * 60);
@@ -19,6 +22,26 @@ struct Released {
     at: Instant,
     /// Each resource earns one more look, as some are rightly left in place.
     looked_at: HashSet<String>,
+}
+
+/// A Service's UID and a resource's id, for each resource that a Service could have left behind.
+pub fn tagged_resources<'a>(
+    balancers: &'a [Arc<LoadBalancer>],
+    floating_ips: &'a [Arc<FloatingIp>],
+    groups: &'a [Arc<SecurityGroup>],
+) -> Vec<(&'a str, &'a str)> {
+    let mut tagged = Vec::new();
+    for balancer in balancers {
+        let uids = tag::tags_of(balancer).into_iter().filter_map(|it| tag::SERVICE.value(it));
+        tagged.extend(uids.map(|uid| (uid, balancer.id.as_str())));
+    }
+    for ip in floating_ips.iter().filter(|ip| !ip.is_attached() && !tag::is_kept(ip)) {
+        tagged.extend(tag::SERVICE.first(&ip.tags).map(|uid| (uid, ip.id.as_str())));
+    }
+    for group in groups {
+        tagged.extend(tag::SERVICE.first(&group.tags).map(|uid| (uid, group.id.as_str())));
+    }
+    tagged
 }
 
 impl LateResources {
@@ -38,7 +61,7 @@ impl LateResources {
         earlier.map(|earlier| earlier.uid.clone()).collect()
     }
 
-    /// The Services that need another look. `tagged` holds a Service's UID and a resource's id for each such tag.
+    /// The Services that need another look.
     pub fn due(&mut self, tagged: &[(&str, &str)], now: Instant) -> Vec<Arc<ServiceInfo>> {
         self.0.retain(|_, released| now.saturating_duration_since(released.at) < WATCHED_FOR);
         let mut due = Vec::new();

@@ -1,4 +1,4 @@
-//! What is remembered of a Service between passes: backoff, and which Events are due. Losing it loses no state.
+//! What is remembered of a Service between passes: backoff, which Events are due, and a create in flight.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -3,6 +3,7 @@
 //! None starts with `kube_service_`, which the Go controller would count as a user, and the ones that go on Neutron
 //! resources stay within the 60 characters that older releases allow.
 
+use crate::openstack::neutron::FloatingIp;
 use crate::openstack::octavia::LoadBalancer;
 
 /// The cluster that may delete the resource.
@@ -21,7 +22,7 @@ pub const REPLACES: Tag = Tag("occm.replaces=");
 pub const SET: Tag = Tag("occm.set=");
 /// `<Unix time>/<former weight>` on a member that is being drained.
 pub const DRAIN: Tag = Tag("occm.drain=");
-/// A floating IP that is never released.
+/// A floating IP that is not released.
 pub const KEPT: &str = "occm.kept";
 /// A load balancer with deletion protection.
 pub const PROTECTED: &str = "occm.protected";
@@ -72,6 +73,10 @@ pub fn toggle(tags: &mut Vec<String>, tag: &str, present: bool) {
     } else if !tags.iter().any(|other| other == tag) {
         tags.push(tag.to_owned());
     }
+}
+
+pub fn is_kept(ip: &FloatingIp) -> bool {
+    ip.tags.iter().any(|tag| tag == KEPT)
 }
 
 /// A load balancer's tags. Where Octavia has none, ours are words of the description.

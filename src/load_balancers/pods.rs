@@ -28,9 +28,12 @@ pub struct Refused {
 pub fn check(endpoint: &Endpoint, is_managed: bool, address_use: &AddressUse) -> Result<(), Refused> {
     let why = match address_use {
         _ if !endpoint.is_pod => "it names no pod",
-        AddressUse::None | AddressUse::BehindNode => return Ok(()),
+        AddressUse::None => return Ok(()),
+        AddressUse::BehindNode if is_managed => return Ok(()),
         AddressUse::Node(name) if is_managed && endpoint.node.as_ref() == Some(name) => return Ok(()),
-        AddressUse::Node(_) => "it is a Node, and the Service's selector did not choose a pod there",
+        AddressUse::Node(_) | AddressUse::BehindNode => {
+            "it is a Node's address, and the Service's selector did not choose a pod there"
+        }
         AddressUse::Cloud => "it is an address in OpenStack that no Node has",
     };
     Err(Refused { address: endpoint.address, why })
@@ -46,7 +49,8 @@ mod tests {
         for (is_pod, is_managed, address_use, accepted) in [
             (true, false, AddressUse::None, true),
             (false, true, AddressUse::None, false),
-            (true, false, AddressUse::BehindNode, true),
+            (true, true, AddressUse::BehindNode, true),
+            (true, false, AddressUse::BehindNode, false),
             (true, true, AddressUse::Cloud, false),
             (true, true, node("worker"), true),
             (true, false, node("worker"), false),

@@ -48,6 +48,11 @@ impl ServiceInfo {
         self.published_addresses().any(|published| published == address)
     }
 
+    /// Only the status can be relied on: whoever may edit the Service can write the annotation.
+    pub(super) fn has_in_its_status(&self, address: IpAddr) -> bool {
+        self.ingress.iter().filter_map(|entry| entry.ip.as_ref()).any(|text| text.parse() == Ok(address))
+    }
+
     pub(super) fn has_an_address_in_common_with(&self, other: &Self) -> bool {
         self.published_addresses().any(|address| other.publishes(address))
     }

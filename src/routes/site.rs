@@ -182,14 +182,10 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// A providerID cannot be edited, so it still names the old server when a new one carries on with the Node.
     fn on_its_kubelets_server(&self, node: &Arc<NodeInfo>) -> Arc<NodeInfo> {
-        let successor = node.system_server_id().filter(|id| self.compute.servers.get(id).is_some());
-        match (successor, node.server_id(&self.cloud.region())) {
-            (Some(successor), Some(named)) if !successor.eq_ignore_ascii_case(named) => {
-                Arc::new(NodeInfo { provider_id: provider_id::format(&successor, ""), ..NodeInfo::clone(node) })
-            }
-            _ => node.clone(),
+        match self.compute.successor_of(node, &self.cloud.region()) {
+            Some(id) => Arc::new(NodeInfo { provider_id: provider_id::format(&id, ""), ..NodeInfo::clone(node) }),
+            None => node.clone(),
         }
     }
 

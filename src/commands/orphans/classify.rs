@@ -27,7 +27,7 @@ pub struct Judge<'a> {
     pub teardown: bool,
     pub taking_over: bool,
     /// A sign that a running cluster other than this one has the same identity, so that tags prove nothing.
-    pub twin: Option<&'a str>,
+    pub clone_sign: Option<&'a str>,
 }
 
 /// What to take off a load balancer that stays.
@@ -126,8 +126,8 @@ impl<'a> Judge<'a> {
             let why = format!("tagged as ours, but it serves server {}, which is no Node", server.id);
             return Some((Class::Lookalike, why));
         }
-        let twin = self.twin.filter(|_| !reach::has_a_reporting_node(targets))?;
-        Some((Class::Lookalike, format!("tagged as ours, but another cluster may have this identity: {twin}")))
+        let clone_sign = self.clone_sign.filter(|_| !reach::has_a_reporting_node(targets))?;
+        Some((Class::Lookalike, format!("tagged as ours, but another cluster may have this identity: {clone_sign}")))
     }
 
     /// The same for a load balancer, whose members must also show something.
@@ -204,9 +204,8 @@ impl<'a> Judge<'a> {
         let unneeded = self.unneeded(service);
         match (port, holder) {
             (_, Some((id, Class::InUse))) => Some((Class::InUse, format!("the address of load balancer {id}"))),
-            _ if ip.tags.iter().any(|tag| tag == tag::KEPT) => {
-                (self.teardown && owned).then(|| (Class::Held, "kept by the keep-floatingip annotation".to_owned()))
-            }
+            _ if tag::is_kept(ip) => (self.teardown && owned)
+                .then(|| (Class::Held, "kept by keep-floatingip, or because a Service named it".to_owned())),
             (Some(port), None) => (self.teardown && owned)
                 .then(|| (Class::Lookalike, format!("tagged as ours, but port {port}, which stays, uses it"))),
             (_, Some((id, class @ (Class::Held | Class::Lookalike)))) => {

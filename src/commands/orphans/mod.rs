@@ -70,7 +70,7 @@ pub async fn run(flags: &OrphansFlags) -> Result<ExitCode, String> {
         teardown: flags.teardown,
         taking_over: given.context_settings(Duration::ZERO).is_taking_over(),
         surroundings: Surroundings::default(),
-        twin: None,
+        clone_sign: None,
     };
     look_around(&mut search, routed, context.as_ref()).await?;
 
@@ -156,14 +156,15 @@ async fn look_around(
     if search.teardown {
         return teardown::refuse_if_alive(search).await;
     }
-    // The search for a twin reads every pool, which only an orphan is worth.
-    search.twin = None;
+    // The search for a clone reads every pool, which only an orphan is worth.
+    search.clone_sign = None;
     let items = search.survey(None).await.map(|survey| search.judge(&survey).items());
     if items.is_ok_and(|items| items.iter().all(|item| item.class != Class::Orphan)) {
         return Ok(());
     }
     // Routes need no such proof, so a failing Octavia does not keep them from being listed.
-    search.twin = search.find_twin().await.unwrap_or_else(|error| Some(format!("that cannot be ruled out: {error}")));
+    search.clone_sign =
+        search.find_clone_sign().await.unwrap_or_else(|error| Some(format!("that cannot be ruled out: {error}")));
     Ok(())
 }
 

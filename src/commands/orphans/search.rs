@@ -25,8 +25,8 @@ pub struct Search<'a> {
     pub teardown: bool,
     pub taking_over: bool,
     pub surroundings: Surroundings,
-    /// See [`Judge::twin`].
-    pub twin: Option<String>,
+    /// See [`Judge::clone_sign`].
+    pub clone_sign: Option<String>,
 }
 
 pub struct Survey {
@@ -64,12 +64,12 @@ impl Search<'_> {
             seen: &survey.seen,
             teardown: self.teardown,
             taking_over: self.taking_over,
-            twin: self.twin.as_deref(),
+            clone_sign: self.clone_sign.as_deref(),
         }
     }
 
     /// A sign that this is a copy of a cluster that is still running.
-    pub async fn find_twin(&self) -> Result<Option<String>, Error> {
+    pub async fn find_clone_sign(&self) -> Result<Option<String>, Error> {
         let everything = self.surroundings.of_ports(|_| true);
         let strangers: Vec<_> = reach::servers(&everything).filter(|it| it.is_running && !it.reports).collect();
         if self.taking_over || strangers.is_empty() {

@@ -21,8 +21,7 @@ pub async fn read(
     for found in nodes::matches(context).await {
         let Match::Server { server, .. } = found.outcome else { continue };
         // A kubelet vouches for the server that it runs on, which a providerID may no longer name.
-        let runs_on = found.node.system_server_id().filter(|id| context.compute.servers.get(id).is_some());
-        let id = runs_on.unwrap_or_else(|| server.id.clone());
+        let id = context.compute.successor_of(&found.node, &cloud.region()).unwrap_or_else(|| server.id.clone());
         if context.heartbeats.reporting(&found.node) == Reporting::Yes {
             surroundings.reporting.insert(id.clone());
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::needs::Needs;
-use super::reach;
+use super::reach::{self, Target};
 use super::search::Search;
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
@@ -69,12 +69,18 @@ pub async fn refuse_if_alive(search: &Search<'_>) -> Result<(), String> {
     if search.taking_over {
         return Ok(());
     }
-    let mut signs = BTreeSet::new();
+    let (mut signs, mut unseen) = (BTreeSet::new(), BTreeSet::new());
     for (what, targets) in search.all_that_is_tagged().await.map_err(|error| cannot_tell(&error.to_string()))? {
         signs.extend(reach::servers(&targets).next().map(|server| format!("{what} leads to server {}", server.id)));
+        if let Some(Target::Unseen(address)) = targets.iter().find(|target| matches!(target, Target::Unseen(_))) {
+            unseen.insert(format!("these credentials cannot see who has {address}, to which {what} leads"));
+        }
+    }
+    if signs.is_empty() && unseen.is_empty() {
+        return Ok(());
     }
     if signs.is_empty() {
-        return Ok(());
+        return Err(cannot_tell(&format!("{}; see docs/ownership.md", some_of(unseen))));
     }
     Err(format!(
         "cluster {} is not gone, as its servers exist, so nothing was deleted: {}; see docs/ownership.md",

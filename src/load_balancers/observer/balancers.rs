@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::{Observer, Pass};
+use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::Fault;
 use crate::load_balancers::claim::{self, Claim, Evidence};
@@ -90,17 +91,16 @@ impl Observer {
     }
 
     async fn is_right_project(&self, subject: &Subject, wanted: &Wanted, seen: &Observed) -> Result<bool, Fault> {
-        // A load balancer vouches for the Service that is on it, and for no other.
+        // A load balancer vouches for the Service that is on it.
         for found in seen.found.iter().filter(|found| found.is_joined(subject, wanted)) {
             self.evidence().used_by.entry(subject.uid().to_owned()).or_default().insert(found.balancer.id.clone());
         }
         if self.evidence().used_by.contains_key(subject.uid()) {
             return Ok(true);
         }
-        // A cluster without servers raises no doubt, but neither does it show that a load balancer is gone.
         let (nodes, region) = (self.context.nodes.all(), self.context.cloud.region());
-        let nodes_can_tell = !subject.is_published() || nodes.iter().any(|node| node.server_id(&region).is_some());
-        if nodes_can_tell && self.context.is_right_project().await? {
+        let has_servers = nodes.iter().any(|node| node.server_id(&region).is_some());
+        if (has_servers || self.needs_no_evidence(subject, &nodes).await?) && self.context.is_right_project().await? {
             return Ok(true);
         }
         // Nodes that were never matched anywhere may live in another project than their load balancers. Nothing is
@@ -110,6 +110,22 @@ impl Observer {
         }
         let is_ours = |balancer: &Arc<LoadBalancer>| tag::OWNER.is_on(balancer, &subject.cluster.id);
         Ok(seen.found.iter().any(|found| subject.records(&found.balancer)) || seen.balancers.iter().any(is_ours))
+    }
+
+    /// For a cluster in which no Node has a server. That shows nothing about a load balancer that is missing, and
+    /// Nodes that still wait for their servers may be waiting because this is the wrong project.
+    async fn needs_no_evidence(&self, subject: &Subject, nodes: &[Arc<NodeInfo>]) -> Result<bool, Fault> {
+        if subject.is_published() {
+            return Ok(false);
+        }
+        let waiting = nodes.iter().filter(|node| node.is_uninitialised());
+        let addresses: Vec<IpAddr> = waiting.flat_map(|node| node.ips("InternalIP")).collect();
+        if addresses.is_empty() {
+            return Ok(true);
+        }
+        self.context.compute.load_ports().await?;
+        let is_of_a_node = |port: &Port| addresses.iter().any(|address| port.subnet_of(*address).is_some());
+        Ok(!self.context.compute.ports.matching(|server| server.ports.iter().any(is_of_a_node)).is_empty())
     }
 
     async fn vanished(&self, subject: &Subject, wanted: &Wanted, id: &str) -> Result<Vanished, Fault> {

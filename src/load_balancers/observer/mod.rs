@@ -1,39 +1,37 @@
 //! Gathers what the planner needs, from the inventory where it can and from the cloud where it must. It only reads.
 
 mod balancers;
+mod certificates;
 mod endpoints;
+mod hosts;
 mod servers;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 
+use self::hosts::Selections;
 use super::Fault;
 use super::annotations::Setting;
 use super::claim::Claim;
-use super::observed::{Host, Observed};
+use super::observed::Observed;
 use super::ownership::{self as tag, Cluster};
 use super::plan::step::Facet;
 use super::subject::{Intent, Scope, Subject};
-use super::wanted::{FloatingSubnet, Selector, Wanted};
+use super::wanted::{FloatingSubnet, Wanted};
 use crate::config::LoadBalancerConfig;
 use crate::context::Context;
 use crate::inventory::balancers::Balancers;
 use crate::inventory::network::Networking;
-use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::watch::Mirror;
-use crate::openstack::barbican;
-use crate::openstack::neutron::{Port, SecurityGroup};
-use crate::openstack::octavia::Status;
+use crate::openstack::neutron::SecurityGroup;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
 const NETWORKS_FRESH_FOR: Duration = Duration::from_secs(10);
-const READS_AT_ONCE: usize = 8;
 
 pub struct Observer {
     pub context: Arc<Context>,
@@ -59,15 +57,8 @@ struct Evidence {
     serving_us: HashSet<String>,
     /// The load balancers that each Service has been seen on, by its UID.
     used_by: HashMap<String, HashSet<String>>,
-}
-
-/// The hosts of each selector, so that a pass does not walk all Nodes for each step.
-#[derive(Default)]
-struct Selections {
-    /// The count of Node changes and the region that they hold for.
-    basis: (u64, String),
-    hosts: HashMap<Selector, Vec<Host>>,
-    by_address: Option<Arc<HashMap<IpAddr, Arc<NodeInfo>>>>,
+    /// System UUIDs that Nova has said are no server's id, as on bare metal.
+    unknown_system_ids: HashSet<String>,
 }
 
 /// What one pass has read directly, so that planning again after each step does not read it again.
@@ -250,91 +241,16 @@ impl Observer {
     }
 
     fn is_on_strangers_only(&self, group: &String) -> bool {
-        let (context, region) = (&self.context, self.context.cloud.region());
+        let context = &self.context;
         let holders = context
             .compute
             .ports
             .matching(|server| server.ports.iter().any(|port| port.security_groups.contains(group)));
-        let nodes = context.nodes.all();
-        let ours: HashSet<&str> = nodes.iter().filter_map(|node| node.server_id(&region)).collect();
+        let ours: HashSet<String> = context.nodes.all().iter().filter_map(|it| context.server_of_kubelet(it)).collect();
         let is_stopped = |id: &str| context.compute.servers.get(id).is_some_and(|server| !server.is_running());
         let mut ids = holders.iter().map(|server| server.server_id.as_str());
         context.compute.ports.listed().is_none()
             || (ids.clone().all(|id| !ours.contains(id)) && ids.any(|id| !is_stopped(id)))
-    }
-
-    fn selections(&self, region: &str) -> MutexGuard<'_, Selections> {
-        let mut known = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
-        let basis = (self.context.nodes.changes(), region.to_owned());
-        if known.basis != basis {
-            *known = Selections { basis, ..Selections::default() };
-        }
-        known
-    }
-
-    fn select(&self, selector: &Selector, region: &str) -> Vec<Host> {
-        let select = || Host::select(&self.context.nodes.all(), selector, region);
-        self.selections(region).hosts.entry(selector.clone()).or_insert_with(select).clone()
-    }
-
-    fn nodes_by_address(&self) -> Arc<HashMap<IpAddr, Arc<NodeInfo>>> {
-        let index = || {
-            let mut nodes = self.context.nodes.all();
-            // Of two Nodes of one server, the one that has a kubelet is inserted last.
-            nodes.sort_by_key(|node| !node.silent);
-            let mut by_address = HashMap::new();
-            for node in &nodes {
-                by_address.extend(node.ips("InternalIP").chain(node.ips("ExternalIP")).map(|ip| (ip, node.clone())));
-            }
-            Arc::new(by_address)
-        };
-        self.selections(&self.context.cloud.region()).by_address.get_or_insert_with(index).clone()
-    }
-
-    /// When a new server carries on with a Node, the old server's address may pass to a stranger.
-    fn has_a_former_servers_address(&self, host: &Host, region: &str) -> bool {
-        let (compute, node) = (&self.context.compute, &host.node);
-        if node.server_id(region).is_none_or(|named| named.eq_ignore_ascii_case(&node.system_uuid)) {
-            return false;
-        }
-        let Some(successor) = node.system_server_id().and_then(|id| compute.ports.get(&id)) else { return false };
-        let has = |address| successor.ports.iter().any(|port| port.subnet_of(address).is_some());
-        !host.addresses().into_iter().flatten().any(has)
-    }
-
-    async fn find_hosts(&self, subject: &Subject, wanted: &Wanted, seen: &mut Observed) -> Result<(), Fault> {
-        let (compute, region) = (&self.context.compute, self.context.cloud.region());
-        seen.hosts = self.select(&wanted.selector, &region);
-        seen.hosts.retain(|host| !self.has_a_former_servers_address(host, &region));
-        let networks = &wanted.networks;
-        let needs_ports =
-            self.config.manage_security_groups || (networks.member_subnet.is_none() && networks.vip_network.is_none());
-        let recently = Timestamp::now().checked_sub(self.context.settings.resync_period * 2).unwrap_or_default();
-        let mut unread = Vec::new();
-        for host in &mut seen.hosts {
-            let Some(server) = host.node.server_id(&region) else { continue };
-            host.server_gone =
-                host.leaving && compute.servers.listed().is_some() && compute.servers.get(server).is_none();
-            // An older Node whose ports were not in the last list has none, and asking again would find nothing.
-            let is_new = host.node.created > recently || compute.ports.listed().is_none();
-            if needs_ports && is_new && compute.ports.get(server).is_none() {
-                unread.push(server.to_owned());
-            }
-        }
-        if !needs_ports {
-            return Ok(());
-        }
-        let reads = stream::iter(unread).map(|server| async move { compute.read_ports(&server).await.map(drop) });
-        reads.buffer_unordered(READS_AT_ONCE).try_collect::<()>().await?;
-        for host in &mut seen.hosts {
-            host.ports = host.node.server_id(&region).and_then(|server| compute.ports.get(server));
-        }
-        let own = seen.security_groups.iter().find(|group| group.name == subject.names.security_group);
-        if let Some(group) = own.filter(|_| self.config.manage_security_groups) {
-            let holds = |port: &&Port| port.security_groups.contains(&group.id);
-            seen.group_holders = compute.ports.all().iter().flat_map(|it| &it.ports).filter(holds).cloned().collect();
-        }
-        Ok(())
     }
 
     async fn find_networks(&self, wanted: &Wanted, recently: Instant, seen: &mut Observed) -> Result<(), Fault> {
@@ -357,57 +273,7 @@ impl Observer {
         Ok(())
     }
 
-    /// The references that the Service asks for, does not use yet, and cannot read.
-    async fn new_certificates(
-        &self,
-        subject: &Subject,
-        wanted: &Wanted,
-        seen: &Observed,
-        pass: &mut Pass,
-    ) -> BTreeMap<String, String> {
-        let mut in_use = HashSet::new();
-        for found in &seen.found {
-            if found.tree.is_none() {
-                return BTreeMap::new();
-            }
-            // A listener in `ERROR` may be about to be recreated, which needs its certificates.
-            let sound = found.own_listeners(subject, wanted).into_iter().filter(|it| it.status != Status::Error);
-            in_use.extend(sound.flat_map(|it| it.certificates()));
-            in_use
-                .extend(found.own_pools(subject, wanted).into_iter().flat_map(|it| &it.settings.ca_tls_container_ref));
-        }
-        let asked = wanted.ports.iter().filter_map(|port| port.tls.known()?.as_ref()).flat_map(|tls| tls.references());
-        let new: Vec<String> = asked.filter(|reference| !in_use.contains(reference)).cloned().collect();
-        self.unreadable(new, pass).await
-    }
-
-    /// Those of `references` that Barbican will not show, each with the reason.
-    pub async fn unreadable(&self, references: Vec<String>, pass: &mut Pass) -> BTreeMap<String, String> {
-        let mut unreadable = BTreeMap::new();
-        for reference in references.into_iter().filter(|_| self.config.certificates_in_barbican) {
-            if !pass.certificates.contains_key(&reference) {
-                let failure = match barbican::parse_reference(&reference) {
-                    Some((collection, id)) => {
-                        self.context.cloud.read_certificate(collection, id).await.err().map(steady)
-                    }
-                    None => Some("it is not a Barbican reference".into()),
-                };
-                pass.certificates.insert(reference.clone(), failure);
-            }
-            unreadable.extend(pass.certificates.get(&reference).cloned().flatten().map(|why| (reference, why)));
-        }
-        unreadable
-    }
-
     fn evidence(&self) -> MutexGuard<'_, Evidence> {
         self.evidence.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A missing certificate is a lasting state, and a request id in its text would rewrite the condition on each pass.
-fn steady(error: crate::openstack::Error) -> String {
-    match error.status() {
-        Some(status @ (403 | 404)) => format!("Barbican answers {status}"),
-        _ => error.to_string(),
     }
 }

@@ -20,7 +20,7 @@ use crate::openstack::octavia::Member;
 const ASKED_AT_ONCE: usize = 3;
 
 /// A member's address, and the subnet through which the load balancer reaches it.
-type Place<'a> = (IpAddr, &'a str);
+type MemberAddress<'a> = (IpAddr, &'a str);
 
 #[derive(Default)]
 struct Backends {
@@ -75,15 +75,21 @@ impl Observer {
         let serves_a_service_here = uids.any(|uid| tag::SERVICE.is_on(balancer, uid));
 
         let node_at = self.nodes_by_address();
-        let mut own_members = found.members.values().flat_map(|members| &members.list);
-        if own_members.any(|member| self.is_a_reporting_node(place_of(member, found), &node_at)) {
-            return Ok(Verdict::Ours);
+        for member in found.members.values().flat_map(|members| &members.list) {
+            if let Some(node) = self.reporting_node_at(place_of(member, found), &node_at)
+                && self.runs_on_the_server_it_names(node).await?
+            {
+                return Ok(Verdict::Ours);
+            }
         }
 
         self.network.refresh_subnets(self.started).await?;
         self.context.compute.load_ports().await?;
         let members = self.telling_members(subject, wanted, balancer, found.owned).await?;
-        let places: BTreeSet<Place> = members.iter().map(|member| place_of(member, found)).collect();
+        let places: BTreeSet<MemberAddress> = members.iter().map(|member| place_of(member, found)).collect();
+        for node in places.iter().filter_map(|(address, _)| node_at.get(address)) {
+            self.look_up_system_id(node).await?;
+        }
         let mut verdict = self.judge(&self.backends_at(&places, serves_a_service_here, &node_at)).await?;
         if verdict == Verdict::Nobodys && !places.is_empty() && pass.ports_read.insert(balancer.id.clone()) {
             // The inventory cannot show that nobody has an address.
@@ -103,25 +109,47 @@ impl Observer {
     }
 
     /// The usual case, which needs no call and no walk over the project's ports.
-    fn is_a_reporting_node(&self, (address, subnet): Place, node_at: &HashMap<IpAddr, Arc<NodeInfo>>) -> bool {
-        let Some(node) = node_at.get(&address) else { return false };
-        let ports = node.server_id(&self.context.cloud.region()).and_then(|id| self.context.compute.ports.get(id));
-        ports.is_some_and(|server| server.ports.iter().any(|port| port.subnet_of(address) == Some(subnet)))
-            && self.context.heartbeats.reporting(node) == Reporting::Yes
+    fn reporting_node_at<'a>(
+        &self,
+        (address, subnet): MemberAddress,
+        node_at: &'a HashMap<IpAddr, Arc<NodeInfo>>,
+    ) -> Option<&'a NodeInfo> {
+        let node = node_at.get(&address)?;
+        let server = self.context.compute.ports.get(node.server_id(&self.context.cloud.region())?)?;
+        let has_the_address = server.ports.iter().any(|port| port.subnet_of(address) == Some(subnet));
+        (has_the_address && self.context.heartbeats.reporting(node) == Reporting::Yes).then_some(node)
     }
 
-    fn is_on_its_subnet(&self, (address, subnet): Place) -> bool {
+    /// In a restored etcd, new machines may carry on with Nodes that still name the original's servers.
+    async fn runs_on_the_server_it_names(&self, node: &NodeInfo) -> Result<bool, Fault> {
+        self.look_up_system_id(node).await?;
+        Ok(self.context.compute.successor_of(node, &self.context.cloud.region()).is_none())
+    }
+
+    /// The server may be newer than the last list.
+    async fn look_up_system_id(&self, node: &NodeInfo) -> Result<(), Fault> {
+        let compute = &self.context.compute;
+        let Some(id) = node.other_system_id(&self.context.cloud.region()) else { return Ok(()) };
+        let is_known = compute.servers.get(&id).is_some() || self.evidence().unknown_system_ids.contains(&id);
+        if !is_known && compute.read_server(&id).await?.is_none() {
+            self.evidence().unknown_system_ids.insert(id);
+        }
+        Ok(())
+    }
+
+    fn is_on_its_subnet(&self, (address, subnet): MemberAddress) -> bool {
         self.network.subnets.get(subnet).is_some_and(|subnet| subnet.cidr.contains(&address))
     }
 
     /// `knows_its_pods`: the load balancer serves a Service of this cluster, so pod CIDRs mean the same to both.
     fn backends_at(
         &self,
-        places: &BTreeSet<Place>,
+        places: &BTreeSet<MemberAddress>,
         knows_its_pods: bool,
         node_at: &HashMap<IpAddr, Arc<NodeInfo>>,
     ) -> Backends {
         let (context, region) = (&self.context, self.context.cloud.region());
+        let is_on_its_server = |node: &&Arc<NodeInfo>| context.compute.successor_of(node, &region).is_none();
         let (nodes, departed, servers) =
             (context.nodes.all(), context.heartbeats.departed(), context.compute.ports.all());
         let ports: Vec<&Port> = servers.iter().flat_map(|server| &server.ports).collect();
@@ -131,8 +159,8 @@ impl Observer {
         }
         let mut nodes_of: HashMap<String, Vec<&Arc<NodeInfo>>> = HashMap::new();
         for node in &nodes {
-            if let Some(id) = node.server_id(&region) {
-                nodes_of.entry(id.to_lowercase()).or_default().push(node);
+            if let Some(id) = context.server_of_kubelet(node) {
+                nodes_of.entry(id).or_default().push(node);
             }
         }
 
@@ -145,7 +173,7 @@ impl Observer {
                 holders.filter(|port| is_routed || port.subnet_of(address) == Some(subnet)).copied().collect();
             if holders.is_empty() && is_routed {
                 let has_the_pod = |node: &&Arc<NodeInfo>| node.pod_cidrs.iter().any(|cidr| cidr.contains(&address));
-                if let Some(node) = nodes.iter().find(has_the_pod).filter(|_| knows_its_pods) {
+                if let Some(node) = nodes.iter().find(has_the_pod).filter(is_on_its_server).filter(|_| knows_its_pods) {
                     backends.nodes.push(node.clone());
                     continue;
                 }
@@ -156,14 +184,13 @@ impl Observer {
                 let is_unseen = |node: &&Arc<NodeInfo>| {
                     node.server_id(&region).is_none_or(|id| context.compute.ports.get(id).is_none())
                 };
-                backends.nodes.extend(node_at.get(&address).filter(is_unseen).cloned());
+                backends.nodes.extend(node_at.get(&address).filter(is_unseen).filter(is_on_its_server).cloned());
             }
             // Where several servers may have the address, ours being among them shows nothing.
             let ours_count = holders.len() == 1 || knows_its_pods;
             for port in holders {
-                let is_its_server = |node: &Arc<NodeInfo>| {
-                    node.server_id(&region).is_some_and(|id| id.eq_ignore_ascii_case(&port.device_id))
-                };
+                let is_its_server =
+                    |node: &Arc<NodeInfo>| context.server_of_kubelet(node).is_some_and(|id| id == port.device_id);
                 let unmatched = node_at.get(&address).filter(|node| node.server_id(&region).is_none());
                 let its_nodes: Vec<_> =
                     nodes_of.get(&port.device_id).into_iter().flatten().copied().chain(unmatched).collect();
@@ -180,7 +207,7 @@ impl Observer {
     }
 
     /// A pair for more than the pods' range, as a VPN gateway has, says nothing about where a pod runs.
-    fn lets_pod_through(&self, port: &Port, (address, subnet): Place) -> bool {
+    fn lets_pod_through(&self, port: &Port, (address, subnet): MemberAddress) -> bool {
         let pod_ranges = &self.context.settings.cluster_cidrs;
         let mut pairs = port.allowed_address_pairs.iter().filter_map(AddressPair::cidr);
         port.fixed_ips.iter().any(|fixed| fixed.subnet_id == subnet)
@@ -235,6 +262,6 @@ impl Observer {
     }
 }
 
-fn place_of<'a>(member: &'a Member, found: &'a Found) -> Place<'a> {
+fn place_of<'a>(member: &'a Member, found: &'a Found) -> MemberAddress<'a> {
     (member.address, member.subnet_id.as_deref().unwrap_or(&found.balancer.vip_subnet_id))
 }

@@ -28,6 +28,16 @@ struct Address<'a> {
     plan: &'a mut Plan,
 }
 
+/// What ties a detached floating IP to the load balancer's Services, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tie {
+    PublishedByASharer,
+    LastInUse,
+    AskedFor,
+    Allocated,
+    Kept,
+}
+
 /// Returns the addresses to publish, one for each family, unless one of them is not settled yet.
 pub(super) fn plan(
     case: Case,
@@ -176,11 +186,13 @@ impl<'a> Address<'a> {
         if !floating_ip::is_ours(self.case, Some(self.found), ip) {
             return;
         }
-        let alone = tag::SERVICE.has(&ip.tags, subject.uid()) && self.found.peers.is_empty() && self.pinned().is_none();
-        let keep = wanted.keep_floating_ip || (floating_ip::is_kept(ip) && !alone);
+        // Removing the annotation ends the keeping only for the one Service that it was allocated for.
+        let decides_alone =
+            tag::SERVICE.has(&ip.tags, subject.uid()) && self.found.peers.is_empty() && self.pinned().is_none();
+        let keep = wanted.keep_floating_ip || (tag::is_kept(ip) && !decides_alone);
         // Only its tags find an address again once it is detached.
         let exchanging = self.pinned().is_some_and(|pinned| pinned != ip.address) && self.found.peers.is_empty();
-        let first_for = tag::SERVICE.first(&ip.tags).filter(|_| !exchanging || floating_ip::is_kept(ip));
+        let first_for = tag::SERVICE.first(&ip.tags).filter(|_| !exchanging || tag::is_kept(ip));
         let step = floating_ip::tag(self.case, ip, first_for.unwrap_or(subject.uid()), keep, Stage::Address);
         self.plan.steps.extend(step.map(|step| if exchanging { step.lane(floating_ip::lane()) } else { step }));
         if wanted.protected && !self.found.balancer.tags.iter().any(|tag| tag == tag::PROTECTED) {
@@ -303,26 +315,26 @@ impl<'a> Address<'a> {
         let rank = |ip: &FloatingIp| {
             let was_given = users().any(|user| tag::SERVICE.has(&ip.tags, user.uid()));
             if found.sharers().any(|sharer| sharer.subject.publishes(ip.address)) {
-                Some(0)
+                Some(Tie::PublishedByASharer)
             } else if self.was_last_in_use(ip) {
-                Some(1)
+                Some(Tie::LastInUse)
             } else if users().any(|user| user.service.requested_address() == Some(ip.address)) {
-                Some(2)
-            } else if was_given && !floating_ip::is_kept(ip) {
-                Some(3)
+                Some(Tie::AskedFor)
+            } else if was_given && !tag::is_kept(ip) {
+                Some(Tie::Allocated)
             } else {
-                (was_given && !rights::is_asked_for_by_another(self.case, ip.address)).then_some(4)
+                (was_given && !rights::is_asked_for_by_another(self.case, ip.address)).then_some(Tie::Kept)
             }
         };
         let detached = self.case.seen.floating_ips.iter().map(AsRef::as_ref).filter(|ip| !ip.is_attached());
-        let mut ranked: Vec<(u8, &FloatingIp)> = detached.filter_map(|ip| Some((rank(ip)?, ip))).collect();
+        let mut ranked: Vec<(Tie, &FloatingIp)> = detached.filter_map(|ip| Some((rank(ip)?, ip))).collect();
         ranked.sort_by_key(|(rank, ip)| (*rank, std::cmp::Reverse(ip.created_at)));
         ranked.into_iter().map(|(_, ip)| ip).find(|ip| rights::may_take(self.case, found, ip).is_ok())
     }
 
     fn attach(&mut self, ip: &FloatingIp) {
         let Case { subject, wanted, .. } = self.case;
-        if floating_ip::is_kept(ip) {
+        if tag::is_kept(ip) {
             self.plan.steps.extend(floating_ip::describe_as_kept(ip).filter(|_| !wanted.keep_floating_ip));
         } else if floating_ip::is_ours(self.case, Some(self.found), ip) {
             self.plan.steps.extend(floating_ip::tag(self.case, ip, subject.uid(), false, Stage::Address));
@@ -331,6 +343,9 @@ impl<'a> Address<'a> {
     }
 
     fn allocate(&mut self, network: &str, to: Option<(&str, IpAddr)>) {
+        if let Some(line) = &self.case.config.near_miss {
+            return self.plan.note(super::near_miss(line));
+        }
         match floating_ip::create(self.case, network, to, self.pinned()) {
             Ok(step) => self.plan.steps.push(step),
             Err(notice) => self.plan.note(notice),

@@ -62,7 +62,7 @@ pub(super) fn is_asked_for_by_another(case: Case, address: IpAddr) -> bool {
 pub(super) fn fate<'a>(case: Case<'a>, found: Option<&Found>, ip: &FloatingIp) -> Fate<'a> {
     let mut sharers = found.into_iter().flat_map(Found::sharers);
     let keeps = |other: &ServiceInfo| Wanted::parse(other, case.config).keeps_address();
-    if ip.tags.iter().any(|tag| tag == tag::KEPT) {
+    if tag::is_kept(ip) {
         return Fate::Keep("it was kept before".into());
     }
     if case.wanted.keeps_address()
@@ -81,11 +81,13 @@ pub(super) fn fate<'a>(case: Case<'a>, found: Option<&Found>, ip: &FloatingIp) -
 
 /// Whether the Service may attach a floating IP to its load balancer. The error ends a sentence about the address.
 pub(super) fn may_take(case: Case, found: &Found, ip: &FloatingIp) -> Result<(), String> {
-    let subject = case.subject;
-    let is_kept = ip.tags.iter().any(|tag| tag == tag::KEPT);
-    let is_published = subject.publishes(ip.address);
+    check_nobody_uses(case, found, ip)?;
+    check_nobody_owns(case, found, ip)
+}
+
+fn check_nobody_uses(case: Case, found: &Found, ip: &FloatingIp) -> Result<(), String> {
     if let Some(other) = outside_publisher(case, found, ip.address)
-        && (!is_published || ip.is_attached() || has_the_better_right(case, found, ip, other))
+        && (!has_served_at(case, found, ip) || ip.is_attached() || yields_to(case, found, ip, other))
     {
         return Err(format!("is in use by {}", other.id));
     }
@@ -95,28 +97,55 @@ pub(super) fn may_take(case: Case, found: &Found, ip: &FloatingIp) -> Result<(),
     if ip.router_id.as_ref().is_some_and(|router| !router.is_empty()) {
         return Err("has port forwardings".into());
     }
+    Ok(())
+}
+
+/// A kept address is free for whoever names it, once its Service has let it go.
+fn check_nobody_owns(case: Case, found: &Found, ip: &FloatingIp) -> Result<(), String> {
+    let (subject, is_kept) = (case.subject, tag::is_kept(ip));
     if let Holder::Another(owner) = subject.holder(&ip.tags)
         && !is_kept
     {
         return Err(format!("belongs to the cluster {owner}"));
     }
-    if is_published || tag::SERVICE.first(&ip.tags).is_none_or(|uid| uid == subject.uid()) {
+    if has_served_at(case, found, ip) || tag::SERVICE.first(&ip.tags).is_none_or(|uid| uid == subject.uid()) {
         return Ok(());
     }
     match allocated_for_another(case, ip) {
         Some(other) if is_sharer(found, other) => Ok(()),
         Some(other) if !is_kept || awaits_its_return(case, other) => Err(format!("belongs to {}", other.id)),
         Some(_) => Ok(()),
+        None if case.seen.taking_over => Ok(()),
         // Beside the original cluster, it may be loose only because its load balancer is being replaced.
-        None if !is_kept && subject.cluster.id_is_given && !case.seen.taking_over => {
+        None if (!is_kept && subject.cluster.id_is_given) || is_missed_elsewhere(case, found, ip) => {
             Err("was allocated for a Service that is not in this cluster; docs/ownership.md says more".into())
         }
         None => Ok(()),
     }
 }
 
-/// Both publish it, as when one leaves a share. The address stays with the share.
-fn has_the_better_right(case: Case, found: &Found, ip: &FloatingIp, other: &ServiceInfo) -> bool {
+/// Whether the Service publishes the address. Behind a hostname only an annotation says so, which counts for less than
+/// another Service's status or tag.
+fn has_served_at(case: Case, found: &Found, ip: &FloatingIp) -> bool {
+    let subject = case.subject;
+    if subject.service.has_in_its_status(ip.address) {
+        return true;
+    }
+    let is_shown_as_its = |other: &ServiceInfo| {
+        !is_sharer(found, other) && (other.has_in_its_status(ip.address) || tag::SERVICE.has(&ip.tags, &other.id.uid))
+    };
+    subject.publishes(ip.address) && (tag::SERVICE.has(&ip.tags, subject.uid()) || !others(case).any(is_shown_as_its))
+}
+
+/// The Service that it was allocated for still has a load balancer, and that has no address.
+fn is_missed_elsewhere(case: Case, found: &Found, ip: &FloatingIp) -> bool {
+    let Some(uid) = tag::SERVICE.first(&ip.tags) else { return false };
+    let mut others = case.seen.balancers.iter().filter(|balancer| balancer.id != found.balancer.id);
+    others.any(|balancer| tag::SERVICE.is_on(balancer, uid) && case.seen.floating_ip_on(balancer).is_none())
+}
+
+/// Whether `other` gets an address that both publish, as when one leaves a share. It stays with the share.
+fn yields_to(case: Case, found: &Found, ip: &FloatingIp, other: &ServiceInfo) -> bool {
     let (subject, seen) = (case.subject, case.seen);
     let is_elsewhere_too = |it: &Found| it.balancer.id != found.balancer.id && it.is_joined(subject, case.wanted);
     let asks_alone = other.asks_for(ip.address) && !subject.service.asks_for(ip.address);

@@ -13,7 +13,7 @@ use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::names::{Qualified, described_as_kept, described_service};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
-use crate::load_balancers::ownership::{self as tag, Holder};
+use crate::load_balancers::ownership::{self as tag, Holder, is_kept};
 use crate::load_balancers::wanted::FloatingSubnet;
 use crate::openstack::neutron::{FloatingIp, Tagged};
 use crate::openstack::octavia::LoadBalancer;
@@ -44,10 +44,6 @@ fn was_made_for(case: Case, balancer: &LoadBalancer, ip: &FloatingIp, pinned: bo
         None => !pinned,
     };
     afterwards && founder.is_some() && described_service(&ip.description) == founder.as_deref()
-}
-
-pub(super) fn is_kept(ip: &FloatingIp) -> bool {
-    ip.tags.iter().any(|tag| tag == tag::KEPT)
 }
 
 /// The step that makes the tags say for which Service it is and whether it is kept, unless they do.

@@ -32,7 +32,7 @@ use self::exposure::Reach;
 use self::inherited::Inherited;
 use self::layout::Layout;
 use self::step::{Action, Cause, Lane, Stage, Step};
-use super::annotations::{self as keys, Annotation};
+use super::annotations::{self as keys, Annotation, Setting};
 use super::capabilities::Capabilities;
 use super::notice::{self, Notice, note};
 use super::observed::{Found, Observed};
@@ -170,7 +170,7 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
     }
     if wanted.too_many_ports {
         plan.refuse_if_blocked();
-        return;
+        return close_if_internal(case, choice, plan);
     }
     if let Some(awaited) = choice.awaited {
         plan.waits_for.push(awaited.id.clone());
@@ -203,6 +203,15 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
     let arrived = plan.addresses.as_ref().is_some_and(|all| all.iter().all(|address| subject.publishes(*address)));
     if arrived && plan.is_quiet() {
         choice.others.iter().for_each(|other| removal::leave(case, other, plan));
+    }
+}
+
+/// The one edit that is applied to a Service whose ports are not read.
+fn close_if_internal(case: Case, choice: &choice::Choice, plan: &mut Plan) {
+    let present = choice.target.filter(|found| found.is_joined(case.subject, case.wanted));
+    if let Some(found) = present.filter(|_| case.wanted.internal == Setting::Is(true)) {
+        let layout = Layout::of(case, Some(found), plan);
+        address::plan(case, found, &layout, &mut Inherited::default(), plan);
     }
 }
 

@@ -48,20 +48,18 @@ pub fn report(
     let mut conditions = Vec::new();
     conditions.extend(ready(subject, plan, failures, now));
     // Behind a lock, notices are missing that have not ended.
-    let whole = plan.waits_for.is_empty() && !plan.removing && plan.unverified.is_none();
+    let is_complete = plan.waits_for.is_empty() && !plan.removing && plan.unverified.is_none();
     let said_before = existing(subject, CONFIGURED);
-    if whole || !failures.is_empty() || (said_before.is_none() && !notices.is_empty()) {
+    if is_complete || !failures.is_empty() || (said_before.is_none() && !notices.is_empty()) {
         conditions.push(configured(plan, &notices, left_out, now));
     } else {
-        // A standing complaint stays, so that it is not reported anew afterwards.
-        let says_all_is_well = said_before.is_some_and(|old| old.status == "True");
-        let is_worth_saying = says_all_is_well || (said_before.is_none() && plan.waits_for.is_empty());
-        if let Some(why) = plan.unverified.as_ref().filter(|_| is_worth_saying) {
-            conditions.push(pending(why, &earlier_advice(said_before), now));
+        conditions.extend(configured_while_unverified(plan, said_before, now));
+        let is_ready_to_remove = plan.removing && plan.waits_for.is_empty();
+        if !is_ready_to_remove {
+            notices.clear();
         }
-        notices.retain(|_| plan.removing && plan.waits_for.is_empty());
     }
-    conditions.extend(healthy(plan, now).filter(|_| whole));
+    conditions.extend(healthy(plan, now).filter(|_| is_complete));
     conditions.extend(plan.inherited.as_ref().map(|held| match held.as_str() {
         "{}" => condition(INHERITED, "False", "NothingHeldBack", held, now),
         _ => condition(INHERITED, "True", "HeldBack", held, now),
@@ -142,6 +140,16 @@ fn configured(plan: &Plan, notices: &[Notice], left_out: usize, now: Timestamp) 
         (Some(advice), None) => condition(CONFIGURED, "True", advice.reason, &lines.join("\n"), now),
         (None, None) => condition(CONFIGURED, "True", APPLIED, "every setting is in effect", now),
     }
+}
+
+/// A standing complaint stays, so that it is not reported anew afterwards.
+fn configured_while_unverified(plan: &Plan, said_before: Option<&Condition>, now: Timestamp) -> Option<Condition> {
+    let why = plan.unverified.as_ref()?;
+    let is_due = match said_before {
+        Some(old) => old.status == "True",
+        None => plan.waits_for.is_empty(),
+    };
+    is_due.then(|| pending(why, &earlier_advice(said_before), now))
 }
 
 /// Advice stays in the message, so that it is not reported anew afterwards.

@@ -20,8 +20,9 @@ pub struct Step {
     pub cause: Cause,
 }
 
-/// The order of steps: what restricts, what builds, what exposes, and last what cannot be undone. Members come before
-/// anything that could get stuck. A step that exposes is also not planned until the restrictions are seen in force.
+/// The order of steps. What restricts (`Close` to `Guard`) comes before what exposes (`Address`, `Build`), and members
+/// before anything that could get stuck. A step that exposes is also not planned until the restrictions are seen in
+/// force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Record,
@@ -85,7 +86,8 @@ pub enum Action {
         id: String,
         to: Option<(String, IpAddr)>,
     },
-    /// Detaches `old` and attaches `new`.
+    /// Detaches `old` and attaches `new`. If it stops half-way, the next plan has two attaches: `new`, and then `old`,
+    /// which is reached only when Neutron refuses the first.
     ExchangeFloatingIp {
         old: String,
         new: String,

@@ -182,3 +182,31 @@ def test_a_cluster_without_nodes_lets_a_service_go_only_where_its_load_balancer_
     daemon.write_cloud_conf(world.project.cloud_conf())
     world.until("the Service goes", lambda: not world.cluster.has_service("web"))
     assert world.project.leftovers() == []
+
+
+def test_new_machines_that_carry_on_with_a_clones_nodes_do_not_speak_for_the_originals(world, start):
+    start(MANAGED_GROUPS)
+    address = lb.serving(world)
+    second = clone.copy(world)
+    copy = world.daemon(NO_ROUTES, cluster=second, conf=MANAGED_GROUPS)
+    world.await_refreshes(1, copy)
+    machine = world.project.boot("drill")
+    second.api.patch("/api/v1/nodes/worker-0/status", {"status": {"nodeInfo": {"systemUUID": machine.id}}})
+    second.set_ready("worker-0", True)
+
+    second.delete_service("web")
+    says(world, second, "none is a Node of this cluster")
+    world.assert_settled()
+    assert copy.cloud_writes() == [] and lb.attached(world) == address
+
+
+def test_a_new_cluster_builds_nothing_in_a_project_that_has_none_of_its_servers(world):
+    server = world.project.boot("worker-0")
+    world.cluster.add_node("worker-0")
+    addresses = [{"type": "InternalIP", "address": server.ipv4}]
+    world.cluster.api.patch("/api/v1/nodes/worker-0/status", {"status": {"addresses": addresses}})
+    world.cluster.add_service("web")
+    daemon = world.daemon(NO_ROUTES, conf=world.new_project().cloud_conf())
+    says(world, world.cluster, "see none of this cluster's servers")
+    world.assert_settled()
+    assert daemon.cloud_writes() == []

@@ -68,7 +68,7 @@ fn snapshot() -> Snapshot {
 }
 
 fn judge<'a>(cluster: &'a Cluster, needs: &'a Needs, seen: &'a Snapshot) -> Judge<'a> {
-    Judge { cluster, needs, seen, teardown: false, taking_over: false, twin: None }
+    Judge { cluster, needs, seen, teardown: false, taking_over: false, clone_sign: None }
 }
 
 fn words(judge: &Judge) -> String {
@@ -168,7 +168,7 @@ fn what_serves_others_is_never_an_orphan() {
 }
 
 #[test]
-fn beside_a_twin_only_what_serves_our_own_nodes_is_an_orphan() {
+fn beside_a_clone_only_what_serves_our_own_nodes_is_an_orphan() {
     let (cluster, needs) = (cluster(), Needs::default());
     for (members, expected) in [("unused", "Lookalike"), ("reporting", "Orphan")] {
         let seen = Snapshot {
@@ -177,7 +177,7 @@ fn beside_a_twin_only_what_serves_our_own_nodes_is_an_orphan() {
             targets: [(ID.to_owned(), targets(members))].into(),
             ..Snapshot::default()
         };
-        let found = words(&Judge { twin: Some("a sign"), ..judge(&cluster, &needs, &seen) });
+        let found = words(&Judge { clone_sign: Some("a sign"), ..judge(&cluster, &needs, &seen) });
         assert_eq!(found, format!("{expected} LoadBalancer, Lookalike FloatingIp"));
     }
 }

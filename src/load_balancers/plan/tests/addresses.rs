@@ -1,5 +1,7 @@
 //! Which floating IPs are released, kept, taken and exchanged.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::fixture::*;
@@ -101,6 +103,14 @@ fn a_service_takes_only_an_address_that_is_nobody_elses() {
                 &[EXCHANGE],
             ),
             (
+                "kept by another cluster, whose load balancer is without an address",
+                |it| {
+                    it.add_floating_ip(OTHER, &["occm.owner=them", "occm.service=theirs", "occm.kept"]);
+                    it.seen.balancers = vec![Arc::new(from(json!({"id": "new", "tags": ["occm.service=theirs"]})))];
+                },
+                &[],
+            ),
+            (
                 "published by a Service whose load balancer is being replaced",
                 |it| {
                     it.add_floating_ip(OTHER, &[]);
@@ -173,4 +183,16 @@ fn an_address_on_a_brought_port_is_not_published_a_second_time() {
     fixture.add_service(publishing(OWN, other(json!({}))));
     assert_eq!(fixture.plan().addresses, None);
     fixture.assert_says("but Service bank/other publishes it");
+}
+
+#[test]
+fn an_annotation_does_not_make_another_services_address_ones_own() {
+    let mut fixture = Fixture::new(json!({"hostname": "web.example.org"}), json!({})).built();
+    fixture.service.ingress = from(json!([{"hostname": "web.example.org"}]));
+    fixture.annotate("load-balancer-address", OTHER);
+    fixture.ask_for(OTHER);
+    fixture.add_floating_ip(OTHER, OF_THE_OTHER);
+    fixture.add_service(publishing(OTHER, other(json!({}))));
+    assert_eq!(fixture.steps(), [""; 0]);
+    fixture.assert_says("is in use by Service bank/other");
 }

@@ -25,6 +25,11 @@ fn a_service_that_is_turning_internal_opens_nothing_while_it_is_public() {
         turning,
         &[
             ("a new port", add_port, &[RELEASE]),
+            (
+                "too many ports to read",
+                |it| it.service.spec.ports = from((1..=501).map(|port| json!({"port": port})).collect()),
+                &[RELEASE],
+            ),
             ("no more ranges", |it| it.restrict_to(&[]), &[RELEASE]),
             ("narrower ranges", |it| it.restrict_to(&["198.51.100.0/25"]), &[RELEASE, "update listener TCP/80"]),
             (
@@ -106,6 +111,8 @@ fn a_near_miss_in_cloud_conf_holds_back_only_new_public_addresses() {
     let mut serving = with_near_miss(Fixture::plain().built());
     serving.floating_ip().port_id = None;
     assert_eq!(serving.steps(), ["attach floating IP 192.0.2.1"]);
+    serving.seen.floating_ips.clear();
+    assert_eq!(serving.steps(), [""; 0]);
 }
 
 #[test]

@@ -1,0 +1,106 @@
+//! Finds the Nodes that a Service's selector chooses, and their ports.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use futures::{StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
+
+use super::Observer;
+use crate::kubernetes::node::NodeInfo;
+use crate::load_balancers::Fault;
+use crate::load_balancers::observed::{Host, Observed};
+use crate::load_balancers::subject::Subject;
+use crate::load_balancers::wanted::{Selector, Wanted};
+use crate::openstack::neutron::Port;
+
+const READS_AT_ONCE: usize = 8;
+
+/// The hosts of each selector, so that a pass does not walk all Nodes for each step.
+#[derive(Default)]
+pub(super) struct Selections {
+    /// The count of Node changes and the region that they hold for.
+    basis: (u64, String),
+    hosts: HashMap<Selector, Vec<Host>>,
+    by_address: Option<Arc<HashMap<IpAddr, Arc<NodeInfo>>>>,
+}
+
+impl Observer {
+    fn selections(&self, region: &str) -> MutexGuard<'_, Selections> {
+        let mut known = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
+        let basis = (self.context.nodes.changes(), region.to_owned());
+        if known.basis != basis {
+            *known = Selections { basis, ..Selections::default() };
+        }
+        known
+    }
+
+    pub(super) fn select(&self, selector: &Selector, region: &str) -> Vec<Host> {
+        let select = || Host::select(&self.context.nodes.all(), selector, region);
+        self.selections(region).hosts.entry(selector.clone()).or_insert_with(select).clone()
+    }
+
+    pub(super) fn nodes_by_address(&self) -> Arc<HashMap<IpAddr, Arc<NodeInfo>>> {
+        let index = || {
+            let mut nodes = self.context.nodes.all();
+            // Of two Nodes of one server, the one that has a kubelet is inserted last.
+            nodes.sort_by_key(|node| !node.silent);
+            let mut by_address = HashMap::new();
+            for node in &nodes {
+                by_address.extend(node.ips("InternalIP").chain(node.ips("ExternalIP")).map(|ip| (ip, node.clone())));
+            }
+            Arc::new(by_address)
+        };
+        self.selections(&self.context.cloud.region()).by_address.get_or_insert_with(index).clone()
+    }
+
+    /// When a new server carries on with a Node, the old server's address may pass to a stranger.
+    fn has_a_former_servers_address(&self, host: &Host, region: &str) -> bool {
+        let compute = &self.context.compute;
+        let Some(successor) = compute.successor_of(&host.node, region) else { return false };
+        let ports = compute.ports.get(&successor).unwrap_or_default();
+        let has = |address| ports.ports.iter().any(|port| port.subnet_of(address).is_some());
+        !host.addresses().into_iter().flatten().any(has)
+    }
+
+    pub(super) async fn find_hosts(
+        &self,
+        subject: &Subject,
+        wanted: &Wanted,
+        seen: &mut Observed,
+    ) -> Result<(), Fault> {
+        let (compute, region) = (&self.context.compute, self.context.cloud.region());
+        seen.hosts = self.select(&wanted.selector, &region);
+        seen.hosts.retain(|host| !self.has_a_former_servers_address(host, &region));
+        let networks = &wanted.networks;
+        let needs_ports =
+            self.config.manage_security_groups || (networks.member_subnet.is_none() && networks.vip_network.is_none());
+        let recently = Timestamp::now().checked_sub(self.context.settings.resync_period * 2).unwrap_or_default();
+        let mut unread = Vec::new();
+        for host in &mut seen.hosts {
+            let Some(server) = host.node.server_id(&region) else { continue };
+            host.server_gone =
+                host.leaving && compute.servers.listed().is_some() && compute.servers.get(server).is_none();
+            // An older Node whose ports were not in the last list has none, and asking again would find nothing.
+            let is_new = host.node.created > recently || compute.ports.listed().is_none();
+            if needs_ports && is_new && compute.ports.get(server).is_none() {
+                unread.push(server.to_owned());
+            }
+        }
+        if !needs_ports {
+            return Ok(());
+        }
+        let reads = stream::iter(unread).map(|server| async move { compute.read_ports(&server).await.map(drop) });
+        reads.buffer_unordered(READS_AT_ONCE).try_collect::<()>().await?;
+        for host in &mut seen.hosts {
+            host.ports = host.node.server_id(&region).and_then(|server| compute.ports.get(server));
+        }
+        let own = seen.security_groups.iter().find(|group| group.name == subject.names.security_group);
+        if let Some(group) = own.filter(|_| self.config.manage_security_groups) {
+            let holds = |port: &&Port| port.security_groups.contains(&group.id);
+            seen.group_holders = compute.ports.all().iter().flat_map(|it| &it.ports).filter(holds).cloned().collect();
+        }
+        Ok(())
+    }
+}
