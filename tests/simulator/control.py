@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, replace
 
+from . import journal
 from .faults import ACTIONS, Fault
 from .octavia import lifecycle
 from .server import Reply
@@ -18,6 +19,19 @@ def requests(request: Request) -> Reply:
     if request.flag("bodies"):
         return Reply(200, [shown(call) | {"body": json.loads(call.get("_body", "null"))} for call in calls])
     return Reply(200, [shown(call) for call in calls])
+
+
+@routes.on("POST", "/journal", public=True)
+def start_journal(request: Request) -> Reply:
+    journal.start(request.state)
+    return Reply(200, {})
+
+
+@routes.on("GET", "/journal", public=True)
+def read_journal(request: Request) -> Reply:
+    if request.state.journal is None:
+        raise Refusal(409, "no journal is kept; start one with POST /journal")
+    return Reply(200, request.state.journal)
 
 
 @routes.on("GET", "/behaviour", public=True)

@@ -6,7 +6,7 @@ import time
 import traceback
 from urllib.parse import parse_qs
 
-from . import barbican, control, keystone, neutron, nova, octavia
+from . import barbican, control, journal, keystone, neutron, nova, octavia
 from .server import Message, Reply
 from .state import PREFIXES, Json, State, new_id
 from .web import Refusal, Request
@@ -48,6 +48,8 @@ class Gateway:
             "applied": False,
             "answered": None,
         }
+        if token := state.tokens.get(message.headers.get("x-auth-token", "")):
+            call["project_id"] = token.project_id
         if message.body and service in ("nova", "neutron", "octavia"):
             call["_body"] = message.body
         is_write = message.method != "GET" and service != "keystone"
@@ -84,5 +86,9 @@ def _serve(request: Request, message: Message, call: Json) -> Reply:
         traceback.print_exc()
         call["refusal"] = f"The simulator failed: {error!r}"
         return Refusal(500, call["refusal"]).reply(request.service)
+    finally:
+        # A refused create can leave a port behind.
+        if message.method != "GET":
+            journal.note(request.state, call.get("request_id"))
     call["applied"] = reply.status < 300
     return reply

@@ -65,6 +65,9 @@ class State:
         self.quotas: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self.requests: list[Json] = []
         self.faults: list[Any] = []
+        # Kept only on request, because each entry costs a pass over all records.
+        self.journal: list[Json] | None = None
+        self.journalled: dict[tuple[str, str], bytes] = {}
         self.random = random.Random()
         # Indexes that keep a listing of 15,000 servers linear.
         self.ports_of_device: defaultdict[str, dict[str, Json]] = defaultdict(dict)

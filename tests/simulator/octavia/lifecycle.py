@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from .. import journal
 from ..state import Json, State, timestamp
 from ..web import Refusal
 from . import vip
@@ -76,6 +77,7 @@ def begin(state: State, load_balancer: Json, subjects: Sequence[Json], pool: Jso
         if load_balancer.get("_finish") is finish:
             del load_balancer["_finish"]
             _finish(state, load_balancer, subjects, bystanders)
+            journal.note(state, None)
 
     load_balancer["_finish"] = finish
     delay = delays.get(load_balancer["provisioning_status"], behaviour.update_delay)
