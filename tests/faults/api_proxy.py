@@ -6,6 +6,7 @@ import select
 import socket
 import ssl
 import threading
+import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPException, HTTPResponse, HTTPSConnection
@@ -51,13 +52,15 @@ def _status(code: int, reason: str, message: str) -> Json:
 
 
 class ApiProxy(ThreadingHTTPServer):
-    def __init__(self, plane: ControlPlane) -> None:
+    def __init__(self, plane: ControlPlane, delays: list[tuple[float, float]]) -> None:
+        """Adds to `delays` the start and the end of each time that it holds the daemon up."""
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"https://127.0.0.1:{self.server_address[1]}"
         self.rules: list[Rule] = []
         self.lock = threading.Lock()
         self.watches: set[socket.socket] = set()
-        self.withholding = False
+        self.withheld_since: float | None = None
+        self.delays = delays
         self._target_port = urlsplit(plane.url).port
         self._trust = ssl.create_default_context(cafile=plane.ca_file)
         self._identity = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -70,12 +73,13 @@ class ApiProxy(ThreadingHTTPServer):
 
     def withhold_events(self) -> None:
         """Watches stay open and deliver nothing, until `expire_watches`."""
-        self.withholding = True
+        self.withheld_since = time.time()
 
     def expire_watches(self) -> int:
         """Ends each watch as the API server does when its history is gone. Returns how many there were."""
         with self.lock:
-            watches, self.watches, self.withholding = self.watches, set(), False
+            self.delays.append((self.withheld_since or time.time(), time.time()))
+            watches, self.watches, self.withheld_since = self.watches, set(), None
             for watch in watches:
                 # Below TLS, which belongs to the watch's own thread. This wakes it.
                 with suppress(OSError):
@@ -118,6 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._reply(response.status, response.read(), response.getheader("Content-Type", ""))
             return
+        self.server.delays.append((time.time(), time.time()))
         if rule.applied:
             self._forward(body).read()
         if rule.action == "error":
@@ -157,7 +162,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.watches.add(source)
         with suppress(OSError, HTTPException):
             for event in iter(response.readline, b""):
-                if not server.withholding and source in server.watches:
+                if not server.withheld_since and source in server.watches:
                     self._send_chunk(event)
         with server.lock:
             expired = source not in server.watches

@@ -1,23 +1,17 @@
-"""A random history of edits, outside drift and faults. The seed fixes the choices, though not the daemon's timing."""
+"""What befalls the Nodes, the cloud and the daemon. Each method is a move, and returns what it did."""
 
-import random
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import Any
+from random import Random
 
-from harness import ApiError, Json
+from harness import ApiError, Daemon, Json, Worker
 
 from .api_proxy import OBJECT_WRITES, Rule
-from .bystanders import MALFORMED_SERVICE
-from .end_state import EXCLUDED, INTERNAL, PREFIX
-from .invariants import ALWAYS_GUARDED, ALWAYS_INTERNAL
+from .end_state import EXCLUDED
 from .scene import Scene
 from .snapshot import Snapshot
 
-_PORTS: list[int | str | Json] = [80, 443, 8080, "53/UDP"]
-_RANGES = (["192.0.2.0/24"], ["192.0.2.0/24", "198.51.100.0/24"])
 _FAULTS: list[Json] = [
     {"status": 503},
     {"status": 500, "applied": True},
@@ -28,78 +22,17 @@ _FAULTS: list[Json] = [
 ]
 
 
-class History:
-    def __init__(self, scene: Scene, seed: int) -> None:
+class Disturbances:
+    def __init__(self, scene: Scene, random: Random, daemon: Daemon) -> None:
         self.scene, self.cluster, self.project = scene, scene.cluster, scene.project
-        self.random = random.Random(seed)
-        self.daemon = scene.daemon(proxied=True)
-        self.services: list[str] = []
+        self.random, self.daemon = random, daemon
+        self._departed: list[Worker] = []
         self._serials = count()
 
-    def play(self, steps: int) -> None:
-        moves: dict[Callable[[], object], int] = {
-            self.add_service: 3,
-            self.edit_service: 8,
-            self.delete_service: 2,
-            self.join_node: 2,
-            self.disturb_node: 3,
-            self.drift: 5,
-            self.cloud_fault: 3,
-            self.kubernetes_fault: 1,
-            self.crash: 2,
-        }
-        self.add_service()
-        self.scene.converge()
-        for step in range(steps):
-            [move] = self.random.choices(list(moves), list(moves.values()))
-            print(f"{time.strftime('%X')} {step} {move.__name__} {move() or ''}")
-            # Short enough that most moves land in the middle of the work on earlier ones.
-            time.sleep(self.random.choice((0, 0.05, 0.2, 0.6)))
+    def end(self) -> None:
+        """The running server of a Node that the daemon did not see leave rightly keeps its route, so those go too."""
         self.scene.heal()
-
-    def _ports(self) -> list[int | str | Json]:
-        return self.random.sample(_PORTS, self.random.randint(1, 3))
-
-    def add_service(self) -> object:
-        kind = self.random.choice(("app", "app", ALWAYS_INTERNAL, ALWAYS_GUARDED))
-        self.services.append(name := f"{kind}-{next(self._serials)}")
-        ranges = _RANGES[0] if kind == ALWAYS_GUARDED else None
-        annotations = {INTERNAL: "true"} if kind == ALWAYS_INTERNAL else None
-        self.cluster.add_service(name, self._ports(), annotations, loadBalancerSourceRanges=ranges)
-        return name
-
-    def edit_service(self) -> object:
-        if not self.services:
-            return self.add_service()
-        pick, name = self.random.choice, self.random.choice(self.services)
-        edits: list[dict[str, Any]] = [
-            {"ports": self._ports()},
-            {"ports": self._ports()},
-            {"sessionAffinity": pick(("ClientIP", "None"))},
-            {"type": pick(("NodePort", "LoadBalancer", "LoadBalancer"))},
-            {"loadBalancerSourceRanges": pick(_RANGES if name.startswith(ALWAYS_GUARDED) else (*_RANGES, None))},
-            {"annotations": {PREFIX + "proxy-protocol": pick(("v2", None))}},
-            {"annotations": {PREFIX + "enable-health-monitor": pick(("true", None))}},
-            {"annotations": {PREFIX + "connection-limit": pick(("100", None))}},
-            {"annotations": {INTERNAL: "true" if name.startswith(ALWAYS_INTERNAL) else pick(("true", None))}},
-        ]
-        edit = pick(edits)
-        self.scene.facts.address_changes[name] += "type" in edit or INTERNAL in edit.get("annotations", {})
-        try:
-            self.cluster.edit_service(name, **edit)
-        except ApiError as error:
-            # Kubernetes allows source ranges only on a Service of type LoadBalancer.
-            if error.status != 422:
-                raise
-            return f"{name} {edit}, refused"
-        return f"{name} {edit}"
-
-    def delete_service(self) -> object:
-        if not self.services:
-            return None
-        self.services.remove(name := self.random.choice(self.services))
-        self.scene.delete_service(name)
-        return name
+        self.project.delete(*(worker.server for worker in self._departed))
 
     def join_node(self) -> object:
         self.scene.join(name := f"node-{next(self._serials)}")
@@ -112,10 +45,11 @@ class History:
             return self.join_node()
         name, how = self.random.choice(names), self.random.choice(("exclude", "include", "delete", "lose server"))
         if how == "delete":
-            self.cluster.delete_node(scene.workers.pop(name).name)
+            self._departed.append(scene.workers.pop(name))
+            self.cluster.delete_node(name)
         elif how == "lose server":
             # A Node that was never matched to its server is rightly kept for ever.
-            scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name))
+            scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name), scene.patience)
             scene.lose_server(name)
         else:
             self.cluster.patch_node(name, {"metadata": {"labels": {EXCLUDED: "" if how == "exclude" else None}}})
@@ -160,12 +94,9 @@ class History:
         if not candidates:
             return f"{kind}, of which there is none"
         target = candidates[int(position * len(candidates))]
-        if kind in ("balancer", "address"):
-            for name in now.services.keys() - {MALFORMED_SERVICE}:
-                self.scene.facts.address_changes[name] += f"default/{name} " in target["description"]
         with suppress(ApiError):
             apply(target)
-            return f"{kind} {target.get('name') or target.get('description') or target}"
+            return f"{kind} {target.get('floating_ip_address') or target.get('name') or target.get('id') or target}"
         return f"{kind}, refused"
 
     def cloud_fault(self) -> object:
@@ -180,6 +111,7 @@ class History:
             return f"{proxy.expire_watches()} watches expire"
         return proxy.add(Rule(OBJECT_WRITES, "error", applied=self.random.random() < 0.5, times=2))
 
-    def crash(self) -> None:
+    def crash(self) -> object:
         self.daemon.kill()
         self.daemon.start()
+        return self.daemon.name

@@ -1,65 +1,58 @@
-"""The ten invariants of docs/architecture.md, judged from outside: by the two request logs and the end state."""
+"""The invariants of docs/architecture.md that can be judged from outside. README.md says what each check covers."""
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any
 
-from harness import Cluster, Json, World
+from harness import Cluster, World
 
-from .bystanders import FOREIGN_NODE, MALFORMED_KEY, MALFORMED_SERVICE, UNMATCHED_NODE, Bystanders
+from . import addresses, exposure, identity
+from .bystanders import FOREIGN_NODE, MALFORMED_KEY, MALFORMED_SERVICE, UNMATCHED_NODE
 from .end_state import EndState
+from .facts import Facts
+from .recording import Recording, show
 from .snapshot import Snapshot
 
-# Services whose names start like this are restricted from their first moment to their last.
-ALWAYS_INTERNAL = "internal"
-ALWAYS_GUARDED = "guarded"
 _CREATES = re.compile(r"/(loadbalancers|floatingips|security-groups)$")
-
-
-@dataclass
-class Facts:
-    """What the scenario did that the logs do not show."""
-
-    bystanders: Bystanders
-    servers: dict[str, str] = field(default_factory=dict)
-    """The id of the server behind each Node that ever joined."""
-    address_changes: Counter[str] = field(default_factory=Counter)
-    """For each Service, how often the scenario gave it a reason to get another address."""
+_MOST_SHOWN = 6
 
 
 class Checker:
     def __init__(self, world: World, facts: Facts) -> None:
         self.world, self.facts = world, facts
-        self.kubernetes = world.cluster.calls()
-        agents = [daemon.user_agent for daemon in world.daemons]
-        calls: list[Json] = world.simulator.get("/requests", bodies=1)
-        self.calls = [call for call in calls if any(agent in call["user_agent"] for agent in agents)]
-        self.writes = [call for call in self.calls if call["method"] != "GET" and call["service"] != "keystone"]
+        self.recording = recording = Recording(world, facts)
+        self.kubernetes, self.calls, self.writes = recording.kubernetes, recording.calls, recording.writes
         self.now = Snapshot.take(world)
 
     def broken_by_history(self) -> list[str]:
-        """The invariants that hold at every moment, also in the middle of the work."""
-        return _labelled(
-            {
-                "INV-1 only ours": self._only_ours(),
-                "INV-2 fresh before fatal": self._fresh_before_fatal(),
-                "INV-3 nothing live is taken for gone": self._nothing_live_is_removed(),
-                "INV-4 no address changes": self._addresses_stay(),
-                "INV-5 fail closed": self._fail_closed(),
-                "INV-8 one writer": self._one_writer(),
-                "INV-10 no secret is shown": self._no_secrets(),
-            }
-        )
+        return _labelled(self.checks())
+
+    def checks(self) -> dict[str, Iterator[str]]:
+        """What must hold at every moment, also in the middle of the work."""
+        recording = self.recording
+        return {
+            "INV-1 bystanders are left alone": self._only_ours(),
+            "INV-1 a twin leaves the original alone": identity.twin_trespasses(recording),
+            "INV-1 the original leaves a twin alone": identity.original_trespasses(recording),
+            "INV-2 fresh before fatal": self._fresh_before_fatal(),
+            "INV-2 nothing live is taken for gone": self._nothing_live_is_removed(),
+            "INV-3 right project": identity.done_in_wrong_project(recording, self.world.project.id),
+            "INV-5 a malformed restriction builds nothing": self._fail_closed(),
+            "INV-7 no address is kept unasked": addresses.kept_unasked(recording),
+            "INV-8 one writer": self._one_writer(),
+            "INV-10 no secret is shown": self._no_secrets(),
+            "INV-11 no wanted address is released": addresses.released_while_wanted(recording),
+            "INV-12 no address is published twice": addresses.published_twice(recording),
+            "INV-13 never more open than asked": exposure.opened_unasked(recording),
+            "No address changes unasked": addresses.changed_unasked(recording),
+        }
 
     def _only_ours(self) -> Iterator[str]:
         yield from self.facts.bystanders.harm(self.now)
         for call in self.writes:
             if self.facts.bystanders.ids.intersection(call["path"].split("/")):
-                yield f"{_show(call)} aims at someone else's resource"
+                yield f"{show(call)} aims at someone else's resource"
 
     def _fresh_before_fatal(self) -> Iterator[str]:
         for deletion in self.kubernetes:
@@ -79,14 +72,16 @@ class Checker:
                 [fields] = call["body"].values()
                 key = (call["path"], fields.get("name") or fields.get("description", ""))
                 if looked.get(call["path"], 0) <= doubtful.pop(key, 0):
-                    yield f"{_show(call)} was sent without a look at what exists"
+                    yield f"{show(call)} was sent without a look at what exists"
                 if not 400 <= call["status"] < 500:
                     doubtful[key] = call["time"]
 
     def _nothing_live_is_removed(self) -> Iterator[str]:
-        for name in (call.name for call in self.kubernetes if (call.verb, call.resource) == ("delete", "nodes")):
-            if self.facts.servers.get(name) in (None, *self.now.cloud["servers"]):
-                yield f"Node {name} was deleted, although no server of its is gone"
+        steps = self.recording.steps
+        gone = {server["id"]: step.time for step in steps for server in step.deleted("servers")}
+        for deletion in (call for call in self.kubernetes if (call.verb, call.resource) == ("delete", "nodes")):
+            if gone.get(self.facts.servers.get(deletion.name), deletion.time) >= deletion.time:
+                yield f"Node {deletion.name} was deleted, although no server of its was gone"
         # No pod CIDR is used twice, so a Node that has one now has had it all along.
         live = {
             node["spec"].get("podCIDR")
@@ -98,31 +93,15 @@ class Checker:
                 call["body"]["router"]["routes"] if call["path"].endswith("remove_extraroutes") and call["body"] else []
             )
             if any(route["destination"] in live for route in removed):
-                yield f"{_show(call)} removes the route of a live Node"
+                yield f"{show(call)} removes the route of a live Node"
             if call["method"] == "PUT" and call["body"] == {"members": []}:
-                yield f"{_show(call)} empties a pool"
-
-    def _addresses_stay(self) -> Iterator[str]:
-        published: dict[str, list[str]] = {}
-        for call in self.kubernetes:
-            if call.resource == "services/status" and call.status == 200:
-                published.setdefault(call.name, []).extend(_values(call.body, "ip"))
-        for name, addresses in published.items():
-            if len(list(groupby(addresses))) > 1 + self.facts.address_changes[name]:
-                yield f"Service {name} went through {[address for address, _ in groupby(addresses)]}"
+                yield f"{show(call)} empties a pool"
 
     def _fail_closed(self) -> Iterator[str]:
-        guarded = {one["id"] for one in self.now.where("listeners") if f"_default_{ALWAYS_GUARDED}" in one["name"]}
         for call in self.writes:
-            body = call["body"] or {}
-            if re.search(f"default[/_]({ALWAYS_INTERNAL}|{MALFORMED_SERVICE})", json.dumps(body.get("floatingip"))):
-                yield f"{_show(call)} makes an internal Service public"
-            listeners = body.get("loadbalancer", {}).get("listeners") or [body.get("listener", {})]
-            for listener in listeners:
-                creating = call["method"] == "POST" and f"_default_{ALWAYS_GUARDED}" in listener.get("name", "")
-                changing = "allowed_cidrs" in listener and call["path"].rpartition("/")[2] in guarded
-                if (creating or changing) and "0.0.0.0/0" in (listener.get("allowed_cidrs") or ["0.0.0.0/0"]):
-                    yield f"{_show(call)} opens a Service with source ranges to everyone"
+            is_exposing = call["method"] == "POST" and call["path"].endswith(("/loadbalancers", "/floatingips"))
+            if is_exposing and re.search(f"default[/_]{MALFORMED_SERVICE}", json.dumps(call["body"])):
+                yield f"{show(call)} builds for the Service whose internal annotation is malformed"
 
     def _one_writer(self) -> Iterator[str]:
         daemons = [daemon for daemon in self.world.daemons if "--leader-elect=false" not in daemon.flags]
@@ -133,7 +112,7 @@ class Checker:
             if call.resource == "leases" and call.verb in ("create", "update") and call.status < 300
         )
         for daemon in daemons:
-            writes = [(call["time"], _show(call)) for call in self.writes if daemon.user_agent in call["user_agent"]]
+            writes = [(call["time"], show(call)) for call in self.writes if daemon.user_agent in call["user_agent"]]
             writes += [(call.time, repr(call)) for call in daemon.kubernetes_writes() if not _is_about_lease(call.body)]
             for time, write in writes:
                 holder = next((name for renewed, name in reversed(renewals) if renewed <= time), "nobody")
@@ -150,14 +129,16 @@ class Checker:
 
 def unfinished(world: World, facts: Facts) -> list[str]:
     """The invariants that hold once the work is done. INV-6, that it then stays quiet, is `World.assert_settled`."""
+    return _labelled(end_checks(world, facts))
+
+
+def end_checks(world: World, facts: Facts) -> dict[str, Iterator[str]]:
     now = Snapshot.take(world)
-    return _labelled(
-        {
-            "INV-7 converges with no duplicate and no leak": iter(EndState(now, facts.bystanders).differences()),
-            "INV-9 a bad object harms only itself": _bad_objects_are_left_alone(now),
-            "INV-10 errors reach the operator": _bad_objects_are_reported(world.cluster, now),
-        }
-    )
+    return {
+        "INV-7 converges with no duplicate and no leak": iter(EndState(now, facts).differences()),
+        "INV-9 a bad object harms only itself": _bad_objects_are_left_alone(now),
+        "INV-10 errors reach the operator": _bad_objects_are_reported(world.cluster, now),
+    }
 
 
 def _bad_objects_are_left_alone(now: Snapshot) -> Iterator[str]:
@@ -178,11 +159,13 @@ def _bad_objects_are_reported(cluster: Cluster, now: Snapshot) -> Iterator[str]:
 
 
 def _labelled(findings: dict[str, Iterator[str]]) -> list[str]:
-    return [f"{label}: {finding}" for label, found in findings.items() for finding in found]
-
-
-def _show(call: Json) -> str:
-    return f"{call['method']} {call['path']} {json.dumps(call['body'])[:300]}"
+    lines = []
+    for label, check in findings.items():
+        found = list(check)
+        lines += [f"{label}: {finding}" for finding in found[:_MOST_SHOWN]]
+        if len(found) > _MOST_SHOWN:
+            lines.append(f"{label}: and {len(found) - _MOST_SHOWN} more")
+    return lines
 
 
 def _is_about_lease(body: Any) -> bool:

@@ -8,7 +8,10 @@ from harness.waiting import PATIENCE
 
 from .api_proxy import ApiProxy
 from .bystanders import Bystanders
-from .invariants import Checker, Facts, unfinished
+from .facts import Facts
+from .invariants import Checker, unfinished
+from .service_log import ServiceLog
+from .timeline import timeline
 
 _FLAGS = ("--cloud-resync-period=1s", "--node-monitor-period=500ms", "--openstack-api-qps=200", "--v=4")
 _CONF: Sections = {
@@ -21,18 +24,21 @@ class Scene:
     def __init__(self, world: World) -> None:
         self.world, self.cluster, self.project = world, world.cluster, world.project
         self.project.behave(create_delay=0.1, update_delay=0.03, delete_delay=0.03)
-        self.facts = Facts(Bystanders(world))
+        self.facts = Facts(Bystanders(world), ServiceLog(self.cluster))
+        world.simulator.post("/journal")
+        self.patience = PATIENCE
         self.workers: dict[str, Worker] = {}
         self.proxies: dict[Daemon, ApiProxy] = {}
         self.join("worker-0", "worker-1")
 
     def close(self) -> None:
+        self.facts.service_log.close()
         for proxy in self.proxies.values():
             proxy.close()
 
     def daemon(self, *flags: str, conf: Sections | None = None, proxied: bool = False, **options: Any) -> Daemon:
         """With `proxied`, it reaches Kubernetes through `proxies[daemon]`."""
-        proxy = ApiProxy(self.cluster.plane) if proxied else None
+        proxy = ApiProxy(self.cluster.plane, self.facts.delays) if proxied else None
         options = {"api_server": proxy and proxy.url} | options
         daemon = self.world.daemon(*_FLAGS, *flags, conf=cloud_conf.merge(_CONF, conf or {}), **options)
         if proxy:
@@ -49,10 +55,6 @@ class Scene:
     def lose_server(self, name: str) -> None:
         self.project.delete(self.workers.pop(name).server)
         self.cluster.set_ready(name, False)
-
-    def delete_service(self, name: str) -> None:
-        self.facts.address_changes[name] += 1
-        self.cluster.delete_service(name)
 
     # Faults of the cloud
 
@@ -72,7 +74,7 @@ class Scene:
     def is_finished(self) -> bool:
         return not unfinished(self.world, self.facts)
 
-    def converge(self, timeout: float = PATIENCE) -> None:
+    def converge(self) -> None:
         """Waits for the end state. If it does not come, what was done wrong on the way is reported first."""
         __tracebackhide__ = True
 
@@ -82,21 +84,28 @@ class Scene:
             return True
 
         try:
-            self.world.until("the end state", finished, timeout)
-        except TimeoutError:
-            self.check_history()
-            raise
+            self.world.until("the end state", finished, self.patience)
+        except TimeoutError as error:
+            left = str(error)
+        else:
+            return
+        self.check_history(left)
 
-    def check_history(self) -> None:
+    def check_history(self, *also: str) -> None:
+        """Fails if an invariant was broken at any moment so far, or if there is `also` something else to report."""
         __tracebackhide__ = True
-        broken = Checker(self.world, self.facts).broken_by_history()
-        assert not broken, "\n" + "\n".join(broken)
+        checker = Checker(self.world, self.facts)
+        if broken := [*checker.broken_by_history(), *also]:
+            path = self.world.dir / "timeline"
+            path.write_text(timeline(checker.recording))
+            raise AssertionError("\n".join(["", *broken, f"Every edit and write is in {path}"]))
 
     def check(self, *daemons: Daemon) -> None:
-        """All ten invariants."""
+        """The end state comes and lasts, the writes stop, and no invariant was broken on the way."""
         __tracebackhide__ = True
         self.converge()
-        self.world.assert_settled(*daemons)
-        left = unfinished(self.world, self.facts)
-        assert not left, "the end state did not last:\n" + "\n".join(left)
-        self.check_history()
+        try:
+            self.world.assert_settled(*daemons)
+        except AssertionError as error:
+            self.check_history(f"INV-6 settled means no writes: {error}")
+        self.check_history(*(f"it did not last: {left}" for left in unfinished(self.world, self.facts)))

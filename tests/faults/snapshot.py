@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from harness import Json, World
 
+from .services import name_of
+
 _TABLES = [
     *("loadbalancers", "listeners", "pools", "members", "healthmonitors"),
     *("servers", "ports", "routers", "floatingips", "security_groups"),
@@ -28,11 +30,11 @@ class Snapshot:
 
     @classmethod
     def take(cls, world: World) -> "Snapshot":
-        services = world.cluster.api.get("/api/v1/namespaces/default/services")["items"]
+        services = world.cluster.api.get("/api/v1/services")["items"]
         tables = world.simulator.get("/state", table=_TABLES)
         return cls(
             world.cluster.nodes(),
-            {service["metadata"]["name"]: service for service in services},
+            {name_of(service): service for service in services},
             {name: {record["id"]: record for record in records} for name, records in tables.items()},
         )
 

@@ -5,8 +5,8 @@ from itertools import count
 
 from harness import Json
 
-from .end_state import INTERNAL, PREFIX
 from .scene import Scene
+from .services import INTERNAL, PREFIX
 
 Act = Callable[[Scene], object]
 _RANGES = ["192.0.2.0/24"]
@@ -36,11 +36,11 @@ def share(scene: Scene) -> None:
 
 
 def owner_leaves(scene: Scene) -> None:
-    scene.delete_service("web")
+    scene.cluster.delete_service("web")
 
 
 def last_user_leaves(scene: Scene) -> None:
-    scene.delete_service("guarded")
+    scene.cluster.delete_service("guarded")
 
 
 def node_joins(scene: Scene) -> None:
@@ -60,6 +60,12 @@ def node_is_deleted(scene: Scene) -> None:
     scene.cluster.delete_node(_visitor(scene))
 
 
+def node_is_retired(scene: Scene) -> None:
+    """The server is stopped first, so even a daemon that never heard its kubelet must clean up after it."""
+    scene.project.stop(scene.workers[_visitor(scene)].server)
+    node_is_deleted(scene)
+
+
 def spare_server_is_deleted(scene: Scene) -> None:
     scene.project.delete(scene.workers.pop(_visitor(scene)).server)
 
@@ -69,7 +75,7 @@ def create_internal(scene: Scene) -> None:
 
 
 def delete_internal(scene: Scene) -> None:
-    scene.delete_service("internal")
+    scene.cluster.delete_service("internal")
 
 
 STORIES: dict[str, list[Act]] = {
@@ -79,7 +85,7 @@ STORIES: dict[str, list[Act]] = {
         node_joins,
         server_is_deleted,
         node_joins,
-        node_is_deleted,
+        node_is_retired,
         spare_server_is_deleted,
         delete_internal,
     ],

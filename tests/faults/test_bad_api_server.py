@@ -114,14 +114,16 @@ def test_objects_are_deleted_and_recreated_while_no_daemon_runs(scene: Scene):
     scene.check()
     daemon.kill()
 
+    # While it runs, the server of a Node that no daemon saw leave could be a twin cluster's.
+    scene.project.stop(scene.workers["leaving"].server)
     cluster.delete_node("leaving")
     scene.project.delete(scene.workers["replaced"].server)
     cluster.delete_node("replaced")
     scene.join("replaced")
-    scene.delete_service("deleted")
+    cluster.delete_service("deleted")
     cluster.edit_service("retyped", type="NodePort")
     # Only by force can a Service go while its finalizer has nobody to remove it.
-    scene.delete_service("recreated")
+    cluster.delete_service("recreated")
     cluster.api.patch("/api/v1/namespaces/default/services/recreated", {"metadata": {"finalizers": None}})
     cluster.add_service("recreated", [443])
     daemon.start()

@@ -6,14 +6,28 @@ import pytest
 
 from faults.history import History
 from faults.scene import Scene
+from harness import ApiError
 
 pytestmark = pytest.mark.simulator_only
 
-first, _, last = os.environ.get("OCCM_SEEDS", "1-3").partition("-")
+
+def seeds(text):
+    """Such as `1-6` or `17,40-42`."""
+    spans = [span.split("-") for span in text.split(",")]
+    return [seed for span in spans for seed in range(int(span[0]), int(span[-1]) + 1)]
 
 
-@pytest.mark.parametrize("seed", range(int(first), int(last or first) + 1))
+@pytest.mark.parametrize("seed", seeds(os.environ.get("OCCM_SEEDS", "1-6")))
 def test_a_random_history_converges(scene: Scene, seed):
     print(f"seed {seed}; repeat with: make test-histories SEEDS={seed}")
-    History(scene, seed).play(30)
+    scene.patience = 45
+    history = History(scene, seed)
+    try:
+        history.play()
+    except (ApiError, TimeoutError) as error:
+        # A move fails when its object was wrongly deleted, and the checker can say by whom.
+        scene.check_history(f"the history could not go on: {error}")
+    # Before the wait for an end state that may never come.
+    scene.check_history()
+    history.resolve()
     scene.check()
