@@ -67,7 +67,7 @@ image-files: $(if $(IMAGE_BINARY),,static)
 test-faults: build-tests ## The long fault scenarios: a crash at each write in turn, long outages
 	$(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal -m exhaustive tests/faults
 
-SEEDS ?= 1-100
+SEEDS ?= 1-300
 test-histories: build-tests ## Random histories; SEEDS=17 repeats one
 	OCCM_SEEDS=$(SEEDS) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal tests/faults/test_histories.py
 
