@@ -15,20 +15,23 @@ from .users import Users
 
 Move = Callable[[], object]
 
-_EXTRA_MOVES = 4
+# The seeds that `make test` runs. Each has another episode and plays every kind of move.
+THOROUGH_SEEDS = range(1, 7)
+_MOVES = 24
 
 
 class History:
-    """Plays every kind of move once and some more often, in a random order, with one episode in between."""
+    """Plays moves in a random order, with one episode in between."""
 
     def __init__(self, scene: Scene, seed: int) -> None:
         self.scene, self.world, self.random = scene, scene.world, Random(seed)
+        self.is_thorough = seed in THOROUGH_SEEDS
         is_ovn = seed % 3 == 0
         self.conf: Sections = {"LoadBalancer": {"lb-provider": "ovn" if is_ovn else "amphora"}}
         self.daemon = scene.daemon(conf=self.conf, proxied=True)
         self.users = Users(scene, self.random, is_ovn)
         self.disturbances = Disturbances(scene, self.random, self.daemon)
-        # The first six are all different, for `make test`. A twin costs a second control plane, so it is rarer.
+        # A twin costs a second control plane, so it is rarer.
         episodes = [
             self.clone,
             self.rotate,
@@ -43,15 +46,14 @@ class History:
 
     def play(self) -> None:
         users, disturbances = self.users, self.disturbances
-        for move in (users.add_sharers, users.add_service, users.add_service, users.add_service):
+        for move in (users.add_sharers, users.add_service, users.add_service):
             self._make(move)
         self.scene.converge()
 
         frequent: list[Move] = [disturbances.drift] * 5 + [disturbances.cloud_fault, users.edit_setting] * 2
         frequent += [disturbances.disturb_node, disturbances.crash, users.delete_service, users.take_wish_back]
         moves = [*self._edits(), *frequent, disturbances.join_node, disturbances.kubernetes_fault]
-        moves += self.random.choices(moves, k=_EXTRA_MOVES)
-        self.random.shuffle(moves)
+        moves = self.random.sample(moves, len(moves)) if self.is_thorough else self.random.choices(moves, k=_MOVES)
         middle = self.random.randrange(len(moves))
         self._play(moves[:middle])
         self._make(self.episode)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from faults.history import History
+from faults.history import THOROUGH_SEEDS, History
 from faults.scene import Scene
 from harness import ApiError
 
@@ -17,7 +17,7 @@ def seeds(text):
     return [seed for span in spans for seed in range(int(span[0]), int(span[-1]) + 1)]
 
 
-@pytest.mark.parametrize("seed", seeds(os.environ.get("OCCM_SEEDS", "1-6")))
+@pytest.mark.parametrize("seed", seeds(os.environ["OCCM_SEEDS"]) if "OCCM_SEEDS" in os.environ else THOROUGH_SEEDS)
 def test_a_random_history_converges(scene: Scene, seed):
     print(f"seed {seed}; repeat with: make test-histories SEEDS={seed}")
     scene.patience = 45
