@@ -84,12 +84,18 @@ class Obstacles:
         if home and floating and floating[0]["port_id"] == home["vip_port_id"]:
             return
         rivals = [one for one in self.services if one is not service and self._claims(one, address, floating)]
-        if home and len(self.users(home)) > 1:
+        if home and self._is_shared(service, home):
             yield "loadBalancerIP is not applied on a shared load balancer"
         elif not floating:
             yield "the project does not have its loadBalancerIP"
         elif (rivals or floating[0]["port_id"]) and not (len(rivals) == 1 and self._can_exchange(service, rivals[0])):
             yield "its loadBalancerIP is in use"
+
+    def _is_shared(self, service: Json, home: Json) -> bool:
+        """A former sharer that is refused on a replacement still publishes the address, and so still counts."""
+        addresses = {one["floating_ip_address"] for one in self.now.where("floatingips", port_id=home["vip_port_id"])}
+        homeless = [one for one in self.services if not self.homes(one)]
+        return self.users(home) != [service] or any(addresses.intersection(services.published(one)) for one in homeless)
 
     @staticmethod
     def _claims(service: Json, address: str, floating: list[Json]) -> bool:
@@ -99,7 +105,7 @@ class Obstacles:
     def _can_exchange(self, first: Json, second: Json) -> bool:
         for service, other in ((first, second), (second, first)):
             homes, address = self.homes(service), named_address(service)
-            if len(homes) != 1 or self.users(homes[0]) != [service] or any(self._to_moving(service, homes[0])):
+            if len(homes) != 1 or self._is_shared(service, homes[0]) or any(self._to_moving(service, homes[0])):
                 return False
             if is_internal(service) or [address] != services.published(other):
                 return False

@@ -46,7 +46,8 @@ class ServiceLog:
         context = ssl.create_default_context(cafile=plane.ca_file)
         context.load_cert_chain(plane.dir / "pki/admin.crt", plane.dir / "pki/admin.key")
         self._connection = HTTPSConnection("127.0.0.1", urlsplit(plane.url).port, context=context)
-        self._connection.request("GET", "/api/v1/services?watch=true&timeoutSeconds=86400")
+        # From the API server's cache as it is. A watch that asks for the newest state fails while the cache lags.
+        self._connection.request("GET", "/api/v1/services?watch=true&resourceVersion=0&timeoutSeconds=86400")
         self._response = self._connection.getresponse()
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thread.start()
