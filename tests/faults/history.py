@@ -1,185 +1,173 @@
 """A random history of edits, outside drift and faults. The seed fixes the choices, though not the daemon's timing."""
 
-import random
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import count
-from typing import Any
+from functools import partial
+from random import Random
 
-from harness import ApiError, Json
+from harness import Sections
 
-from .api_proxy import OBJECT_WRITES, Rule
-from .bystanders import MALFORMED_SERVICE
-from .end_state import EXCLUDED, INTERNAL, PREFIX
-from .invariants import ALWAYS_GUARDED, ALWAYS_INTERNAL
+from .disturbances import Disturbances
+from .recording import clock
 from .scene import Scene
-from .snapshot import Snapshot
+from .twin import Twin
+from .users import Users
 
-_PORTS: list[int | str | Json] = [80, 443, 8080, "53/UDP"]
-_RANGES = (["192.0.2.0/24"], ["192.0.2.0/24", "198.51.100.0/24"])
-_FAULTS: list[Json] = [
-    {"status": 503},
-    {"status": 500, "applied": True},
-    {"status": 429, "headers": {"Retry-After": "1"}},
-    {"action": "drop", "applied": True},
-    {"action": "truncate"},
-    {"action": "html", "status": 404},
-]
+Move = Callable[[], object]
+
+# The seeds that `make test` runs. Each has another episode and plays every kind of move.
+THOROUGH_SEEDS = range(1, 7)
+_MOVES = 24
 
 
 class History:
-    def __init__(self, scene: Scene, seed: int) -> None:
-        self.scene, self.cluster, self.project = scene, scene.cluster, scene.project
-        self.random = random.Random(seed)
-        self.daemon = scene.daemon(proxied=True)
-        self.services: list[str] = []
-        self._serials = count()
+    """Plays moves in a random order, with one episode in between."""
 
-    def play(self, steps: int) -> None:
-        moves: dict[Callable[[], object], int] = {
-            self.add_service: 3,
-            self.edit_service: 8,
-            self.delete_service: 2,
-            self.join_node: 2,
-            self.disturb_node: 3,
-            self.drift: 5,
-            self.cloud_fault: 3,
-            self.kubernetes_fault: 1,
-            self.crash: 2,
-        }
-        self.add_service()
+    def __init__(self, scene: Scene, seed: int) -> None:
+        self.scene, self.world, self.random = scene, scene.world, Random(seed)
+        self.is_thorough = seed in THOROUGH_SEEDS
+        is_ovn = seed % 3 == 0
+        self.conf: Sections = {"LoadBalancer": {"lb-provider": "ovn" if is_ovn else "amphora"}}
+        self.daemon = scene.daemon(conf=self.conf, proxied=True)
+        self.users = Users(scene, self.random, is_ovn)
+        self.disturbances = Disturbances(scene, self.random, self.daemon)
+        # A twin costs a second control plane, so it is rarer.
+        episodes = [
+            self.clone,
+            self.rotate,
+            self.restore,
+            self.wrong_cluster_id,
+            self.stale_clone,
+            self.rotate_at_start,
+        ]
+        episodes += [self.no_episode, self.rotate, self.wrong_cluster_id, self.rotate_at_start, self.no_episode]
+        self.episode = episodes[(seed - 1) % len(episodes)]
+        print(f"provider {'ovn' if is_ovn else 'amphora'}, episode {self.episode.__name__}")
+
+    def play(self) -> None:
+        users, disturbances = self.users, self.disturbances
+        for move in (users.add_sharers, users.add_service, users.add_service):
+            self._make(move)
         self.scene.converge()
-        for step in range(steps):
-            [move] = self.random.choices(list(moves), list(moves.values()))
-            print(f"{time.strftime('%X')} {step} {move.__name__} {move() or ''}")
+
+        frequent: list[Move] = [disturbances.drift] * 5 + [disturbances.cloud_fault, users.edit_setting] * 2
+        frequent += [disturbances.disturb_node, disturbances.crash, users.delete_service, users.take_wish_back]
+        moves = [*self._edits(), *frequent, disturbances.join_node, disturbances.kubernetes_fault]
+        moves = self.random.sample(moves, len(moves)) if self.is_thorough else self.random.choices(moves, k=_MOVES)
+        middle = self.random.randrange(len(moves))
+        self._play(moves[:middle])
+        self._make(self.episode)
+        self._play(moves[middle:])
+        disturbances.end()
+
+    def resolve(self) -> None:
+        """Waits for an end state with refusals, and takes their reasons away until every wish must be granted."""
+        for _ in range(5):
+            self.scene.converge()
+            if not (edits := self.users.give_in()):
+                return
+            for edit in edits:
+                print(f"{clock(time.time())} give_in {edit}")
+        raise AssertionError("the Services keep finding new reasons to be refused")
+
+    def _edits(self) -> list[Move]:
+        users = self.users
+        return [
+            *(users.add_service, users.delete_service, users.edit_ports, users.edit_type, users.edit_setting),
+            *(users.edit_ranges, users.edit_internal, users.turn_internal_and_open_up, users.turn_public_and_restrict),
+            *(users.edit_keep, users.name_spare_address, users.name_anothers_address, users.hand_address_over),
+            *(users.exchange_addresses, users.name_spare_port, users.name_anothers_port, users.take_wish_back),
+            *(users.name_anothers_balancer, users.mistype_balancer_id, users.edit_group, users.edit_consent),
+        ]
+
+    def _play(self, moves: list[Move]) -> None:
+        for move in moves:
+            self._make(move)
             # Short enough that most moves land in the middle of the work on earlier ones.
             time.sleep(self.random.choice((0, 0.05, 0.2, 0.6)))
+
+    def _make(self, move: Move) -> None:
+        began = clock(time.time())
+        name = f"twin: {move.func.__name__}" if isinstance(move, partial) else move.__name__
+        print(f"{began} {name} {move() or 'is over'}")
+
+    # Episodes
+
+    def no_episode(self) -> None:
+        pass
+
+    def clone(self) -> None:
+        self._drill(lambda: Twin.cloned(self.scene, self.conf, unknown=False))
+
+    def stale_clone(self) -> None:
+        self._drill(lambda: Twin.cloned(self.scene, self.conf, unknown=True))
+
+    def restore(self) -> None:
+        self._drill(lambda: Twin.restored(self.scene, self.conf, self.users.names))
+
+    def _drill(self, make_twin: Callable[[], Twin]) -> None:
+        """There is no drift meanwhile: nothing shows whose a load balancer is once its members are deleted."""
         self.scene.heal()
+        self.world.until("all load balancers have members", self._is_all_serving, self.scene.patience)
+        twin, names = make_twin(), self.random.sample(self.users.names, min(4, len(self.users.names)))
+        self.world.until("the twin's daemon has begun", twin.daemon.refreshes, self.scene.patience)
+        moves: list[Move] = [partial(twin.edit_service, self.random, name) for name in names[:2]]
+        moves += [partial(twin.delete_service, name) for name in names[2:]]
+        moves += self.random.sample(self._edits(), 2)
+        self.random.shuffle(moves)
+        self._play([*moves, partial(twin.exclude_node), partial(twin.delete_node)])
+        self.world.await_refreshes(1, twin.daemon)
+        twin.end()
 
-    def _ports(self) -> list[int | str | Json]:
-        return self.random.sample(_PORTS, self.random.randint(1, 3))
+    def _is_all_serving(self) -> bool:
+        cloud = self.world.simulator.get("/state", table=["loadbalancers", "pools"])
+        return all(one["pools"] for one in cloud["loadbalancers"]) and all(one["members"] for one in cloud["pools"])
 
-    def add_service(self) -> object:
-        kind = self.random.choice(("app", "app", ALWAYS_INTERNAL, ALWAYS_GUARDED))
-        self.services.append(name := f"{kind}-{next(self._serials)}")
-        ranges = _RANGES[0] if kind == ALWAYS_GUARDED else None
-        annotations = {INTERNAL: "true"} if kind == ALWAYS_INTERNAL else None
-        self.cluster.add_service(name, self._ports(), annotations, loadBalancerSourceRanges=ranges)
-        return name
+    def wrong_cluster_id(self) -> None:
+        self._restart(add="--cluster-id=mistaken")
+        self._play([self.users.add_service, *self.random.sample(self._edits(), 3)])
+        self.world.await_refreshes(1, self.daemon)
+        self.daemon.flags.remove("--cluster-id=mistaken")
+        self._restart()
 
-    def edit_service(self) -> object:
-        if not self.services:
-            return self.add_service()
-        pick, name = self.random.choice, self.random.choice(self.services)
-        edits: list[dict[str, Any]] = [
-            {"ports": self._ports()},
-            {"ports": self._ports()},
-            {"sessionAffinity": pick(("ClientIP", "None"))},
-            {"type": pick(("NodePort", "LoadBalancer", "LoadBalancer"))},
-            {"loadBalancerSourceRanges": pick(_RANGES if name.startswith(ALWAYS_GUARDED) else (*_RANGES, None))},
-            {"annotations": {PREFIX + "proxy-protocol": pick(("v2", None))}},
-            {"annotations": {PREFIX + "enable-health-monitor": pick(("true", None))}},
-            {"annotations": {PREFIX + "connection-limit": pick(("100", None))}},
-            {"annotations": {INTERNAL: "true" if name.startswith(ALWAYS_INTERNAL) else pick(("true", None))}},
-        ]
-        edit = pick(edits)
-        self.scene.facts.address_changes[name] += "type" in edit or INTERNAL in edit.get("annotations", {})
-        try:
-            self.cluster.edit_service(name, **edit)
-        except ApiError as error:
-            # Kubernetes allows source ranges only on a Service of type LoadBalancer.
-            if error.status != 422:
-                raise
-            return f"{name} {edit}, refused"
-        return f"{name} {edit}"
+    def rotate(self) -> None:
+        self._visit_other_project(at_start=False)
 
-    def delete_service(self) -> object:
-        if not self.services:
-            return None
-        self.services.remove(name := self.random.choice(self.services))
-        self.scene.delete_service(name)
-        return name
+    def rotate_at_start(self) -> None:
+        self._visit_other_project(at_start=True)
 
-    def join_node(self) -> object:
-        self.scene.join(name := f"node-{next(self._serials)}")
-        return name
+    def _visit_other_project(self, *, at_start: bool) -> None:
+        """There every server and load balancer seems gone, while a Node is silent and Services come and go."""
+        project, other = self.scene.project, self.world.new_project()
+        right = self.daemon.cloud_conf.read_text()
+        wrong = right
+        for key in ("id", "secret"):
+            wrong = wrong.replace(project.credential[key], other.credential[key])
+        silent = [*self.scene.workers][-1]
+        self.scene.cluster.set_ready(silent, False)
+        self._use_credentials(wrong, other.id, restart=at_start)
+        self._play([self.users.delete_service, self.users.add_service, *self.random.sample(self._edits(), 2)])
+        self.world.await_refreshes(1, self.daemon)
+        self._use_credentials(right, project.id, restart=self.random.random() < 0.5)
+        self.scene.cluster.set_ready(silent, True)
 
-    def disturb_node(self) -> object:
-        """Spares worker-0, so that no pool is ever rightly empty."""
-        scene = self.scene
-        if not (names := [name for name in scene.workers if name != "worker-0"]):
-            return self.join_node()
-        name, how = self.random.choice(names), self.random.choice(("exclude", "include", "delete", "lose server"))
-        if how == "delete":
-            self.cluster.delete_node(scene.workers.pop(name).name)
-        elif how == "lose server":
-            # A Node that was never matched to its server is rightly kept for ever.
-            scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name))
-            scene.lose_server(name)
-        else:
-            self.cluster.patch_node(name, {"metadata": {"labels": {EXCLUDED: "" if how == "exclude" else None}}})
-        return f"{how} {name}"
+    def _use_credentials(self, conf: str, project_id: str, *, restart: bool) -> None:
+        seen = len(self.world.cloud.requests())
+        self.daemon.write_cloud_conf(conf)
+        if restart:
+            self._restart()
 
-    def drift(self) -> object:
-        """Someone deletes or changes a thing that the daemon made. Octavia may refuse, if it is busy."""
-        now, octavia, neutron = Snapshot.take(self.scene.world), self.project.octavia, self.project.neutron
-        ours = {
-            table: [one for one in now.where(table) if one["id"] not in self.scene.facts.bystanders.ids]
-            for table in now.cloud
-        }
-        groups = [group for group in ours["security_groups"] if group["project_id"] == self.project.id]
-        routes = [{"destination": to, "nexthop": by} for to, by in now.routes() - {self.scene.facts.bystanders.route}]
-        router = f"/routers/{self.project.router_id}/remove_extraroutes"
-        paired = [port for port in ours["ports"] if port["device_owner"] == "compute:zone-a"]
-        drifts: dict[str, tuple[list[Json], Callable[[Json], object]]] = {
-            "members": (ours["pools"], lambda one: octavia.put(f"/pools/{one['id']}/members", {"members": []})),
-            "pool": (ours["pools"], lambda one: octavia.delete(f"/pools/{one['id']}")),
-            "listener": (ours["listeners"], lambda one: octavia.delete(f"/listeners/{one['id']}")),
-            "limit": (
-                ours["listeners"],
-                lambda one: octavia.put(f"/listeners/{one['id']}", {"listener": {"connection_limit": 7}}),
-            ),
-            "monitor": (ours["healthmonitors"], lambda one: octavia.delete(f"/healthmonitors/{one['id']}")),
-            "balancer": (
-                ours["loadbalancers"],
-                lambda one: octavia.delete(f"/loadbalancers/{one['id']}", cascade=True),
-            ),
-            "address": (ours["floatingips"], lambda one: neutron.delete(f"/floatingips/{one['id']}")),
-            "detach": (ours["floatingips"], lambda one: neutron.put(f"/floatingips/{one['id']}", {"floatingip": {}})),
-            "rule": (
-                [rule for group in groups for rule in group["security_group_rules"]],
-                lambda one: neutron.delete(f"/security-group-rules/{one['id']}"),
-            ),
-            "route": (routes, lambda one: neutron.put(router, {"router": {"routes": [one]}})),
-            "pair": (paired, lambda one: neutron.put(f"/ports/{one['id']}", {"port": {"allowed_address_pairs": []}})),
-        }
-        # Both draws are made whatever exists, so that timing does not shift the later choices.
-        kind, position = self.random.choice(list(drifts)), self.random.random()
-        candidates, apply = drifts[kind]
-        if not candidates:
-            return f"{kind}, of which there is none"
-        target = candidates[int(position * len(candidates))]
-        if kind in ("balancer", "address"):
-            for name in now.services.keys() - {MALFORMED_SERVICE}:
-                self.scene.facts.address_changes[name] += f"default/{name} " in target["description"]
-        with suppress(ApiError):
-            apply(target)
-            return f"{kind} {target.get('name') or target.get('description') or target}"
-        return f"{kind}, refused"
+        def are_in_use() -> bool:
+            calls = self.world.simulator.get("/requests", since=seen)
+            return any(
+                self.daemon.user_agent in one["user_agent"] and one.get("project_id") == project_id for one in calls
+            )
 
-    def cloud_fault(self) -> object:
-        pick = self.random.choice
-        fault = pick(_FAULTS) | pick(({"writes": True}, {"service": pick(("nova", "neutron", "octavia"))}))
-        self.scene.inject(skip=self.random.randrange(3), times=self.random.randint(1, 3), **fault)
-        return fault
+        self.world.until("the daemon uses the new credentials", are_in_use, self.scene.patience)
+        print(f"{clock(time.time())} in project {project_id}, {'after a restart' if restart else 'live'}")
 
-    def kubernetes_fault(self) -> object:
-        proxy = self.scene.proxies[self.daemon]
-        if self.random.random() < 0.3:
-            return f"{proxy.expire_watches()} watches expire"
-        return proxy.add(Rule(OBJECT_WRITES, "error", applied=self.random.random() < 0.5, times=2))
-
-    def crash(self) -> None:
+    def _restart(self, add: str = "") -> None:
         self.daemon.kill()
+        self.daemon.flags += [add] if add else []
         self.daemon.start()
+        print(f"{clock(time.time())} restart {add}")
