@@ -83,7 +83,9 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     let encrypts = |port: &WantedPort| matches!(&port.tls, Setting::Is(Some(tls)) if tls.to_members == Some(true));
     // A refused listener leaks the VIP's port, which would then hold the very address that is needed.
     let cannot_risk_a_refusal = seen.create_was_refused || !former_vips.is_empty();
-    if case.config.serial_api_calls || cannot_risk_a_refusal || wanted.ports.iter().any(encrypts) {
+    // The floating IP has to come off a brought port before an internal Service listens there.
+    let is_public_already = !external && floating_ip::on_brought_port(case).next().is_some();
+    if case.config.serial_api_calls || cannot_risk_a_refusal || is_public_already || wanted.ports.iter().any(encrypts) {
         listeners.clear();
     }
     let fields = fields.with("name", subject.names.service.as_str()).with("description", description(case)).body();

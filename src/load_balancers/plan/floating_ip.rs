@@ -28,7 +28,13 @@ pub(super) fn is_ours(case: Case, found: Option<&Found>, ip: &FloatingIp) -> boo
         Holder::Another(_) => false,
         Holder::Us if tag::SERVICE.has(&ip.tags, case.subject.uid()) => true,
         Holder::Us => match rights::allocated_for_another(case, ip) {
-            Some(other) => found.is_some_and(|found| rights::is_sharer(found, other)),
+            Some(other) => found.is_some_and(|found| {
+                let is_left_behind = !pinned
+                    && case.subject.publishes(ip.address)
+                    && ip.port_id.as_ref() == Some(&found.balancer.vip_port_id)
+                    && !other.publishes(ip.address);
+                rights::is_sharer(found, other) || is_left_behind
+            }),
             None => !pinned,
         },
         Holder::Nobody => found.is_some_and(|found| found.owned && was_made_for(case, &found.balancer, ip, pinned)),
@@ -108,6 +114,15 @@ pub(super) fn let_go_of_detached(case: Case, found: Option<&Found>) -> Vec<Step>
     };
     let detached = case.seen.floating_ips.iter().filter(|ip| !ip.is_attached() && is_its_to_decide(ip));
     detached.filter_map(|ip| let_go(case, found, ip, Stage::Leave)).collect()
+}
+
+/// Those on the port that `port-id` names, while no load balancer has that port. They outlive a load balancer.
+pub(super) fn on_brought_port(case: Case<'_>) -> impl Iterator<Item = &FloatingIp> {
+    let port = case.wanted.networks.vip_port.as_deref().map(str::trim);
+    let is_the_port = move |id: &str| port.is_some_and(|port| port.eq_ignore_ascii_case(id));
+    let is_unused = !case.seen.balancers.iter().any(|balancer| is_the_port(&balancer.vip_port_id));
+    let all = case.seen.floating_ips.iter().map(AsRef::as_ref);
+    all.filter(move |ip| is_unused && ip.port_id.as_deref().is_some_and(is_the_port))
 }
 
 pub(super) fn detach(ip: &FloatingIp, stage: Stage) -> Step {

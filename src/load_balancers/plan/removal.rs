@@ -11,6 +11,7 @@ use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::{Found, PeerService};
 use crate::load_balancers::ownership::{self as tag, toggle};
 use crate::load_balancers::services::CONDITIONS;
+use crate::openstack::neutron::FloatingIp;
 use crate::openstack::octavia::Status;
 
 pub(super) fn remove(case: Case, plan: &mut Plan) {
@@ -31,6 +32,8 @@ pub(super) fn remove(case: Case, plan: &mut Plan) {
     }
     let present = seen.found.iter().find(|found| found.is_joined(subject, wanted));
     plan.steps.extend(floating_ip::let_go_of_detached(case, present));
+    let left_on_its_port = floating_ip::on_brought_port(case).filter(|ip| tag::SERVICE.has(&ip.tags, subject.uid()));
+    plan.steps.extend(left_on_its_port.filter_map(|ip| floating_ip::let_go(case, None, ip, Stage::Leave)));
     plan.steps.extend(security_group::remove_all(case, Stage::Leave));
 
     // The finalizer is all that would lead to a load balancer that Octavia is still about to make.
@@ -123,8 +126,7 @@ fn withdraw(case: Case, found: &Found) -> Vec<Step> {
     for pool in found.spare_pools(subject) {
         steps.extend(ports::remove_pool(found, pool, Stage::Leave, &Lane::Nothing));
     }
-    let kept = case.seen.floating_ip_on(balancer).filter(|_| case.wanted.keep_floating_ip);
-    steps.extend(kept.and_then(|ip| floating_ip::let_go(case, Some(found), ip, Stage::Leave)));
+    steps.extend(case.seen.floating_ip_on(balancer).and_then(|ip| pass_on(case, found, ip)));
 
     let mut tags = balancer.tags.clone();
     let others = || found.tree.iter().flat_map(|tree| &tree.listeners).filter(|listener| !own.contains(listener));
@@ -150,6 +152,16 @@ fn withdraw(case: Case, found: &Found) -> Vec<Step> {
         steps.push(Step::octavia(Stage::Leave, change, &balancer.id, Some(Write::UpdateBalancer { name: None, tags })));
     }
     steps
+}
+
+/// The address stays with the load balancer, so its tags must lead to a Service that stays.
+fn pass_on(case: Case, found: &Found, ip: &FloatingIp) -> Option<Step> {
+    if case.wanted.keep_floating_ip {
+        return floating_ip::let_go(case, Some(found), ip, Stage::Leave);
+    }
+    let is_its_own = tag::SERVICE.has(&ip.tags, case.subject.uid()) && !tag::is_kept(ip);
+    let heir = found.sharers().min_by_key(|sharer| sharer.is_leaving()).filter(|_| is_its_own)?;
+    floating_ip::tag(case, ip, heir.subject.uid(), false, Stage::Leave)
 }
 
 pub(super) fn protection_notice(case: Case) -> Notice {

@@ -111,7 +111,32 @@ fn deletion_removes_what_we_own_and_only_our_part_of_the_rest() {
             ),
             ("another cluster's address", |it| it.floating_ip().tags = vec!["occm.owner=them".into()], &[DELETE]),
             ("ours, but moved to another port", |it| it.floating_ip().port_id = Some("elsewhere".into()), &[DELETE]),
-            ("shared", |it| it.share_with(peer("shop", false)), WITHDRAW),
+            (
+                "shared",
+                |it| it.share_with(peer("shop", false)),
+                &[
+                    "delete pool pool_0_N",
+                    "delete listener TCP/80",
+                    "tag floating IP 192.0.2.1",
+                    "leave load balancer ID",
+                ],
+            ),
+            (
+                "allocated for a former sharer",
+                |it| {
+                    it.floating_ip().tags = vec!["occm.owner=us".into(), "occm.service=former".into()];
+                    it.add_service(another("shop", "former", json!({}), json!({"type": "NodePort"})));
+                },
+                &[RELEASE, DELETE],
+            ),
+            (
+                "gone, but for the address on its brought port",
+                |it| {
+                    it.annotate("port-id", "vip");
+                    it.seen.found.clear();
+                },
+                &[RELEASE],
+            ),
             ("hand-made", |it| it.found().owned = false, WITHDRAW),
             (
                 "protected",

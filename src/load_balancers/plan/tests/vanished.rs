@@ -71,3 +71,12 @@ fn the_finalizer_stays_while_a_create_may_still_land() {
     fixture.seen.create_may_land = Some(std::time::Duration::from_secs(9));
     assert!(!lets_go(&fixture));
 }
+
+#[test]
+fn an_internal_service_does_not_listen_on_a_brought_port_that_is_still_public() {
+    let mut fixture = lost(json!({}));
+    fixture.annotate("port-id", "vip");
+    assert_eq!(fixture.create_body()["listeners"][0]["protocol_port"], 80);
+    fixture.annotate(INTERNAL, "true");
+    assert_eq!(fixture.create_body()["listeners"][0], Value::Null);
+}
