@@ -111,6 +111,13 @@ impl Heartbeats {
         }
     }
 
+    /// As every Node of the original is in a copy of etcd.
+    pub fn has_been_silent_since_the_start(&self, node: &NodeInfo) -> bool {
+        node.silent
+            && node.created < self.process_started
+            && self.state().kubelets.get(&node.id.uid).is_none_or(|kubelet| !kubelet.heard)
+    }
+
     /// The Nodes that had reported to this process and were deleted within the last hour.
     pub fn departed(&self) -> Vec<Arc<NodeInfo>> {
         self.state().departures.iter().map(|(_, node)| node.clone()).collect()

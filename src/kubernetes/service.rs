@@ -11,7 +11,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use super::object::ObjectId;
 use super::watch::Mirrored;
 
-/// A Service that is a load balancer or holds a finalizer.
+/// A Service that is a load balancer, holds a finalizer or names an address.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ServiceInfo {
     pub id: ObjectId,
@@ -48,7 +48,8 @@ impl Mirrored for ServiceInfo {
             ingress: status.load_balancer.and_then(|balancer| balancer.ingress).unwrap_or_default(),
             conditions: status.conditions.unwrap_or_default(),
         };
-        (info.is_load_balancer() || !info.finalizers.is_empty()).then_some(info)
+        let names_an_address = info.spec.load_balancer_ip.is_some() || info.spec.external_ips.is_some();
+        (info.is_load_balancer() || !info.finalizers.is_empty() || names_an_address).then_some(info)
     }
 
     fn id(&self) -> &ObjectId {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use super::Fault;
@@ -36,6 +37,8 @@ pub struct Memory {
     /// The digest of the Service for which a create was accepted.
     created_for: Option<u64>,
     attempts: HashMap<u64, Attempt>,
+    /// For which wanted address the old one had to be put back, how often, and when last.
+    fallbacks: Option<(Option<IpAddr>, u32, Instant)>,
     settled_on: Option<Inputs>,
 }
 
@@ -89,12 +92,14 @@ fn pause_after(step: &Step, failure: Option<Option<u16>>, count: u32, took: Dura
         (Some(Action::CreateBalancer(_)), Some(501)) => NEVER,
         (Some(Action::CreateBalancer(_)), Some(400..=499)) => backoff(count),
         (Some(Action::CreateBalancer(_)), _) => backoff(count).max(time_to_land(took)),
-        (Some(Action::ExchangeFloatingIp { .. }), Some(400 | 403 | 404 | 409)) => {
-            let (first, longest) = PAUSE_AFTER_REFUSED_EXCHANGE;
-            first.saturating_mul(4_u32.saturating_pow(count - 1)).min(longest)
-        }
+        (Some(Action::ExchangeFloatingIp { .. }), Some(400 | 403 | 404 | 409)) => pause_between_exchanges(count),
         _ => backoff(count),
     }
+}
+
+fn pause_between_exchanges(count: u32) -> Duration {
+    let (first, longest) = PAUSE_AFTER_REFUSED_EXCHANGE;
+    first.saturating_mul(4_u32.saturating_pow(count.saturating_sub(1))).min(longest)
 }
 
 fn time_to_land(took: Duration) -> Duration {
@@ -126,6 +131,9 @@ impl Memory {
         seen.repairs.clone_from(&self.repairs);
         seen.create_was_refused = self.create_was_refused;
         seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
+        if let Some((_, count, at)) = self.fallbacks.filter(|(address, ..)| *address == wanted.pinned_ip) {
+            seen.may_give_way_in = pause_between_exchanges(count).checked_sub(at.elapsed());
+        }
         // Only a lock keeps the planner from seeing for itself.
         if seen.found.iter().any(|found| found.tree.is_none()) {
             let now = digest_of(wanted);
@@ -150,6 +158,11 @@ impl Memory {
         }
         if let (Cause::Repair(id), None) = (&step.cause, failure) {
             *self.repairs.entry(id.clone()).or_default() += 1;
+        }
+        if step.cause == Cause::Fallback && failure.is_none() {
+            let earlier = self.fallbacks.filter(|(address, ..)| *address == wanted.pinned_ip);
+            let count = earlier.map_or(1, |(_, count, _)| count.saturating_add(1));
+            self.fallbacks = Some((wanted.pinned_ip, count, Instant::now()));
         }
         self.count_attempt(step, failure, took);
     }

@@ -36,6 +36,8 @@ pub struct Observed {
     pub doubt: Option<Doubt>,
     /// `--take-over-until` is in force.
     pub taking_over: bool,
+    /// Servers of this cluster, for the Service's status.
+    pub servers_to_record: Vec<String>,
     /// The cluster's other Services.
     pub services: Vec<Arc<ServiceInfo>>,
     /// All load balancers of the project.
@@ -71,6 +73,8 @@ pub struct Observed {
     pub created_as_wanted: bool,
     /// The Service may have been edited since its settings were last seen to be in effect.
     pub may_be_edited: bool,
+    /// Set for a while after the Service gave up its address for an exchange in vain.
+    pub may_give_way_in: Option<Duration>,
     /// The UIDs of Services of the same name that were let go a short while ago.
     pub predecessors: Vec<String>,
 }
@@ -131,6 +135,8 @@ pub struct Host {
     pub node: Arc<NodeInfo>,
     pub leaving: bool,
     pub server_gone: bool,
+    /// It may be another cluster's, so it stays where it is and is added nowhere.
+    pub never_heard: bool,
     /// Filled in only where a plan needs them.
     pub ports: Option<Arc<ServerPorts>>,
 }

@@ -5,13 +5,17 @@ use std::net::IpAddr;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 
 use super::annotations::{self as keys, Annotation};
+use super::notice;
 use crate::kubernetes::service::ServiceInfo;
 
 pub const READY: &str = "LoadBalancerReady";
 pub const CONFIGURED: &str = "LoadBalancerConfigured";
 pub const HEALTHY: &str = "LoadBalancerHealthy";
 pub const INHERITED: &str = "LoadBalancerInherited";
-pub const CONDITIONS: [&str; 4] = [READY, CONFIGURED, HEALTHY, INHERITED];
+pub const OWNED: &str = "LoadBalancerOwned";
+pub const CONDITIONS: [&str; 5] = [READY, CONFIGURED, HEALTHY, INHERITED, OWNED];
+/// The message of `OWNED` is a stored format: these words, and server ids with spaces between.
+pub const OWNED_BY: &str = "by the cluster that has the servers ";
 
 impl ServiceInfo {
     pub(super) fn annotation(&self, annotation: &Annotation) -> Option<&str> {
@@ -22,6 +26,11 @@ impl ServiceInfo {
         self.conditions.iter().find(|condition| condition.type_ == kind)
     }
 
+    pub(super) fn recorded_servers(&self) -> impl Iterator<Item = &str> {
+        let ids = self.condition(OWNED).and_then(|owned| owned.message.strip_prefix(OWNED_BY));
+        ids.unwrap_or_default().split_whitespace()
+    }
+
     /// Whether the annotation holds this id, however it is spelt.
     pub(super) fn names_id(&self, annotation: &Annotation, id: &str) -> bool {
         self.annotation(annotation).is_some_and(|text| text.trim().eq_ignore_ascii_case(id))
@@ -30,6 +39,12 @@ impl ServiceInfo {
     /// It is being deleted, or has changed its type.
     pub(super) fn is_leaving(&self) -> bool {
         self.deleting || !self.is_load_balancer()
+    }
+
+    /// OpenStack has refused one of its steps.
+    pub(super) fn is_failing(&self) -> bool {
+        let failures = [notice::SYNC_FAILED, notice::UPDATE_FAILED];
+        self.condition(CONFIGURED).is_some_and(|configured| failures.contains(&configured.reason.as_str()))
     }
 
     pub(super) fn is_published(&self) -> bool {

@@ -10,7 +10,10 @@ use super::{
 };
 use crate::load_balancers::notice::{self, Notice};
 
-const SHARED_PREFIXES: [&str; 2] = ["service.beta.kubernetes.io/", "service.kubernetes.io/"];
+const SHARED_PREFIXES: [&str; 4] =
+    ["service.beta.kubernetes.io/", "service.kubernetes.io/", "service.beta.k8s.io/", "service.k8s.io/"];
+/// A name this short, such as `hostname`, may well be somebody else's.
+const SHORT_NAME: usize = 12;
 const PREFIX_SLACK: usize = 3;
 /// Each is compared with every known name.
 const MOST_UNKNOWN: usize = 64;
@@ -30,13 +33,16 @@ static GUESSES: [(&str, &Annotation); 10] = [
 ];
 
 /// No other annotation of ours has these in its name, and a released address never comes back.
-static TELLING_WORDS: [(&str, &Annotation); 5] = [
+static TELLING_WORDS: [(&str, &Annotation); 6] = [
     ("protect", &DELETION_PROTECTION),
     ("deletion", &DELETION_PROTECTION),
     ("keep", &KEEP_FLOATING_IP),
     ("retain", &KEEP_FLOATING_IP),
     ("preserve", &KEEP_FLOATING_IP),
+    (RELEASE, &KEEP_FLOATING_IP),
 ];
+/// With this word, it is `false` that asks to keep the address.
+const RELEASE: &str = "release";
 
 pub struct Slip {
     pub notice: Notice,
@@ -76,7 +82,10 @@ pub fn lint(annotations: &BTreeMap<String, String>, ports: &[String]) -> Result<
 }
 
 fn prefix_of(key: &str) -> Prefix {
-    let Some((head, _)) = key.split_once('/') else { return Prefix::Foreign };
+    let Some((head, _)) = key.split_once('/') else {
+        let is_bare = ALL.iter().any(|known| known.name().len() > SHORT_NAME && key.ends_with(known.name()));
+        return if is_bare { Prefix::Shared } else { Prefix::Foreign };
+    };
     let prefix = format!("{head}/");
     let is_near = |known: &str| {
         prefix.len().abs_diff(known.len()) <= PREFIX_SLACK && osa_distance(&prefix, known) <= PREFIX_SLACK
@@ -90,6 +99,11 @@ fn prefix_of(key: &str) -> Prefix {
     }
 }
 
+/// What follows the prefix, also where a dot stands for the slash.
+fn name_in(key: &str) -> &str {
+    key.rsplit_once('/').or_else(|| key.rsplit_once('.')).map_or(key, |(_, name)| name)
+}
+
 fn missing_port(key: &str, port: &str, name: &str, ports: &[String]) -> Slip {
     const SHOWN: usize = 16;
     let present: Vec<&str> = ports.iter().take(SHOWN).map(String::as_str).collect();
@@ -100,8 +114,10 @@ fn missing_port(key: &str, port: &str, name: &str, ports: &[String]) -> Slip {
 
 fn misspelt(key: &str, annotations: &BTreeMap<String, String>) -> Option<Slip> {
     let for_port = split_port_key(key);
-    let name = for_port.map(|(_, name)| name).or_else(|| key.rsplit('/').next())?;
-    let (mut meant, mut close) = nearest(name)?;
+    let name = for_port.map_or_else(|| name_in(key), |(_, name)| name);
+    let without_cloud = name.strip_prefix("openstack-").and_then(nearest).filter(|(_, close)| *close);
+    let (mut meant, mut close) =
+        nearest(name).filter(|(_, close)| *close).or(without_cloud).or_else(|| nearest(name))?;
     if !close {
         if prefix_of(key) != Prefix::Ours {
             return None;
@@ -119,7 +135,8 @@ fn misspelt(key: &str, annotations: &BTreeMap<String, String>) -> Option<Slip> {
     };
     // With the right key beside it, the wrong one leaves no doubt.
     let overruled = for_port.is_none() && annotations.contains_key(meant.key);
-    let declines_to_keep = meant.keeps_address() && annotations.get(key).is_some_and(|value| value == "false");
+    let refusal = if name.to_lowercase().contains(RELEASE) { "true" } else { "false" };
+    let declines_to_keep = meant.keeps_address() && annotations.get(key).is_some_and(|value| value == refusal);
     Some(Slip::new(message, (close && !overruled && !declines_to_keep).then_some(meant)))
 }
 
@@ -142,7 +159,7 @@ impl Slip {
 fn nearest(name: &str) -> Option<(&'static Annotation, bool)> {
     let fold = |text: &str| text.to_lowercase().replace(['-', '_', '.'], "");
     let name = fold(name);
-    let declared = ALL.iter().map(|it| (it.name(), *it, if it.name().len() > 12 { 3 } else { 2 }));
+    let declared = ALL.iter().map(|it| (it.name(), *it, if it.name().len() > SHORT_NAME { 3 } else { 2 }));
     // Less slack for guesses: three letters away from one is AWS's annotation.
     let known = declared.chain(GUESSES.map(|(spelling, annotation)| (spelling, annotation, 1)));
     let measured = known.map(|(spelling, annotation, slack)| (osa_distance(&name, &fold(spelling)), annotation, slack));

@@ -15,7 +15,7 @@ use crate::load_balancers::ownership as tag;
 use crate::load_balancers::served::{Doubt, Verdict};
 use crate::load_balancers::subject::{Intent, Subject};
 use crate::load_balancers::wanted::Wanted;
-use crate::openstack::neutron::Port;
+use crate::openstack::neutron::{Port, SecurityGroup};
 use crate::openstack::octavia::{LoadBalancer, Member};
 
 impl Observer {
@@ -31,7 +31,7 @@ impl Observer {
             && (pass.missing.contains(id) || self.balancers.read_balancer(id).await?.is_none())
         {
             pass.missing.insert(id.clone());
-            seen.vanished = Some(self.vanished(subject, wanted, id).await?);
+            seen.vanished = Some(self.vanished(subject, id).await?);
         }
         seen.balancers = self.balancers.all.all();
         let (mut serves_us, mut doubt) = (false, None);
@@ -81,7 +81,7 @@ impl Observer {
         if !serves_us && !seen.taking_over && seen.doubt.is_none() {
             seen.doubt = doubt;
             if seen.doubt.is_none()
-                && let Verdict::InDoubt(why) = self.judge_hosts(wanted).await?
+                && let Verdict::InDoubt(why) = self.judge_service(subject, wanted).await?
             {
                 seen.doubt = Some(why);
             }
@@ -91,9 +91,13 @@ impl Observer {
     }
 
     async fn is_right_project(&self, subject: &Subject, wanted: &Wanted, seen: &Observed) -> Result<bool, Fault> {
-        // A load balancer vouches for the Service that is on it.
+        // A load balancer vouches for the Service that is on it, and so does its security group.
         for found in seen.found.iter().filter(|found| found.is_joined(subject, wanted)) {
             self.evidence().used_by.entry(subject.uid().to_owned()).or_default().insert(found.balancer.id.clone());
+        }
+        let is_its_group = |group: &SecurityGroup| group.name == subject.names.security_group;
+        if !self.network.security_groups.matching(is_its_group).is_empty() {
+            self.evidence().used_by.entry(subject.uid().to_owned()).or_default();
         }
         if self.evidence().used_by.contains_key(subject.uid()) {
             return Ok(true);
@@ -128,9 +132,9 @@ impl Observer {
         Ok(!self.context.compute.ports.matching(|server| server.ports.iter().any(is_of_a_node)).is_empty())
     }
 
-    async fn vanished(&self, subject: &Subject, wanted: &Wanted, id: &str) -> Result<Vanished, Fault> {
+    async fn vanished(&self, subject: &Subject, id: &str) -> Result<Vanished, Fault> {
         let was_used = self.evidence().used_by.get(subject.uid()).is_some_and(|ids| ids.contains(id));
-        let is_a_vip = |ip: &IpAddr| ip.is_ipv6() || wanted.internal.resolve(None);
+        let is_a_vip = |address: &IpAddr| self.network.floating_ips.matching(|ip| ip.address == *address).is_empty();
         let vips: Vec<IpAddr> = subject.published_addresses().filter(is_a_vip).collect();
         let mut vip_holders = Vec::new();
         if subject.intent() == Intent::Serve {

@@ -24,7 +24,11 @@ pub(super) struct Selections {
     basis: (u64, String),
     hosts: HashMap<Selector, Vec<Host>>,
     by_address: Option<Arc<HashMap<IpAddr, Arc<NodeInfo>>>>,
+    by_server: Option<Arc<NodesByServer>>,
 }
+
+/// By the id of the server that they name.
+type NodesByServer = HashMap<String, Vec<Arc<NodeInfo>>>;
 
 impl Observer {
     fn selections(&self, region: &str) -> MutexGuard<'_, Selections> {
@@ -55,6 +59,20 @@ impl Observer {
         self.selections(&self.context.cloud.region()).by_address.get_or_insert_with(index).clone()
     }
 
+    pub(super) fn nodes_by_server(&self) -> Arc<NodesByServer> {
+        let region = self.context.cloud.region();
+        let index = || {
+            let mut by_server = NodesByServer::new();
+            for node in self.context.nodes.all() {
+                if let Some(id) = node.server_id(&region) {
+                    by_server.entry(id.to_lowercase()).or_default().push(node.clone());
+                }
+            }
+            Arc::new(by_server)
+        };
+        self.selections(&region).by_server.get_or_insert_with(index).clone()
+    }
+
     /// When a new server carries on with a Node, the old server's address may pass to a stranger.
     fn has_a_former_servers_address(&self, host: &Host, region: &str) -> bool {
         let compute = &self.context.compute;
@@ -79,6 +97,7 @@ impl Observer {
         let recently = Timestamp::now().checked_sub(self.context.settings.resync_period * 2).unwrap_or_default();
         let mut unread = Vec::new();
         for host in &mut seen.hosts {
+            host.never_heard = self.context.heartbeats.has_been_silent_since_the_start(&host.node);
             let Some(server) = host.node.server_id(&region) else { continue };
             host.server_gone =
                 host.leaving && compute.servers.listed().is_some() && compute.servers.get(server).is_none();

@@ -4,6 +4,7 @@ mod balancers;
 mod certificates;
 mod endpoints;
 mod hosts;
+mod recorded;
 mod servers;
 
 use std::collections::{HashMap, HashSet};
@@ -199,6 +200,7 @@ impl Observer {
         seen.security_groups = self.security_groups(subject);
         if subject.intent() == Intent::Serve || wanted.protected {
             self.find_hosts(subject, wanted, &mut seen).await?;
+            seen.servers_to_record = self.servers_to_record(&subject.service);
             let lifetime = NETWORKS_FRESH_FOR.min(self.context.settings.resync_period);
             let recently = pass.began.checked_sub(lifetime).unwrap_or(self.started);
             self.find_networks(wanted, recently, &mut seen).await?;

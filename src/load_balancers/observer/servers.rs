@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Observer, Pass};
 use crate::kubernetes::heartbeats::Reporting;
 use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::Fault;
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership as tag;
@@ -23,12 +24,12 @@ const ASKED_AT_ONCE: usize = 3;
 type MemberAddress<'a> = (IpAddr, &'a str);
 
 #[derive(Default)]
-struct Backends {
-    nodes: Vec<Arc<NodeInfo>>,
+pub(super) struct Backends {
+    pub nodes: Vec<Arc<NodeInfo>>,
     /// The ids of servers that are no Node of this cluster.
-    strangers: BTreeSet<String>,
+    pub strangers: BTreeSet<String>,
     /// A Node that had reported, and that this process saw leave.
-    has_departed: bool,
+    pub has_departed: bool,
 }
 
 impl Observer {
@@ -56,8 +57,13 @@ impl Observer {
         Ok(verdict)
     }
 
-    /// For a Service without a load balancer that tells: judges the Nodes that would become its members.
-    pub(super) async fn judge_hosts(&self, wanted: &Wanted) -> Result<Verdict, Fault> {
+    /// For a Service without a load balancer that tells. One that has had none is judged by the Nodes that would
+    /// become its members.
+    pub(super) async fn judge_service(&self, subject: &Subject, wanted: &Wanted) -> Result<Verdict, Fault> {
+        let by_record = self.judge_recorded_servers(&[&subject.service]).await?;
+        if by_record != Verdict::Nobodys {
+            return Ok(by_record);
+        }
         let hosts = self.select(&wanted.selector, &self.context.cloud.region());
         let eligible = hosts.into_iter().filter(|host| !host.leaving && !host.node.addresses.is_empty());
         self.judge(&Backends { nodes: eligible.map(|host| host.node).collect(), ..Backends::default() }).await
@@ -83,6 +89,13 @@ impl Observer {
             }
         }
 
+        let users = found.sharers().map(|sharer| &sharer.subject).chain([subject]);
+        // A record says nothing about a load balancer that was made for a namesake.
+        let users = users.filter(|user| tag::SERVICE.is_on(balancer, user.uid()));
+        let users: Vec<&ServiceInfo> = users.map(|user| user.service.as_ref()).collect();
+        let by_record = self.judge_recorded_servers(&users).await?;
+        let knows_its_pods = serves_a_service_here && !matches!(by_record, Verdict::InDoubt(_));
+
         self.network.refresh_subnets(self.started).await?;
         self.context.compute.load_ports().await?;
         let members = self.telling_members(subject, wanted, balancer, found.owned).await?;
@@ -90,12 +103,15 @@ impl Observer {
         for node in places.iter().filter_map(|(address, _)| node_at.get(address)) {
             self.look_up_system_id(node).await?;
         }
-        let mut verdict = self.judge(&self.backends_at(&places, serves_a_service_here, &node_at)).await?;
+        let mut verdict = self.judge(&self.backends_at(&places, knows_its_pods, &node_at)).await?;
         if verdict == Verdict::Nobodys && !places.is_empty() && pass.ports_read.insert(balancer.id.clone()) {
             // The inventory cannot show that nobody has an address.
             self.context.compute.read_ports_at(&places.iter().map(|(address, _)| *address).collect()).await?;
-            verdict = self.judge(&self.backends_at(&places, serves_a_service_here, &node_at)).await?;
+            verdict = self.judge(&self.backends_at(&places, knows_its_pods, &node_at)).await?;
         }
+
+        let has_members = found.members.values().any(|members| !members.list.is_empty());
+        let verdict = served::with_record(verdict, by_record, wanted.wants_pods(), has_members);
 
         // Only with `--cluster-id` can the identity be shared with a cluster whose Services have other UIDs.
         let may_be_the_originals = subject.cluster.id_is_given
@@ -127,7 +143,7 @@ impl Observer {
     }
 
     /// The server may be newer than the last list.
-    async fn look_up_system_id(&self, node: &NodeInfo) -> Result<(), Fault> {
+    pub(super) async fn look_up_system_id(&self, node: &NodeInfo) -> Result<(), Fault> {
         let compute = &self.context.compute;
         let Some(id) = node.other_system_id(&self.context.cloud.region()) else { return Ok(()) };
         let is_known = compute.servers.get(&id).is_some() || self.evidence().unknown_system_ids.contains(&id);
@@ -141,7 +157,7 @@ impl Observer {
         self.network.subnets.get(subnet).is_some_and(|subnet| subnet.cidr.contains(&address))
     }
 
-    /// `knows_its_pods`: the load balancer serves a Service of this cluster, so pod CIDRs mean the same to both.
+    /// `knows_its_pods`: the load balancer's Service is this cluster's and no copy, so pod CIDRs mean the same to both.
     fn backends_at(
         &self,
         places: &BTreeSet<MemberAddress>,
@@ -194,7 +210,10 @@ impl Observer {
                 let unmatched = node_at.get(&address).filter(|node| node.server_id(&region).is_none());
                 let its_nodes: Vec<_> =
                     nodes_of.get(&port.device_id).into_iter().flatten().copied().chain(unmatched).collect();
-                let has_departed = departed.iter().any(is_its_server);
+                // The address of a Node that was seen to leave may have passed to another server since.
+                let had_the_address =
+                    |node: &Arc<NodeInfo>| is_on_its_server(&node) && node.ips("InternalIP").any(|its| its == address);
+                let has_departed = departed.iter().any(|node| is_its_server(node) || had_the_address(node));
                 if its_nodes.is_empty() && !has_departed {
                     backends.strangers.insert(port.device_id.clone());
                 } else if ours_count {
@@ -214,7 +233,7 @@ impl Observer {
             && pairs.any(|pair| pair.contains(&address) && pod_ranges.iter().any(|range| range.contains(&pair)))
     }
 
-    async fn judge(&self, backends: &Backends) -> Result<Verdict, Fault> {
+    pub(super) async fn judge(&self, backends: &Backends) -> Result<Verdict, Fault> {
         let heartbeats = &self.context.heartbeats;
         let is = |node: &NodeInfo, reporting| heartbeats.reporting(node) == reporting;
         if backends.has_departed || backends.nodes.iter().any(|node| is(node, Reporting::Yes)) {

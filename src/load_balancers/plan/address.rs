@@ -3,13 +3,15 @@
 //! A change of address that fails leaves the old one serving, and the old one is let go only after the new one is on.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use super::address_rights as rights;
 use super::exposure::{self, Hindrance, Reach};
 use super::inherited::Inherited;
 use super::layout::Layout;
-use super::step::{Lane, Stage};
+use super::step::{Cause, Lane, Stage};
 use super::{Case, Plan, floating_ip};
+use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
@@ -168,7 +170,9 @@ impl<'a> Address<'a> {
         };
         if let Err(why) = rights::may_take(self.case, self.found, new) {
             self.plan.note(rights::in_use(pinned, &why));
-            if rights::waits_in_a_circle(self.case, old, pinned) {
+            if let Some(pause) = self.case.seen.may_give_way_in {
+                self.plan.again_after = Some(pause);
+            } else if rights::waits_in_a_circle(self.case, old, pinned) {
                 floating_ip::take_off(self.case, self.found, old, Stage::Address, self.plan);
             }
             return;
@@ -202,7 +206,7 @@ impl<'a> Address<'a> {
 
     fn open(&mut self) -> Option<IpAddr> {
         let Case { subject, wanted, .. } = self.case;
-        let was_public = exposure::was_public(subject, self.found);
+        let was_public = exposure::was_public(self.case, subject);
         let stays_private = subject.publishes(self.vip).then_some(self.vip);
         if !self.found.owned {
             self.unavailable("the load balancer is not ours; attach one by hand".into());
@@ -231,7 +235,7 @@ impl<'a> Address<'a> {
             self.unavailable(format!("{} is tagged as another cluster's, and is not replaced", ip.address));
             return None;
         }
-        let Some(network) = floating_ip::network(self.case) else { return self.do_without_network(was_public) };
+        let Some(network) = floating_ip::network(self.case) else { return self.do_without_network() };
         self.allocate(network, Some(self.port()));
         None
     }
@@ -247,23 +251,26 @@ impl<'a> Address<'a> {
             None if old.is_some() => {}
             None => match floating_ip::network(self.case) {
                 Some(network) => self.allocate(network, Some(self.port())),
-                None => return self.do_without_network(exposure::was_public(self.case.subject, self.found)),
+                None => return self.do_without_network(),
             },
         }
         match old {
             Some(old) if rights::waits_in_a_circle(self.case, old, pinned) => self.plan.withdrawn = Some(old.address),
             // It is reached only while the step before it has been refused.
-            Some(old) => self.plan.steps.push(floating_ip::attach(old, self.port()).lane(Lane::Nothing)),
+            Some(old) => {
+                self.plan.steps.push(floating_ip::attach(old, self.port()).lane(Lane::Nothing).cause(Cause::Fallback));
+            }
             None => {}
         }
         None
     }
 
-    fn do_without_network(&mut self, was_public: bool) -> Option<IpAddr> {
+    fn do_without_network(&mut self) -> Option<IpAddr> {
         let message = "no external network was found; set floating-network-id, or make the Service internal";
         self.plan.note(Notice::problem(notice::NO_EXTERNAL_NETWORK, message));
         self.plan.note(Notice::problem(notice::FORCED_INTERNAL, "the Service is served on a private address"));
-        (!was_public).then_some(self.vip)
+        let has_known_no_other = self.case.subject.published_addresses().all(|it| it == self.vip || it.is_ipv6());
+        has_known_no_other.then_some(self.vip)
     }
 
     /// `restoring`: clients know the address already.
@@ -302,10 +309,12 @@ impl<'a> Address<'a> {
         others.any(|other| other.publishes(ip.address) && rights::is_sharer(self.found, other))
     }
 
-    /// Also one that the Service gave up for an exchange, unless the other side still means to take it.
+    /// Also one that the Service gave up for an exchange, unless the other side is about to take it.
     fn was_last_in_use(&self, ip: &FloatingIp) -> bool {
         let recorded = self.case.subject.annotation(&keys::ADDRESS).is_some_and(|text| text.parse() == Ok(ip.address));
-        self.case.subject.publishes(ip.address) || (recorded && !rights::is_asked_for_by_another(self.case, ip.address))
+        let is_about_to_take_it = |other: &Arc<ServiceInfo>| other.asks_for(ip.address) && !other.is_failing();
+        self.case.subject.publishes(ip.address)
+            || (recorded && !self.case.seen.services.iter().any(is_about_to_take_it))
     }
 
     /// A detached one that the load balancer's Services had, were given or ask for. The one that clients know wins.

@@ -49,7 +49,9 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
         plan.note(notice);
     }
     let former_vips: Vec<IpAddr> = layout.0.iter().filter_map(|leg| vanished::former_vip(case, leg, plan)).collect();
-    let pinned_vip = wanted.pinned_ip.filter(|ip| ip.is_ipv6() || wanted.internal.resolve(None));
+    // A Service that has turned internal may still name the floating IP that it had.
+    let is_left_over = |ip: &IpAddr| seen.vanished.is_some() && seen.floating_ip_at(*ip).is_some();
+    let pinned_vip = wanted.pinned_ip.filter(|ip| (ip.is_ipv6() || wanted.internal.resolve(None)) && !is_left_over(ip));
     if let Err(why) = check_vip_is_free(case, pinned_vip) {
         plan.note(Notice::blocker(notice::ADDRESS_IN_USE, why));
     }

@@ -1,8 +1,6 @@
 //! Who can reach a Service's ports while it changes. No port is ever open to somebody whom both the old and the new
 //! spec keep out, so whatever opens waits until what restricts is seen to be in force.
 
-use std::net::IpAddr;
-
 use ipnet::IpNet;
 
 use super::layout::Layout;
@@ -36,20 +34,19 @@ pub(super) fn reach(case: Case, found: &Found, layout: &Layout) -> Reach {
         return Reach::AsAsked;
     }
     // An address that came off is about to be put back.
-    let will_be_public = |sharer: &PeerService| sharer.may_be_external() && was_public(&sharer.subject, found);
+    let will_be_public = |sharer: &PeerService| sharer.may_be_external() && was_public(case, &sharer.subject);
     let is_public = case.seen.floating_ip_on(&found.balancer).is_some() || found.sharers().any(will_be_public);
     match case.wanted.internal {
-        Setting::Frozen(_) if is_public || was_public(case.subject, found) => Reach::NoWider,
+        Setting::Frozen(_) if is_public || was_public(case, case.subject) => Reach::NoWider,
         _ if !is_public => Reach::AsAsked,
         _ if why_it_stays_public(case, found).is_some() => Reach::Closed,
         _ => Reach::NoWider,
     }
 }
 
-/// The Service has told its clients of a floating IP.
-pub(super) fn was_public(subject: &Subject, found: &Found) -> bool {
-    let is_floating = |address: IpAddr| address.is_ipv4() && found.balancer.vips().all(|(vip, _)| vip != address);
-    subject.published_addresses().any(is_floating)
+/// The Service has told its clients of a floating IP that still exists.
+pub(super) fn was_public(case: Case, subject: &Subject) -> bool {
+    subject.published_addresses().any(|address| case.seen.floating_ip_at(address).is_some())
 }
 
 /// Why an internal Service may not take the floating IP off its load balancer.
@@ -70,7 +67,7 @@ pub(super) fn why_it_stays_public(case: Case, found: &Found) -> Option<String> {
 
 /// Whether a floating IP would expose nothing that the load balancer's Services keep closed.
 pub(super) fn may_attach(case: Case, found: &Found, layout: &Layout) -> Result<(), Hindrance> {
-    let was_public = was_public(case.subject, found);
+    let was_public = was_public(case, case.subject);
     if !was_public {
         check_restrictions_are_possible(case, layout).map_err(Hindrance::Lasting)?;
     }
@@ -103,7 +100,7 @@ fn check_sharer(
     sharer: &PeerService,
     restoring: bool,
 ) -> Result<(), Hindrance> {
-    let was_public = was_public(&sharer.subject, found);
+    let was_public = was_public(case, &sharer.subject);
     if was_public && sharer.may_be_external() {
         return Ok(());
     }
@@ -140,7 +137,7 @@ fn restrictions_are_in_force(case: Case, found: &Found, layout: &Layout) -> bool
             None => false,
         };
         // Where the Service was public, so was a port that is about to be removed or to get TLS.
-        if !is_as_asked && !was_public(case.subject, found) {
+        if !is_as_asked && !was_public(case, case.subject) {
             return false;
         }
     }

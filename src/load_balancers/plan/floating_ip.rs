@@ -78,6 +78,8 @@ pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: 
     if !is_ours(case, found, ip) {
         return None;
     }
+    let allocated_for = rights::allocated_for_another(case, ip);
+    let is_for_a_sharer = allocated_for.zip(found).is_some_and(|(other, found)| rights::is_sharer(found, other));
     match rights::fate(case, found, ip) {
         Fate::Release => {
             let balancer = found.map(|found| found.balancer.id.clone());
@@ -85,7 +87,7 @@ pub(super) fn let_go(case: Case, found: Option<&Found>, ip: &FloatingIp, stage: 
             Some(Step::new(stage, cloud(format!("release floating IP {}", ip.address)).destructive(), Some(action)))
         }
         Fate::Keep(_) if is_kept(ip) && !case.wanted.keeps_address() => None,
-        Fate::Keep(_) if is_kept(ip) && rights::allocated_for_another(case, ip).is_some() => None,
+        Fate::Keep(_) if is_kept(ip) && is_for_a_sharer => None,
         Fate::Keep(why) => {
             let step = tag(case, ip, case.subject.uid(), true, stage)?;
             let event = format!("floating IP {} is not released, as {why}", ip.address);

@@ -95,7 +95,8 @@ fn nodes<'a>(case: Case<'a>, layout: &'a Layout, port: u16, current: &[Member]) 
     let hosts = case.seen.hosts.iter().filter(|host| !(host.leaving && host.server_gone));
     let backends = hosts.flat_map(|host| {
         layout.0.iter().filter_map(move |leg| {
-            let address = host.address(leg.family)?;
+            let is_a_member = |address: &IpAddr| current.iter().any(|member| member.address == *address);
+            let address = host.address(leg.family).filter(|address| !host.never_heard || is_a_member(address))?;
             Some(Backend { name: &host.node.id.name, address, port, subnet: &leg.member_subnet, leaving: host.leaving })
         })
     });

@@ -61,6 +61,8 @@ pub struct Plan {
     pub unverified: Option<String>,
     /// The settings that are held back since the Go controller's time, as stored.
     pub inherited: Option<String>,
+    /// Empty leaves the record as it is.
+    pub servers_to_record: Vec<String>,
     /// A port speaks the PROXY protocol.
     pub proxied: bool,
     /// The load balancer that serves the Service.
@@ -203,7 +205,40 @@ fn serve(case: Case, choice: &choice::Choice, plan: &mut Plan) {
     let arrived = plan.addresses.as_ref().is_some_and(|all| all.iter().all(|address| subject.publishes(*address)));
     if arrived && plan.is_quiet() {
         choice.others.iter().for_each(|other| removal::leave(case, other, plan));
+    } else {
+        choice.others.iter().for_each(|other| keep_up_until_moved(case, other, plan));
     }
+}
+
+/// Clients use the old load balancer until the new one serves, so its restrictions and members go on following.
+fn keep_up_until_moved(case: Case, old: &Found, plan: &mut Plan) {
+    if old.balancer.status != Status::Active || old.tree.is_none() || !old.is_joined(case.subject, case.wanted) {
+        return;
+    }
+    let (mut in_full, mut inherited) = (Plan::default(), Inherited::read(case, old));
+    let layout = Layout::of(case, Some(old), &mut in_full);
+    let case = with_reach(case, old, &layout, &mut inherited, &mut in_full);
+    ports::plan(case, old, &layout, &mut inherited, &mut in_full);
+    if case.wanted.internal == Setting::Is(true) {
+        address::plan(case, old, &layout, &mut inherited, &mut in_full);
+    }
+    let is_needed = |step: &Step| matches!(step.stage, Stage::Close | Stage::Guard | Stage::Members);
+    let alone = |step: Step| step.lane(Lane::Nothing);
+    plan.steps.extend(in_full.steps.into_iter().filter(is_needed).filter(|step| step.action.is_some()).map(alone));
+}
+
+fn with_reach<'a>(
+    case: Case<'a>,
+    found: &Found,
+    layout: &Layout,
+    inherited: &mut Inherited,
+    plan: &mut Plan,
+) -> Case<'a> {
+    let reach = match exposure::reach(case, found, layout) {
+        Reach::Closed if inherited.holds(keys::INTERNAL.name(), "true".into(), plan) => Reach::NoWider,
+        reach => reach,
+    };
+    Case { reach, ..case }
 }
 
 /// The one edit that is applied to a Service whose ports are not read.
@@ -227,12 +262,11 @@ fn stay(case: Case, choice: &choice::Choice, plan: &mut Plan) {
 fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
     let (subject, balancer) = (case.subject, found.balancer.as_ref());
     plan.balancer = Some(found.balancer.clone());
+    if case.seen.doubt.is_none() {
+        plan.servers_to_record.clone_from(&case.seen.servers_to_record);
+    }
     let mut inherited = Inherited::read(case, found);
-    let reach = match exposure::reach(case, found, layout) {
-        Reach::Closed if inherited.holds(keys::INTERNAL.name(), "true".into(), plan) => Reach::NoWider,
-        reach => reach,
-    };
-    let case = Case { reach, ..case };
+    let case = with_reach(case, found, layout, &mut inherited, plan);
     let active = balancer.status == Status::Active && found.tree.is_some();
     if active {
         ports::plan(case, found, layout, &mut inherited, plan);
@@ -254,6 +288,9 @@ fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
             }
             plan.addresses = addresses.filter(|_| subject.is_published() || plan.is_quiet());
             plan.judge_readiness(case);
+            if case.reach == Reach::NoWider && shape::has_switched_off_a_listener(case, found) {
+                plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");
+            }
         }
         Status::Error => replacement::plan(case, found, layout, &mut inherited, plan),
         _ => plan.wait(case, balancer),

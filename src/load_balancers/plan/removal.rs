@@ -154,10 +154,12 @@ fn withdraw(case: Case, found: &Found) -> Vec<Step> {
     steps
 }
 
-/// The address stays with the load balancer, so its tags must lead to a Service that stays.
+/// The address stays with the load balancer, so its tags must say that it is kept, or lead to a Service that stays.
 fn pass_on(case: Case, found: &Found, ip: &FloatingIp) -> Option<Step> {
-    if case.wanted.keep_floating_ip {
-        return floating_ip::let_go(case, Some(found), ip, Stage::Leave);
+    // Under its own UID, so that a sharer without the annotation does not end the keeping.
+    if case.wanted.keep_floating_ip || case.subject.service.asks_for(ip.address) {
+        let is_ours = floating_ip::is_ours(case, Some(found), ip);
+        return floating_ip::tag(case, ip, case.subject.uid(), true, Stage::Leave).filter(|_| is_ours);
     }
     let is_its_own = tag::SERVICE.has(&ip.tags, case.subject.uid()) && !tag::is_kept(ip);
     let heir = found.sharers().min_by_key(|sharer| sharer.is_leaving()).filter(|_| is_its_own)?;

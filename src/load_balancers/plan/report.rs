@@ -13,7 +13,7 @@ use crate::change::{Change, Place};
 use crate::config::LoadBalancerConfig;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{Notice, Weight, note};
-use crate::load_balancers::services::{CONFIGURED, HEALTHY, INHERITED, READY};
+use crate::load_balancers::services::{CONFIGURED, HEALTHY, INHERITED, OWNED, OWNED_BY, READY};
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::Wanted;
 
@@ -64,6 +64,10 @@ pub fn report(
         "{}" => condition(INHERITED, "False", "NothingHeldBack", held, now),
         _ => condition(INHERITED, "True", "HeldBack", held, now),
     }));
+    if is_complete && !plan.servers_to_record.is_empty() {
+        let message = format!("{OWNED_BY}{}", plan.servers_to_record.join(" "));
+        conditions.push(condition(OWNED, "True", "KubeletsReport", &message, now));
+    }
 
     let mut report = Report::default();
     let said = |text: &str| subject.service.conditions.iter().any(|condition| condition.message.contains(text));

@@ -226,7 +226,8 @@ fn rule_steps(group: Option<&SecurityGroup>, wanted: &BTreeSet<Rule>) -> Vec<Ste
 /// The ports that should carry the group.
 fn node_ports<'a>(case: Case<'a>, layout: &Layout) -> Vec<&'a Port> {
     let on_leg = |leg: &Leg| {
-        let ports = case.seen.hosts.iter().filter(|host| !host.leaving).filter_map(|host| host.port(leg.family));
+        let hosts = case.seen.hosts.iter().filter(|host| !host.leaving && !host.never_heard);
+        let ports = hosts.filter_map(|host| host.port(leg.family));
         ports.filter(|(_, subnet)| Some(*subnet) == leg.source_subnet()).map(|(port, _)| port).collect::<Vec<_>>()
     };
     let mut ids = HashSet::new();

@@ -24,6 +24,11 @@ const FORWARDED_FOR: &str = "X-Forwarded-For";
 const SWITCHED_OFF: &str = "switched-off";
 const SOURCE_IP: &str = "SOURCE_IP";
 
+pub(super) fn has_switched_off_a_listener(case: Case, found: &Found) -> bool {
+    let listeners = found.own_listeners(case.subject, case.wanted);
+    listeners.iter().any(|listener| tag::SET.has(&listener.settings.tags, SWITCHED_OFF))
+}
+
 pub(super) struct Shape<'a> {
     case: Case<'a>,
     pub port: &'a WantedPort,

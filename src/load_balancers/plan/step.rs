@@ -58,6 +58,8 @@ pub enum Cause {
     Routine,
     /// An address is kept although its Service has let it go. The text is for an Event.
     Keeping(String),
+    /// The old address goes back on, because the new one could not be had.
+    Fallback,
     /// Ownership tags for a load balancer that the Go controller made. They are rationed.
     Adoption,
     /// This part is in `ERROR`.

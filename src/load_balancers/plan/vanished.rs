@@ -8,6 +8,7 @@ use super::{Case, Plan, report};
 use crate::config::LoadBalancerConfig;
 use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::annotations::{self as keys, Setting};
+use crate::load_balancers::claim;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Observed;
 use crate::load_balancers::services::READY;
@@ -73,8 +74,11 @@ pub(super) fn former_vip(case: Case, leg: &Leg, plan: &mut Plan) -> Option<IpAdd
     let gone = seen.vanished.as_ref().filter(|_| wanted.networks.vip_port.is_none())?;
     let vip = subject.published_addresses().find(|address| Family::of(*address) == leg.family)?;
     let subnet = leg.vip_subnet.as_deref().and_then(|id| seen.subnet(id));
-    let was_a_vip = vip.is_ipv6() || (wanted.internal.resolve(None) && seen.floating_ip_at(vip).is_none());
-    if !was_a_vip || subnet.is_some_and(|subnet| !subnet.cidr.contains(&vip)) {
+    let is_of_its_subnet = match subnet {
+        Some(subnet) => subnet.cidr.contains(&vip),
+        None => vip.is_ipv6() || wanted.internal != Setting::Is(false),
+    };
+    if !is_of_its_subnet || seen.floating_ip_at(vip).is_some() {
         return None;
     }
     let holder = gone
@@ -83,14 +87,16 @@ pub(super) fn former_vip(case: Case, leg: &Leg, plan: &mut Plan) -> Option<IpAdd
         .find(|port| port.subnet_of(vip).is_some_and(|its_subnet| subnet.is_none_or(|subnet| subnet.id == its_subnet)));
     let Some(holder) = holder else { return Some(vip) };
     // Octavia makes the port before the load balancer, and deletes it afterwards.
-    let is_listed = seen.balancers.iter().any(|balancer| balancer.vip_port_id == holder.id);
-    if holder.device_id.starts_with("lb-") && !is_listed {
+    let balancer = seen.balancers.iter().find(|balancer| balancer.vip_port_id == holder.id);
+    if holder.device_id.starts_with("lb-") && balancer.is_none() {
         let message = format!(
             "Octavia's port {} still holds the Service's address {vip}; if it stays, delete that port",
             holder.id
         );
         plan.note(Notice::blocker(notice::AWAITING_REPLACEMENT, message));
         plan.again_after = Some(LOOK_AGAIN);
+    } else if !balancer.is_some_and(|balancer| claim::is_replacement(subject, wanted, balancer)) {
+        plan.withdrawn = Some(vip);
     }
     None
 }

@@ -48,6 +48,9 @@ fn inv_5_a_near_miss_of_a_restriction_blocks_under_either_prefix() {
         ("service.beta.kubernetes.io/openstack-internal-loadbalancer", INTERNAL, true),
         ("service.beta.kubernetes.io/Openstack_Internal_Load_Balancer", INTERNAL, true),
         ("service.kubernetes.io/openstack-internal-load-balancer", INTERNAL, true),
+        ("service.beta.kubernetes.io/openstack-internal-lb", INTERNAL, true),
+        ("service.beta.kubernetes.io/openstack-internal", INTERNAL, true),
+        ("service.beta.k8s.io/openstack-internal-load-balancer", INTERNAL, true),
         ("load-balancer-source-range", "load-balancer-source-ranges", true),
         ("service.beta.kubernetes.io/default-tls-container-ref", "org/default-tls-container-ref", true),
         ("loadbalancer.openstack.com/default-tls-container-ref", "org/default-tls-container-ref", true),
@@ -238,5 +241,30 @@ fn a_subnet_pattern_past_its_limits_is_refused() {
     {
         let wanted = parse(json!({"floating-subnet": pattern}));
         assert_eq!(wanted.networks.floating_subnet.is_frozen(), is_refused, "{pattern}");
+    }
+}
+
+#[test]
+fn a_key_without_its_slash_or_under_another_word_still_restricts_or_keeps() {
+    let with = |key: &str, value: &str| {
+        let mut service = service(json!({}), json!({}));
+        service.annotations.insert(key.into(), value.into());
+        Wanted::parse(&service, &LoadBalancerConfig::default())
+    };
+    for key in ["openstack-internal-load-balancer", "service.beta.kubernetes.io.openstack-internal-load-balancer"] {
+        assert!(with(key, "true").internal.is_frozen(), "{key}");
+    }
+    for (key, value, keeps) in [
+        ("keep-floatingip", "true", true),
+        ("loadbalancer.openstack.org.keep-floatingip", "true", true),
+        ("service.beta.kubernetes.io/openstack-keep-floatingip", "true", true),
+        ("loadbalancer.openstack.org/release-floatingip", "false", true),
+        ("loadbalancer.openstack.org/release-floatingip", "true", false),
+        ("loadbalancer.openstack.org/keep-floating-ip", "false", false),
+    ] {
+        assert_eq!(with(key, value).keeps_address(), keeps, "{key}={value}");
+    }
+    for key in ["internal", "hostname", "class"] {
+        assert_eq!(with(key, "true").notices, [], "{key}");
     }
 }

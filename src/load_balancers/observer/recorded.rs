@@ -1,0 +1,68 @@
+//! The servers that a Service's status records as this cluster's.
+//!
+//! Pods, an empty pool or a load balancer that is gone show no server. A copy of etcd has a copy of the record, though,
+//! and finds that those servers run and do not report to it.
+
+use std::sync::Arc;
+
+use super::Observer;
+use super::servers::Backends;
+use crate::kubernetes::heartbeats::Reporting;
+use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::service::ServiceInfo;
+use crate::load_balancers::Fault;
+use crate::load_balancers::served::Verdict;
+
+/// So that the loss of one or two does not put the Service in doubt.
+const MOST_RECORDED: usize = 3;
+
+impl Observer {
+    /// `Nobodys` if nothing is recorded.
+    pub(super) async fn judge_recorded_servers(&self, services: &[&ServiceInfo]) -> Result<Verdict, Fault> {
+        let context = &self.context;
+        let mut backends = Backends::default();
+        for id in services.iter().flat_map(|service| service.recorded_servers()) {
+            for node in self.nodes_by_server().get(id).into_iter().flatten() {
+                self.look_up_system_id(node).await?;
+            }
+            let nodes = self.nodes_running_on(id);
+            let is_its_node = |node: &Arc<NodeInfo>| context.server_of_kubelet(node).is_some_and(|its| its == id);
+            if !nodes.is_empty() {
+                backends.nodes.extend(nodes);
+            } else if context.heartbeats.departed().iter().any(is_its_node) {
+                backends.has_departed = true;
+            } else {
+                backends.strangers.insert(id.to_owned());
+            }
+        }
+        self.judge(&backends).await
+    }
+
+    /// Those that are recorded and may still report, and then those of the oldest Nodes that do.
+    pub(super) fn servers_to_record(&self, service: &ServiceInfo) -> Vec<String> {
+        let heartbeats = &self.context.heartbeats;
+        let may_report =
+            |id: &&str| self.nodes_running_on(id).iter().any(|it| heartbeats.reporting(it) != Reporting::No);
+        let mut ids: Vec<String> = service.recorded_servers().filter(may_report).map(str::to_owned).collect();
+        if ids.len() < MOST_RECORDED {
+            let mut nodes = self.context.nodes.all();
+            nodes.retain(|node| heartbeats.reporting(node) == Reporting::Yes);
+            nodes.sort_by(|one, other| (one.created, &one.id.name).cmp(&(other.created, &other.id.name)));
+            for id in nodes.iter().filter_map(|node| self.context.server_of_kubelet(node)) {
+                if ids.len() == MOST_RECORDED {
+                    break;
+                }
+                if !ids.contains(&id) && !self.nodes_running_on(&id).is_empty() {
+                    ids.push(id);
+                }
+            }
+        }
+        ids
+    }
+
+    fn nodes_running_on(&self, server_id: &str) -> Vec<Arc<NodeInfo>> {
+        let mut nodes = self.nodes_by_server().get(server_id).cloned().unwrap_or_default();
+        nodes.retain(|node| self.context.server_of_kubelet(node).is_some_and(|its| its == server_id));
+        nodes
+    }
+}
