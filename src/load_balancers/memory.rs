@@ -37,6 +37,7 @@ pub struct Memory {
     /// The digest of the Service for which a create was accepted.
     created_for: Option<u64>,
     attempts: HashMap<u64, Attempt>,
+    exchanged: Vec<String>,
     /// For which wanted address the old one had to be put back, how often, and when last.
     fallbacks: Option<(Option<IpAddr>, u32, Instant)>,
     settled_on: Option<Inputs>,
@@ -130,6 +131,7 @@ impl Memory {
     pub fn inform(&self, wanted: &Wanted, seen: &mut Observed) {
         seen.repairs.clone_from(&self.repairs);
         seen.create_was_refused = self.create_was_refused;
+        seen.exchanged.clone_from(&self.exchanged);
         seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
         if let Some((_, count, at)) = self.fallbacks.filter(|(address, ..)| *address == wanted.pinned_ip) {
             seen.may_give_way_in = pause_between_exchanges(count).checked_sub(at.elapsed());
@@ -151,6 +153,9 @@ impl Memory {
                 if !matches!(status, Some(400..=499 | 501)) {
                     self.create_may_land_until = Some(Instant::now() + time_to_land(took));
                 }
+            }
+            (Some(Action::ExchangeFloatingIp { old, .. }), _) if !self.exchanged.contains(old) => {
+                self.exchanged.push(old.clone());
             }
             // What was sent with the create no longer says what the listeners are.
             (Some(Action::Octavia { .. }), _) => self.created_for = None,

@@ -73,6 +73,8 @@ pub struct Observed {
     pub created_as_wanted: bool,
     /// The Service may have been edited since its settings were last seen to be in effect.
     pub may_be_edited: bool,
+    /// The ids of the floating IPs that this process took off for an exchange.
+    pub exchanged: Vec<String>,
     /// Set for a while after the Service gave up its address for an exchange in vain.
     pub may_give_way_in: Option<Duration>,
     /// The UIDs of Services of the same name that were let go a short while ago.

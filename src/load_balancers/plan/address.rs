@@ -136,6 +136,9 @@ impl<'a> Address<'a> {
 
     fn keep_or_exchange(&mut self, ip: &'a FloatingIp) -> Option<IpAddr> {
         self.tag(ip);
+        if self.pinned() != Some(ip.address) {
+            self.finish_earlier_exchanges();
+        }
         match self.pinned() {
             None => floating_ip::report_other_source(self.case, ip, self.plan),
             Some(pinned) if pinned == ip.address => self.let_go_of_former(ip),
@@ -148,6 +151,23 @@ impl<'a> Address<'a> {
             Some(pinned) => self.exchange(ip, pinned),
         }
         Some(ip.address)
+    }
+
+    /// The Service was edited again between an exchange and the release of its old address. One that a person took
+    /// off is left until the Service goes.
+    fn finish_earlier_exchanges(&mut self) {
+        let Case { subject, seen, .. } = self.case;
+        let is_left_over = |ip: &&Arc<FloatingIp>| {
+            seen.exchanged.contains(&ip.id)
+                && !ip.is_attached()
+                && tag::SERVICE.has(&ip.tags, subject.uid())
+                && !subject.publishes(ip.address)
+                && self.pinned() != Some(ip.address)
+        };
+        let left_over: Vec<_> = seen.floating_ips.iter().filter(is_left_over).collect();
+        for ip in left_over {
+            self.plan.steps.extend(floating_ip::let_go(self.case, Some(self.found), ip, Stage::Leave));
+        }
     }
 
     fn let_go_of_former(&mut self, new: &FloatingIp) {

@@ -233,3 +233,18 @@ def test_a_node_whose_server_was_replaced_is_no_member_at_its_old_address(world,
     successor = world.project.boot("successor")
     world.cluster.api.patch("/api/v1/nodes/replaced/status", {"status": {"nodeInfo": {"systemUUID": successor.id}}})
     world.until_equal("it leaves the pool", lambda: list(lb.weights(world, "web")), ["worker-0"])
+
+
+def test_the_old_load_balancer_is_restricted_while_a_move_waits(world, start):
+    start()
+    address = lb.serving(world, annotations=EDGE)
+    lb.serving(world, "mail", [25], EDGE)
+    old = lb.balancer_id(world, "web")
+    world.cluster.edit_service("web", annotations=notes({"share-group": "other"}), loadBalancerIP=address)
+    lb.await_condition(world, "web", "Configured", "False", "in use")
+    world.cluster.edit_service("web", loadBalancerSourceRanges=OFFICE)
+
+    def ranges():
+        return {one["protocol_port"]: one["allowed_cidrs"] for one in world.project.load_balancer(old)["listeners"]}
+
+    world.until_equal("the listener that serves follows", ranges, {80: OFFICE, 25: ["0.0.0.0/0"]})

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::fixture::*;
 use crate::kubernetes::service::ServiceInfo;
+use crate::load_balancers::plan::step::Action;
 
 const OWN: &str = "192.0.2.1";
 const OTHER: &str = "192.0.2.77";
@@ -195,4 +196,30 @@ fn an_annotation_does_not_make_another_services_address_ones_own() {
     fixture.add_service(publishing(OTHER, other(json!({}))));
     assert_eq!(fixture.steps(), [""; 0]);
     fixture.assert_says("is in use by Service bank/other");
+}
+
+#[test]
+fn an_exchange_is_finished_after_a_further_edit_but_an_address_that_a_person_took_off_stays() {
+    let mut fixture = Fixture::plain().built();
+    fixture.add_floating_ip(OTHER, &["occm.owner=us", "occm.service=uid"]);
+    assert_eq!(fixture.steps(), [""; 0]);
+    fixture.seen.exchanged = vec![OTHER.into()];
+    assert_eq!(fixture.steps(), ["release floating IP 192.0.2.77"]);
+}
+
+#[test]
+fn a_sharer_that_keeps_or_names_the_address_leaves_it_marked_under_its_own_uid() {
+    let wishes: [Edit; 2] = [|it| it.annotate("keep-floatingip", "true"), |it| it.ask_for(OWN)];
+    for wish in wishes {
+        let mut fixture = Fixture::plain().built();
+        fixture.share_with(peer("shop", false));
+        fixture.floating_ip().tags = vec!["occm.owner=us".into(), "occm.service=peer".into()];
+        fixture.service.deleting = true;
+        wish(&mut fixture);
+        let tags = fixture.plan().steps.into_iter().find_map(|step| match step.action {
+            Some(Action::Tag { tags, .. }) => Some(tags),
+            _ => None,
+        });
+        assert_eq!(tags.unwrap(), ["occm.owner=us", "occm.service=uid", "occm.kept"]);
+    }
 }

@@ -34,3 +34,13 @@ fn a_settled_service_does_not_notice_the_wait_for_the_first_heartbeat() {
     fixture.seen.doubt = Some(Doubt::Silent("node-1".into()));
     fixture.assert_says("such as Node node-1, reports to this cluster");
 }
+
+#[test]
+fn a_node_that_was_never_heard_stays_a_member_but_does_not_become_one() {
+    let mut fixture = Fixture::plain().built();
+    fixture.seen.hosts.push(host(3));
+    fixture.seen.hosts.iter_mut().skip(1).for_each(|host| host.never_heard = true);
+    assert_eq!(fixture.steps(), [""; 0]);
+    fixture.seen.hosts[2].never_heard = false;
+    assert_eq!(fixture.steps(), ["update the members of TCP/80"]);
+}

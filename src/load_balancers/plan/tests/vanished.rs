@@ -57,6 +57,7 @@ fn an_internal_vip_is_given_up_only_when_something_else_has_it() {
     refused.seen.create_was_refused = true;
     assert_eq!(refused.create_body()["vip_address"], "10.0.0.99");
     assert_eq!(held_by("a-server").create_body()["vip_address"], Value::Null);
+    assert_eq!(held_by("a-server").plan().withdrawn, Some([10, 0, 0, 99].into()));
     let awaited = held_by(&format!("lb-{ID}"));
     assert_eq!(awaited.steps(), [""; 0]);
     awaited.assert_says("port holder still holds the Service's address 10.0.0.99");
@@ -79,4 +80,23 @@ fn an_internal_service_does_not_listen_on_a_brought_port_that_is_still_public() 
     assert_eq!(fixture.create_body()["listeners"][0]["protocol_port"], 80);
     fixture.annotate(INTERNAL, "true");
     assert_eq!(fixture.create_body()["listeners"][0], Value::Null);
+}
+
+#[test]
+fn the_vip_survives_a_near_miss_and_a_leftover_request_for_the_public_address() {
+    let edits: [Edit; 2] = [
+        |it| {
+            it.service.annotations.remove(INTERNAL);
+            it.config.near_miss = Some("cloud.conf:7".into());
+        },
+        |it| {
+            it.add_floating_ip("192.0.2.1", &[]);
+            it.ask_for("192.0.2.1");
+        },
+    ];
+    for edit in edits {
+        let mut fixture = lost(json!({INTERNAL: "true"}));
+        edit(&mut fixture);
+        assert_eq!(fixture.create_body()["vip_address"], "10.0.0.99");
+    }
 }
