@@ -286,7 +286,7 @@ fn is_held(want: &Want, observed: &Observed) -> bool {
         return false;
     }
     let is_claimed = want.port().is_some_and(|port| observed.marks.of_others_on_port(&port.tags).next().is_some());
-    verdict::was_routed(want.node) || want.is_routed() || is_claimed
+    verdict::was_routed(want.node) || want.is_routed() || is_claimed || observed.kubelets.may_be_a_copy
 }
 
 fn refusal<'a>(want: &Want, route: Route, observed: &'a Observed) -> Option<&'a Refusal> {

@@ -1,6 +1,6 @@
 //! The router and the ports around it: reading them well enough to plan on, and writing to them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,8 +14,10 @@ use super::marks::Marks;
 use super::plan::{Features, Observed, Plan, plan};
 use super::standing::{Kubelets, Power};
 use super::topology::Topology;
+use super::verdict;
 use crate::context::Context;
 use crate::inventory::compute::Compute;
+use crate::kubernetes::heartbeats::Reporting;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::provider_id;
 use crate::openstack::neutron::{AddressPair, Port, Route, Router};
@@ -145,7 +147,13 @@ impl<'a> Site<'a> {
         let cleaned_up = &mut self.history.cleaned_up;
         cleaned_up.retain(|uid| departed.iter().any(|node| node.id.uid == *uid));
         departed.retain(|node| !cleaned_up.contains(&node.id.uid));
+        let routed_by_us: HashSet<_> = self.history.added.iter().map(|route| route.destination).collect();
+        let was_routed_before = |node: &Arc<NodeInfo>| {
+            verdict::was_routed(node) && node.pod_cidrs.iter().all(|cidr| !routed_by_us.contains(&cidr.trunc()))
+        };
         Kubelets {
+            may_be_a_copy: nodes.iter().all(|node| heartbeats.reporting(node) != Reporting::Yes)
+                && nodes.iter().any(was_routed_before),
             reporting: nodes.iter().map(|node| (node.id.name.clone(), heartbeats.reporting(node))).collect(),
             departed: departed.iter().map(|node| self.on_its_kubelets_server(node)).collect(),
             taking_over: context.settings.is_taking_over(),

@@ -18,6 +18,8 @@ pub struct Kubelets {
     /// Nodes that had reported and were seen to leave, until all of theirs is removed.
     pub departed: Vec<Arc<NodeInfo>>,
     pub taking_over: bool,
+    /// No kubelet reports, although some other process has routed Nodes. A new cluster does not look like that.
+    pub may_be_a_copy: bool,
 }
 
 impl Kubelets {

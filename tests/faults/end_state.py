@@ -86,7 +86,9 @@ class EndState:
         elif not services.wants_balancer(service):
             yield from _expect("has the finalizer", services.has_finalizer(service), False)
             yield from _expect("addresses", services.published(service), [])
-        elif len(homes := self.obstacles.homes(service)) > 1:
+        elif self.obstacles.awaits_its_address(service, homes := self.obstacles.homes(service)):
+            yield from self._refused(service, homes)
+        elif len(homes) > 1:
             yield f"is on {len(homes)} load balancers"
         elif obstacles := self.obstacles.of(service):
             yield from (f"{difference}, while {obstacles[0]}" for difference in self._refused(service, homes))

@@ -40,6 +40,12 @@ class Obstacles:
                 found.append("its port has a floating IP")
         return found
 
+    def awaits_its_address(self, service: Json, homes: list[Json]) -> bool:
+        """A Service that moves keeps its old load balancer until the new one has the address that it names."""
+        says_so = any("loadBalancerIP" in complaint for complaint in services.complaints(service))
+        lacking = [home for home in homes if not self.is_public(home)]
+        return says_so and len(homes) == 2 and len(lacking) == 1 and any(self._to_address(service, lacking[0]))
+
     def _to_moving(self, service: Json, home: Json | None) -> Iterator[str]:
         group, balancer_id = services.group_tag(service), annotation(service, services.BALANCER_ID)
         targets = [one for one in self.balancers if group in one["tags"]]

@@ -104,6 +104,17 @@ fn a_clone_under_any_identity_writes_nothing_to_the_cloud_and_says_so_once_it_kn
 }
 
 #[test]
+fn a_clone_does_not_route_a_node_that_had_only_just_joined_the_original() {
+    let mut model = routed();
+    model.join("new", "10.0.0.6", "10.244.2.0/24");
+    ["a", "new"].into_iter().for_each(|name| model.hear(name, Reporting::No));
+    model.kubelets.may_be_a_copy = true;
+    assert_eq!(model.settle(), [A]);
+    model.hear("new", Reporting::Yes);
+    assert_eq!(model.settle().len(), 2);
+}
+
+#[test]
 fn a_restore_beside_the_original_does_not_take_its_pod_cidr() {
     let mut model = routed();
     model.nodes.clear();
