@@ -42,13 +42,15 @@ class Obstacles:
 
     def awaits_its_address(self, service: Json, homes: list[Json]) -> bool:
         """A Service that moves keeps its old load balancer until the new one has the address that it names."""
-        says_so = any("loadBalancerIP" in complaint for complaint in services.complaints(service))
+        address = named_address(service)
+        says_so = any(address and address in complaint for complaint in services.complaints(service))
         lacking = [home for home in homes if not self.is_public(home)]
         return says_so and len(homes) == 2 and len(lacking) == 1 and any(self._to_address(service, lacking[0]))
 
     def _to_moving(self, service: Json, home: Json | None) -> Iterator[str]:
         group, balancer_id = services.group_tag(service), annotation(service, services.BALANCER_ID)
-        targets = [one for one in self.balancers if group in one["tags"]]
+        # A start with the wrong identity can give a group a second load balancer. The older one counts.
+        targets = [one for one in self.balancers if group in one["tags"]][:1]
         if group and not targets and not group.startswith(f"occm.group={service['metadata']['namespace']}/"):
             yield "no Service of that namespace has started its share group"
         if balancer_id and not targets:

@@ -197,7 +197,7 @@ impl Observer {
         self.find_balancers(subject, wanted, pass, &mut seen).await?;
         self.find_published_floating_ip(subject, pass).await?;
         seen.floating_ips = self.network.floating_ips.all();
-        seen.security_groups = self.security_groups(subject);
+        seen.security_groups = self.security_groups(subject, &seen);
         if subject.intent() == Intent::Serve || wanted.protected {
             self.find_hosts(subject, wanted, &mut seen).await?;
             seen.servers_to_record = self.servers_to_record(&subject.service);
@@ -231,28 +231,34 @@ impl Observer {
     }
 
     /// Without those of a namesake in another cluster of this identity, which only its servers tell from a leftover.
-    fn security_groups(&self, subject: &Subject) -> Vec<Arc<SecurityGroup>> {
+    fn security_groups(&self, subject: &Subject, seen: &Observed) -> Vec<Arc<SecurityGroup>> {
         let mut groups = self.network.security_groups.all();
         let phrase = subject.names.security_group_phrase();
         groups.retain(|group| {
-            let is_a_namesakes = group.description.starts_with(&phrase)
-                && tag::SERVICE.first(&group.tags).is_some_and(|uid| uid != subject.uid());
-            !is_a_namesakes || self.context.settings.is_taking_over() || !self.is_on_strangers_only(&group.id)
+            let namesake = tag::SERVICE.first(&group.tags).filter(|uid| *uid != subject.uid());
+            let Some(uid) = namesake.filter(|_| group.description.starts_with(&phrase)) else { return true };
+            let has_its_balancer = seen.found.iter().any(|found| tag::SERVICE.is_on(&found.balancer, uid));
+            let may_be_a_restores = subject.cluster.id_is_given && !has_its_balancer;
+            seen.taking_over || !self.may_be_in_use_elsewhere(group, may_be_a_restores)
         });
         groups
     }
 
-    fn is_on_strangers_only(&self, group: &String) -> bool {
-        let context = &self.context;
-        let holders = context
-            .compute
-            .ports
-            .matching(|server| server.ports.iter().any(|port| port.security_groups.contains(group)));
+    fn may_be_in_use_elsewhere(&self, group: &SecurityGroup, may_be_a_restores: bool) -> bool {
+        let (context, compute) = (&self.context, &self.context.compute);
+        if compute.ports.listed().is_none() {
+            return true;
+        }
+        let holders = compute.ports.matching(|it| it.ports.iter().any(|port| port.security_groups.contains(&group.id)));
+        if holders.is_empty() {
+            // The list of ports may be from before the group was put on them.
+            let listed_since = Timestamp::now().checked_sub(context.settings.resync_period * 3).unwrap_or_default();
+            return may_be_a_restores && group.created_at.is_none_or(|created| created > listed_since);
+        }
         let ours: HashSet<String> = context.nodes.all().iter().filter_map(|it| context.server_of_kubelet(it)).collect();
-        let is_stopped = |id: &str| context.compute.servers.get(id).is_some_and(|server| !server.is_running());
+        let is_stopped = |id: &str| compute.servers.get(id).is_some_and(|server| !server.is_running());
         let mut ids = holders.iter().map(|server| server.server_id.as_str());
-        context.compute.ports.listed().is_none()
-            || (ids.clone().all(|id| !ours.contains(id)) && ids.any(|id| !is_stopped(id)))
+        ids.clone().all(|id| !ours.contains(id)) && ids.any(|id| !is_stopped(id))
     }
 
     async fn find_networks(&self, wanted: &Wanted, recently: Instant, seen: &mut Observed) -> Result<(), Fault> {
