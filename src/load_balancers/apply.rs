@@ -254,8 +254,7 @@ impl Applier<'_> {
     }
 
     async fn delete_group(&self, id: &str) -> Result<(), Error> {
-        let mut holders = self.cloud().ports(&[("security_groups", id)]).await?;
-        holders.retain(|port| port.security_groups.iter().any(|group| group == id));
+        let holders = self.cloud().ports_in_security_group(id).await?;
         // Older Go controllers also tagged each port with the group's id.
         for port in holders.iter().filter(|port| port.tags.iter().any(|tag| tag == id)) {
             self.cloud().remove_port_tag(&port.id, id).await?;

@@ -113,7 +113,7 @@ async fn remove_security_group(cloud: &Cloud, id: &str) -> Result<(), Error> {
         (others.len() < port.security_groups.len()).then(|| json!({"security_groups": others}))
     };
     let compute = Compute::new(cloud.clone());
-    for port in cloud.ports(&[("security_groups", id)]).await? {
+    for port in cloud.ports_in_security_group(id).await? {
         compute.edit_port(&port, without).await?;
     }
     cloud.delete_security_group(id).await

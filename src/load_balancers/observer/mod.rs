@@ -5,6 +5,7 @@ mod certificates;
 mod endpoints;
 mod hosts;
 mod recorded;
+mod security_groups;
 mod servers;
 
 use std::collections::{HashMap, HashSet};
@@ -19,7 +20,7 @@ use super::Fault;
 use super::annotations::Setting;
 use super::claim::Claim;
 use super::observed::Observed;
-use super::ownership::{self as tag, Cluster};
+use super::ownership::Cluster;
 use super::plan::step::Facet;
 use super::subject::{Intent, Scope, Subject};
 use super::wanted::{FloatingSubnet, Wanted};
@@ -29,7 +30,6 @@ use crate::inventory::balancers::Balancers;
 use crate::inventory::network::Networking;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::watch::Mirror;
-use crate::openstack::neutron::SecurityGroup;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
 const NETWORKS_FRESH_FOR: Duration = Duration::from_secs(10);
@@ -70,6 +70,8 @@ pub struct Pass {
     certificates: HashMap<String, Option<String>>,
     /// The load balancers whose members' ports have been read.
     ports_read: HashSet<String>,
+    /// Whether the security group of a namesake may be another cluster's, by its id.
+    groups_elsewhere: HashMap<String, bool>,
     /// Published addresses that were asked after, as the list of floating IPs lacked them.
     addresses_read: HashSet<IpAddr>,
     /// Services as the API server has them, where the watch has not caught up.
@@ -84,6 +86,7 @@ impl Default for Pass {
             missing: HashSet::new(),
             certificates: HashMap::new(),
             ports_read: HashSet::new(),
+            groups_elsewhere: HashMap::new(),
             addresses_read: HashSet::new(),
             newer_services: Vec::new(),
         }
@@ -197,7 +200,7 @@ impl Observer {
         self.find_balancers(subject, wanted, pass, &mut seen).await?;
         self.find_published_floating_ip(subject, pass).await?;
         seen.floating_ips = self.network.floating_ips.all();
-        seen.security_groups = self.security_groups(subject, &seen);
+        seen.security_groups = self.security_groups(subject, &seen, pass).await?;
         if subject.intent() == Intent::Serve || wanted.protected {
             self.find_hosts(subject, wanted, &mut seen).await?;
             seen.servers_to_record = self.servers_to_record(&subject.service);
@@ -228,37 +231,6 @@ impl Observer {
             self.network.read_floating_ip_at(address).await?;
         }
         Ok(())
-    }
-
-    /// Without those of a namesake in another cluster of this identity, which only its servers tell from a leftover.
-    fn security_groups(&self, subject: &Subject, seen: &Observed) -> Vec<Arc<SecurityGroup>> {
-        let mut groups = self.network.security_groups.all();
-        let phrase = subject.names.security_group_phrase();
-        groups.retain(|group| {
-            let namesake = tag::SERVICE.first(&group.tags).filter(|uid| *uid != subject.uid());
-            let Some(uid) = namesake.filter(|_| group.description.starts_with(&phrase)) else { return true };
-            let has_its_balancer = seen.found.iter().any(|found| tag::SERVICE.is_on(&found.balancer, uid));
-            let may_be_a_restores = subject.cluster.id_is_given && !has_its_balancer;
-            seen.taking_over || !self.may_be_in_use_elsewhere(group, may_be_a_restores)
-        });
-        groups
-    }
-
-    fn may_be_in_use_elsewhere(&self, group: &SecurityGroup, may_be_a_restores: bool) -> bool {
-        let (context, compute) = (&self.context, &self.context.compute);
-        if compute.ports.listed().is_none() {
-            return true;
-        }
-        let holders = compute.ports.matching(|it| it.ports.iter().any(|port| port.security_groups.contains(&group.id)));
-        if holders.is_empty() {
-            // The list of ports may be from before the group was put on them.
-            let listed_since = Timestamp::now().checked_sub(context.settings.resync_period * 3).unwrap_or_default();
-            return may_be_a_restores && group.created_at.is_none_or(|created| created > listed_since);
-        }
-        let ours: HashSet<String> = context.nodes.all().iter().filter_map(|it| context.server_of_kubelet(it)).collect();
-        let is_stopped = |id: &str| compute.servers.get(id).is_some_and(|server| !server.is_running());
-        let mut ids = holders.iter().map(|server| server.server_id.as_str());
-        ids.clone().all(|id| !ours.contains(id)) && ids.any(|id| !is_stopped(id))
     }
 
     async fn find_networks(&self, wanted: &Wanted, recently: Instant, seen: &mut Observed) -> Result<(), Fault> {

@@ -99,6 +99,13 @@ impl Cloud {
         self.list(select(call, FIELDS, &[("device_id", server_id)]), "ports").await
     }
 
+    pub async fn ports_in_security_group(&self, group_id: &str) -> Result<Vec<Port>, Error> {
+        let mut ports = self.ports(&[("security_groups", group_id)]).await?;
+        // A Neutron that does not know the filter ignores it.
+        ports.retain(|port| port.security_groups.iter().any(|id| id == group_id));
+        Ok(ports)
+    }
+
     pub async fn port(&self, id: &str) -> Result<Option<Port>, Error> {
         self.find(Call::get(Service::Network, "port_get", &["ports", id]), "port").await
     }

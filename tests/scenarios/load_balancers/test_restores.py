@@ -68,6 +68,29 @@ def test_a_backup_that_is_restored_beside_the_original_changes_and_deletes_nothi
     assert copy.cloud_writes() == [] and lb.attached(world) == address
 
 
+@pytest.mark.parametrize("group", ["on its Node", "on no port yet"])
+def test_the_original_leaves_the_new_security_group_of_a_restored_namesake_alone(world, start, group):
+    original, _ = start(MANAGED_GROUPS, "--cloud-resync-period=1h")
+    lb.serving(world, "other")
+    second = world.new_cluster()
+    world.join("new-worker", cluster=second)
+    identity = world.cluster.service("kubernetes")["metadata"]["uid"]
+    copy = world.daemon(NO_ROUTES, f"--cluster-id={identity}", cluster=second, conf=MANAGED_GROUPS)
+    second.add_service("web")
+    world.address("web", second)
+    copy.stop()
+    theirs = lb.group_of(world.project, "web")["id"]
+    for port in world.project.neutron.list("/ports") if group == "on no port yet" else []:
+        if theirs in port["security_groups"]:
+            others = [one for one in port["security_groups"] if one != theirs]
+            world.project.neutron.put(f"/ports/{port['id']}", {"port": {"security_groups": others}})
+
+    lb.serving(world)
+    lb.delete_services(world, "web")
+    assert lb.group_of(world.project, "web")["id"] == theirs
+    assert not [write for write in original.cloud_writes() if theirs in write.path]
+
+
 @pytest.mark.real
 @pytest.mark.parametrize("servers", ["stopped", "taken-over"])
 def test_a_restored_cluster_gets_the_load_balancer_of_a_dead_one(world, start, servers):
