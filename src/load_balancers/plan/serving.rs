@@ -39,10 +39,7 @@ pub(super) fn serve(case: Case, choice: &Choice, plan: &mut Plan) {
             None => create::create(case, plan),
         }
         let creates = plan.steps.iter().any(|step| matches!(step.action, Some(Action::CreateBalancer(_))));
-        if !creates {
-            stay(case, choice, plan);
-        }
-        return;
+        return if creates { keep_up_until_moved(case, choice, plan) } else { stay(case, choice, plan) };
     };
     let layout = Layout::of(case, Some(found), plan);
     if !found.is_joined(subject, wanted) {
@@ -61,25 +58,41 @@ pub(super) fn serve(case: Case, choice: &Choice, plan: &mut Plan) {
     if arrived && plan.is_quiet() {
         choice.others.iter().for_each(|other| removal::leave(case, other, plan));
     } else {
-        choice.others.iter().for_each(|other| keep_up_until_moved(case, other, plan));
+        keep_up_until_moved(case, choice, plan);
     }
 }
 
 /// Clients use the old load balancer until the new one serves, so its restrictions and members go on following.
-fn keep_up_until_moved(case: Case, old: &Found, plan: &mut Plan) {
-    if old.balancer.status != Status::Active || old.tree.is_none() || !old.is_joined(case.subject, case.wanted) {
-        return;
+fn keep_up_until_moved(case: Case, choice: &Choice, plan: &mut Plan) {
+    let has_joined_the_new = choice.target.is_some_and(|new| new.is_joined(case.subject, case.wanted));
+    for old in &choice.others {
+        if old.balancer.status != Status::Active || old.tree.is_none() || !old.is_joined(case.subject, case.wanted) {
+            continue;
+        }
+        let (mut in_full, mut inherited) = (Plan::default(), Inherited::read(case, old));
+        let layout = Layout::of(case, Some(old), &mut in_full);
+        let case = with_reach(case, old, &layout, &mut inherited, &mut in_full);
+        ports::plan(case, old, &layout, &mut inherited, &mut in_full);
+        if !has_joined_the_new {
+            security_group::plan(case, Some(old), &layout, &mut inherited, &mut in_full);
+        }
+        if case.wanted.internal == Setting::Is(true) {
+            address::plan(case, old, &layout, &mut inherited, &mut in_full);
+        }
+        let needed = [Stage::Close, Stage::SecurityGroup, Stage::Guard, Stage::Members];
+        in_full.steps.retain(|step| needed.contains(&step.stage) && step.action.is_some());
+        in_full.steps.sort_by_key(|step| step.stage);
+        plan.steps.extend(in_full.steps.into_iter().map(|step| as_upkeep(step, old)));
     }
-    let (mut in_full, mut inherited) = (Plan::default(), Inherited::read(case, old));
-    let layout = Layout::of(case, Some(old), &mut in_full);
-    let case = with_reach(case, old, &layout, &mut inherited, &mut in_full);
-    ports::plan(case, old, &layout, &mut inherited, &mut in_full);
-    if case.wanted.internal == Setting::Is(true) {
-        address::plan(case, old, &layout, &mut inherited, &mut in_full);
-    }
-    let is_needed = |step: &Step| matches!(step.stage, Stage::Close | Stage::Guard | Stage::Members);
-    let alone = |step: Step| step.lane(Lane::Nothing);
-    plan.steps.extend(in_full.steps.into_iter().filter(is_needed).filter(|step| step.action.is_some()).map(alone));
+}
+
+/// Neither load balancer's refusals hold up the other's steps.
+fn as_upkeep(step: Step, old: &Found) -> Step {
+    let lane = match &step.lane {
+        Lane::Named(name) => Lane::Named(format!("{name} of {}", old.balancer.id)),
+        Lane::Nothing | Lane::Everything => Lane::Nothing,
+    };
+    Step { stage: Stage::Upkeep, lane, ..step }
 }
 
 fn with_reach<'a>(

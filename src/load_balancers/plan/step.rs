@@ -26,6 +26,8 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Record,
+    /// The load balancer that a Service is moving away from, which must not wait for the new one.
+    Upkeep,
     Join,
     /// An internal Service loses its floating IP.
     Close,

@@ -248,3 +248,32 @@ def test_the_old_load_balancer_is_restricted_while_a_move_waits(world, start):
         return {one["protocol_port"]: one["allowed_cidrs"] for one in world.project.load_balancer(old)["listeners"]}
 
     world.until_equal("the listener that serves follows", ranges, {80: OFFICE, 25: ["0.0.0.0/0"]})
+
+
+@pytest.mark.simulator_only
+@pytest.mark.parametrize("refused", ["create", "join"])
+def test_the_old_load_balancer_is_kept_up_while_octavia_refuses_a_move(world, start, refused):
+    start(lb.MANAGED_GROUPS)
+    lb.serving(world, annotations=EDGE)
+    lb.serving(world, "mail", [25], EDGE)
+    old = lb.balancer_id(world, "web")
+    if refused == "create":
+        lb.fault(world, method="POST", path="/loadbalancers$", status=403)
+    else:
+        lb.serving(world, "host", [443], notes({"share-group": "other"}))
+        lb.fault(world, method="PUT", path=f"/loadbalancers/{lb.balancer_id(world, 'host')}", status=403)
+    world.cluster.edit_service("web", annotations=notes({"share-group": "other"}))
+    lb.await_condition(world, "web", "Configured", "False", "403")
+    world.cluster.edit_service("web", loadBalancerSourceRanges=OFFICE)
+    [joined] = world.join("worker-1")
+
+    def served():
+        [listener] = [one for one in world.project.load_balancer(old)["listeners"] if one["protocol_port"] == 80]
+        return listener["allowed_cidrs"], len(listener["pool"]["members"])
+
+    def is_in_the_group():
+        [port] = world.project.neutron.list("/ports", device_id=joined.server.id)
+        return lb.group_of(world.project, "web")["id"] in port["security_groups"]
+
+    world.until_equal("ranges and members follow", served, (OFFICE, 2))
+    world.until("the new Node is in the security group", is_in_the_group)

@@ -128,3 +128,15 @@ fn two_lists_of_ranges_let_in_those_whom_both_let_in() {
         assert_eq!(intersection(&list(one), &list(other)), expected.map(list), "{one} and {other}");
     }
 }
+
+#[test]
+fn the_old_load_balancer_follows_before_the_new_one_is_created() {
+    let mut fixture = Fixture::new(json!({"share-group": "edge"}), json!({})).built();
+    fixture.share_with(peer("shop", false));
+    fixture.annotate("share-group", "other");
+    fixture.restrict_to(&[RANGE]);
+    fixture.seen.hosts.push(host(3));
+    let expected =
+        ["update listener TCP/80", "update the members of TCP/80", "create load balancer N", "give it a floating IP"];
+    assert_eq!(fixture.steps(), expected);
+}
