@@ -38,9 +38,16 @@ pub struct Memory {
     created_for: Option<u64>,
     attempts: HashMap<u64, Attempt>,
     exchanged: Vec<String>,
-    /// For which wanted address the old one had to be put back, how often, and when last.
-    fallbacks: Option<(Option<IpAddr>, u32, Instant)>,
+    fallbacks: Option<Fallbacks>,
     settled_on: Option<Inputs>,
+}
+
+/// The times that the old address had to be put back.
+#[derive(Clone, Copy)]
+struct Fallbacks {
+    wanted_address: Option<IpAddr>,
+    count: u32,
+    last: Instant,
 }
 
 /// Why the cloud is being written to, from the first write until nothing is left to do.
@@ -133,8 +140,8 @@ impl Memory {
         seen.create_was_refused = self.create_was_refused;
         seen.exchanged.clone_from(&self.exchanged);
         seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
-        if let Some((_, count, at)) = self.fallbacks.filter(|(address, ..)| *address == wanted.pinned_ip) {
-            seen.may_give_way_in = pause_between_exchanges(count).checked_sub(at.elapsed());
+        if let Some(fallbacks) = self.fallbacks_from(wanted) {
+            seen.may_give_way_in = pause_between_exchanges(fallbacks.count).checked_sub(fallbacks.last.elapsed());
         }
         // Only a lock keeps the planner from seeing for itself.
         if seen.found.iter().any(|found| found.tree.is_none()) {
@@ -165,11 +172,14 @@ impl Memory {
             *self.repairs.entry(id.clone()).or_default() += 1;
         }
         if step.cause == Cause::Fallback && failure.is_none() {
-            let earlier = self.fallbacks.filter(|(address, ..)| *address == wanted.pinned_ip);
-            let count = earlier.map_or(1, |(_, count, _)| count.saturating_add(1));
-            self.fallbacks = Some((wanted.pinned_ip, count, Instant::now()));
+            let count = self.fallbacks_from(wanted).map_or(1, |earlier| earlier.count.saturating_add(1));
+            self.fallbacks = Some(Fallbacks { wanted_address: wanted.pinned_ip, count, last: Instant::now() });
         }
         self.count_attempt(step, failure, took);
+    }
+
+    fn fallbacks_from(&self, wanted: &Wanted) -> Option<Fallbacks> {
+        self.fallbacks.filter(|fallbacks| fallbacks.wanted_address == wanted.pinned_ip)
     }
 
     /// Also for a write that somebody else overtook, as that can happen every time.

@@ -25,6 +25,7 @@ pub(super) struct Selections {
     hosts: HashMap<Selector, Vec<Host>>,
     by_address: Option<Arc<HashMap<IpAddr, Arc<NodeInfo>>>>,
     by_server: Option<Arc<NodesByServer>>,
+    oldest_first: Option<Arc<[Arc<NodeInfo>]>>,
 }
 
 /// By the id of the server that they name.
@@ -71,6 +72,15 @@ impl Observer {
             Arc::new(by_server)
         };
         self.selections(&region).by_server.get_or_insert_with(index).clone()
+    }
+
+    pub(super) fn nodes_oldest_first(&self) -> Arc<[Arc<NodeInfo>]> {
+        let sort = || {
+            let mut nodes = self.context.nodes.all();
+            nodes.sort_by(|one, other| (one.created, &one.id.name).cmp(&(other.created, &other.id.name)));
+            Arc::from(nodes)
+        };
+        self.selections(&self.context.cloud.region()).oldest_first.get_or_insert_with(sort).clone()
     }
 
     /// When a new server carries on with a Node, the old server's address may pass to a stranger.

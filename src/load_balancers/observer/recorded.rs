@@ -44,17 +44,16 @@ impl Observer {
         let may_report =
             |id: &&str| self.nodes_running_on(id).iter().any(|it| heartbeats.reporting(it) != Reporting::No);
         let mut ids: Vec<String> = service.recorded_servers().filter(may_report).map(str::to_owned).collect();
-        if ids.len() < MOST_RECORDED {
-            let mut nodes = self.context.nodes.all();
-            nodes.retain(|node| heartbeats.reporting(node) == Reporting::Yes);
-            nodes.sort_by(|one, other| (one.created, &one.id.name).cmp(&(other.created, &other.id.name)));
-            for id in nodes.iter().filter_map(|node| self.context.server_of_kubelet(node)) {
-                if ids.len() == MOST_RECORDED {
-                    break;
-                }
-                if !ids.contains(&id) && !self.nodes_running_on(&id).is_empty() {
-                    ids.push(id);
-                }
+        for node in self.nodes_oldest_first().iter() {
+            if ids.len() >= MOST_RECORDED {
+                break;
+            }
+            if heartbeats.reporting(node) == Reporting::Yes
+                && let Some(id) = self.context.server_of_kubelet(node)
+                && !ids.contains(&id)
+                && !self.nodes_running_on(&id).is_empty()
+            {
+                ids.push(id);
             }
         }
         ids
