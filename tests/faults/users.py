@@ -3,6 +3,7 @@
 No draw depends on what the daemon has done so far, so that timing does not shift the later choices.
 """
 
+from contextlib import suppress
 from itertools import count
 from random import Random
 from typing import Any
@@ -23,6 +24,7 @@ _MISTYPED_ID = "11111111-2222-4333-8444-555555555555"
 # Services whose names start like this are restricted from their first moment to their last.
 _ALWAYS_INTERNAL = "internal"
 _ALWAYS_GUARDED = "guarded"
+_TIME_TO_SETTLE = 3
 
 
 class Users:
@@ -81,12 +83,27 @@ class Users:
 
     def turn_internal_and_open_up(self) -> str:
         name = self._pick_changeable()
+        self._let_settle(name, is_internal=False, ranges=[OFFICE])
         ranges = [OFFICE, PARTNER] if _ALWAYS_GUARDED in name else None
         return self._edit(name, {INTERNAL: "true"}, ports=self._ports(), loadBalancerSourceRanges=ranges)
 
     def turn_public_and_restrict(self) -> str:
         name, ranges = self._pick_changeable(), self.random.choice(_RANGES)
+        self._let_settle(name, is_internal=True, ranges=[OFFICE, PARTNER] if _ALWAYS_GUARDED in name else None)
         return self._edit(name, {INTERNAL: None}, ports=self._ports(), loadBalancerSourceRanges=ranges)
+
+    def _let_settle(self, name: str, *, is_internal: bool, ranges: list[str] | None) -> None:
+        """A turn tests the order of the steps only if it starts from the opposite, and that is in force."""
+        self._edit(name, {INTERNAL: "true" if is_internal else None}, loadBalancerSourceRanges=ranges)
+
+        def is_settled() -> bool:
+            balancer, published = self._balancer_of(name), services.published(self.cluster.service(name))
+            is_active = balancer.get("provisioning_status") == "ACTIVE"
+            return is_active and bool(published) and (balancer["vip_address"] in published) == is_internal
+
+        # The Service may be refused, or the daemon may be in the wrong project.
+        with suppress(TimeoutError):
+            self.scene.world.until(f"{name} is settled", is_settled, _TIME_TO_SETTLE)
 
     # Addresses
 
