@@ -111,7 +111,7 @@ impl Heartbeats {
         }
     }
 
-    /// As every Node of the original is in a copy of etcd.
+    /// In a clone, this holds for every Node of the original.
     pub fn has_been_silent_since_the_start(&self, node: &NodeInfo) -> bool {
         node.silent
             && node.created < self.process_started

@@ -204,6 +204,11 @@ impl Memory {
         }
     }
 
+    /// An exchange that was refused or undone has left nothing behind.
+    pub fn forget_exchanges_of_attached(&mut self, seen: &Observed) {
+        self.exchanged.retain(|id| seen.floating_ips.iter().any(|ip| ip.id == *id && !ip.is_attached()));
+    }
+
     /// Forgets the attempts at steps that are no longer planned.
     pub fn settle(&mut self, inputs: Inputs, left: &[Step]) -> Option<(Episode, Instant)> {
         self.attempts.retain(|key, _| left.iter().any(|step| key_of(step) == *key));

@@ -51,6 +51,8 @@ pub struct Observed {
     pub hosts: Vec<Host>,
     /// For pods as members: the Service's slices, or why they cannot be read.
     pub slices: Option<Result<Vec<Arc<SliceInfo>>, String>>,
+    /// The servers of the endpoints' Nodes, by the Nodes' names.
+    pub servers_of_pods: HashMap<String, String>,
     /// The endpoints that were left out of `slices`.
     pub refused_endpoints: Vec<Refused>,
     pub subnets: Vec<Arc<Subnet>>,
@@ -138,7 +140,7 @@ pub struct Host {
     pub leaving: bool,
     pub server_gone: bool,
     /// It may be another cluster's, so it stays where it is and is added nowhere.
-    pub never_heard: bool,
+    pub unknown_since_start: bool,
     /// Filled in only where a plan needs them.
     pub ports: Option<Arc<ServerPorts>>,
 }

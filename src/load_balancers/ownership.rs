@@ -22,6 +22,8 @@ pub const REPLACES: Tag = Tag("occm.replaces=");
 pub const SET: Tag = Tag("occm.set=");
 /// `<Unix time>/<former weight>` on a member that is being drained.
 pub const DRAIN: Tag = Tag("occm.drain=");
+/// The id of the server on which a member's pod runs.
+pub const SERVER: Tag = Tag("occm.server=");
 /// A floating IP that is not released.
 pub const KEPT: &str = "occm.kept";
 /// A load balancer with deletion protection.

@@ -64,11 +64,11 @@ pub fn judge(served: &[Served]) -> Verdict {
 
 /// Adds what the servers on the Service's record say. Pods come and go, and move off a Node that falls silent, so for
 /// them the record outweighs all but a stranger in the Service's own pools.
-pub fn with_record(by_members: Verdict, by_record: Verdict, has_pods: bool, has_members: bool) -> Verdict {
+pub fn combine(by_members: Verdict, by_record: Verdict, wants_pods: bool, has_members: bool) -> Verdict {
     match (&by_members, &by_record) {
         (Verdict::Nobodys, _) => by_record,
         (Verdict::InDoubt(Doubt::Stranger(_)), _) if has_members => by_members,
-        (Verdict::InDoubt(_), Verdict::Ours) if has_pods => Verdict::Ours,
+        (Verdict::InDoubt(_), Verdict::Ours) if wants_pods => Verdict::Ours,
         _ => by_members,
     }
 }
@@ -119,15 +119,15 @@ mod tests {
     fn the_record_decides_where_members_show_nothing_and_for_pods() {
         let silent = || Verdict::InDoubt(Doubt::Silent("worker".into()));
         let stranger = || Verdict::InDoubt(Doubt::Stranger("theirs".into()));
-        for (case, by_members, by_record, has_pods, has_members, expected) in [
+        for (case, by_members, by_record, wants_pods, has_members, expected) in [
             ("a clone's copy of an empty pool", Verdict::Nobodys, stranger(), true, false, stranger()),
             ("a pod on a Node that hangs", silent(), Verdict::Ours, true, true, Verdict::Ours),
             ("Nodes that may have moved to another cluster", silent(), Verdict::Ours, false, true, silent()),
-            ("no pods, and a listener made by hand", stranger(), Verdict::Ours, true, false, Verdict::Ours),
+            ("no pod yet, and a listener made by hand", stranger(), Verdict::Ours, true, false, Verdict::Ours),
             ("taken over by another cluster", stranger(), Verdict::Ours, true, true, stranger()),
             ("a member reports", Verdict::Ours, stranger(), false, true, Verdict::Ours),
         ] {
-            assert_eq!(with_record(by_members, by_record, has_pods, has_members), expected, "{case}");
+            assert_eq!(combine(by_members, by_record, wants_pods, has_members), expected, "{case}");
         }
     }
 }

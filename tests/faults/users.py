@@ -93,7 +93,7 @@ class Users:
         return self._edit(name, {INTERNAL: None}, ports=self._ports(), loadBalancerSourceRanges=ranges)
 
     def _let_settle(self, name: str, *, is_internal: bool, ranges: list[str] | None) -> None:
-        """A turn tests the order of the steps only if it starts from the opposite, and that is in force."""
+        """A turn tests the order of the steps only if it starts from the opposite, so that is given time."""
         self._edit(name, {INTERNAL: "true" if is_internal else None}, loadBalancerSourceRanges=ranges)
 
         def is_settled() -> bool:

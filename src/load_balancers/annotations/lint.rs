@@ -41,7 +41,7 @@ static TELLING_WORDS: [(&str, &Annotation); 6] = [
     ("preserve", &KEEP_FLOATING_IP),
     (RELEASE, &KEEP_FLOATING_IP),
 ];
-/// With this word, it is `false` that asks to keep the address.
+/// In a name that starts with this word, it is `false` that asks to keep the address.
 const RELEASE: &str = "release";
 
 pub struct Slip {
@@ -115,9 +115,8 @@ fn missing_port(key: &str, port: &str, name: &str, ports: &[String]) -> Slip {
 fn misspelt(key: &str, annotations: &BTreeMap<String, String>) -> Option<Slip> {
     let for_port = split_port_key(key);
     let name = for_port.map_or_else(|| name_in(key), |(_, name)| name);
-    let without_cloud = name.strip_prefix("openstack-").and_then(nearest).filter(|(_, close)| *close);
-    let (mut meant, mut close) =
-        nearest(name).filter(|(_, close)| *close).or(without_cloud).or_else(|| nearest(name))?;
+    let unprefixed = name.strip_prefix("openstack-").and_then(nearest).filter(|(_, close)| *close);
+    let (mut meant, mut close) = nearest(name).filter(|(_, close)| *close).or(unprefixed).or_else(|| nearest(name))?;
     if !close {
         if prefix_of(key) != Prefix::Ours {
             return None;
@@ -135,9 +134,17 @@ fn misspelt(key: &str, annotations: &BTreeMap<String, String>) -> Option<Slip> {
     };
     // With the right key beside it, the wrong one leaves no doubt.
     let overruled = for_port.is_none() && annotations.contains_key(meant.key);
-    let refusal = if name.to_lowercase().contains(RELEASE) { "true" } else { "false" };
-    let declines_to_keep = meant.keeps_address() && annotations.get(key).is_some_and(|value| value == refusal);
-    Some(Slip::new(message, (close && !overruled && !declines_to_keep).then_some(meant)))
+    let is_declined = meant.keeps_address() && annotations.get(key).is_some_and(|it| declines_to_keep(name, it));
+    Some(Slip::new(message, (close && !overruled && !is_declined).then_some(meant)))
+}
+
+fn declines_to_keep(name: &str, value: &str) -> bool {
+    match name.to_lowercase().find(RELEASE) {
+        None => value == "false",
+        Some(0) => value == "true",
+        // `auto-release` and `do-not-release` mean opposite things, and a released address never comes back.
+        Some(_) => false,
+    }
 }
 
 impl Slip {

@@ -49,6 +49,10 @@ impl Observer {
                 accepted.push(Arc::new(SliceInfo { endpoints, ..SliceInfo::clone(&slice) }));
             }
         }
+        let names = accepted.iter().flat_map(|slice| &slice.endpoints).filter_map(|endpoint| endpoint.node.as_ref());
+        for node in names.filter_map(|name| self.context.nodes.get(name)) {
+            seen.servers_of_pods.extend(self.context.server_of_kubelet(&node).map(|id| (node.id.name.clone(), id)));
+        }
         seen.slices = Some(Ok(accepted));
         Ok(())
     }

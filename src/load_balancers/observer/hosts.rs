@@ -107,7 +107,7 @@ impl Observer {
         let recently = Timestamp::now().checked_sub(self.context.settings.resync_period * 2).unwrap_or_default();
         let mut unread = Vec::new();
         for host in &mut seen.hosts {
-            host.never_heard = self.context.heartbeats.has_been_silent_since_the_start(&host.node);
+            host.unknown_since_start = self.context.heartbeats.has_been_silent_since_the_start(&host.node);
             let Some(server) = host.node.server_id(&region) else { continue };
             host.server_gone =
                 host.leaving && compute.servers.listed().is_some() && compute.servers.get(server).is_none();

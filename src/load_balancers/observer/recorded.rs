@@ -3,6 +3,7 @@
 //! Pods, an empty pool or a load balancer that is gone show no server. A copy of etcd has a copy of the record, though,
 //! and finds that those servers run and do not report to it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Observer;
@@ -19,9 +20,13 @@ const MOST_RECORDED: usize = 3;
 impl Observer {
     /// `Nobodys` if nothing is recorded.
     pub(super) async fn judge_recorded_servers(&self, services: &[&ServiceInfo]) -> Result<Verdict, Fault> {
+        self.judge_servers(services.iter().flat_map(|service| service.recorded_servers()).collect()).await
+    }
+
+    pub(super) async fn judge_servers(&self, ids: BTreeSet<&str>) -> Result<Verdict, Fault> {
         let context = &self.context;
         let mut backends = Backends::default();
-        for id in services.iter().flat_map(|service| service.recorded_servers()) {
+        for id in ids {
             for node in self.nodes_by_server().get(id).into_iter().flatten() {
                 self.look_up_system_id(node).await?;
             }

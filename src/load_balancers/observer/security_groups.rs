@@ -7,6 +7,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Observer, Pass};
+use crate::kubernetes::heartbeats::Reporting;
 use crate::load_balancers::Fault;
 use crate::load_balancers::observed::Observed;
 use crate::load_balancers::ownership as tag;
@@ -32,7 +33,8 @@ impl Observer {
         for group in groups.iter().filter(|group| group.description.starts_with(&phrase)) {
             let Some(namesake) = tag::SERVICE.first(&group.tags).filter(|uid| *uid != subject.uid()) else { continue };
             if !pass.groups_elsewhere.contains_key(&group.id) {
-                let has_its_balancer = seen.found.iter().any(|found| tag::SERVICE.is_on(&found.balancer, namesake));
+                let has_its_balancer = seen.doubt.is_none()
+                    && seen.found.iter().any(|found| tag::SERVICE.is_on(&found.balancer, namesake));
                 let is_elsewhere = self.may_be_in_use_elsewhere(group, has_its_balancer).await?;
                 pass.groups_elsewhere.insert(group.id.clone(), is_elsewhere);
             }
@@ -43,16 +45,22 @@ impl Observer {
 
     /// `has_its_balancer`: the load balancer of the group's Service has been shown to be ours.
     async fn may_be_in_use_elsewhere(&self, group: &SecurityGroup, has_its_balancer: bool) -> Result<bool, Fault> {
-        let context = &self.context;
+        if has_its_balancer {
+            return Ok(false);
+        }
+        let (context, heartbeats) = (&self.context, &self.context.heartbeats);
         // A direct read, as the inventory may be from before the group was put on its ports.
         let mut holders = context.cloud.ports_in_security_group(&group.id).await?;
         holders.retain(Port::is_of_a_server);
         if holders.is_empty() {
-            let now = Timestamp::now();
-            let is_young = group.created_at.is_some_and(|made| now.duration_since(made) < TIME_TO_REACH_ITS_PORTS);
-            return Ok(is_young && !has_its_balancer);
+            let age = group.created_at.map(|created| Timestamp::now().duration_since(created));
+            return Ok(age.is_some_and(|age| age < TIME_TO_REACH_ITS_PORTS));
         }
-        let ours: HashSet<String> = context.nodes.all().iter().filter_map(|it| context.server_of_kubelet(it)).collect();
+        // A restored cluster may have the original's Node objects, but not its kubelets.
+        let mut nodes = context.nodes.all();
+        nodes.retain(|node| heartbeats.reporting(node) == Reporting::Yes);
+        nodes.extend(heartbeats.departed());
+        let ours: HashSet<String> = nodes.iter().filter_map(|node| context.server_of_kubelet(node)).collect();
         let is_ours = |port: &Port| ours.contains(&port.device_id);
         let is_stopped = |port: &Port| context.compute.servers.get(&port.device_id).is_some_and(|it| !it.is_running());
         Ok(!holders.iter().any(is_ours) && !holders.iter().all(is_stopped))

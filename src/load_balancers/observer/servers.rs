@@ -57,8 +57,8 @@ impl Observer {
         Ok(verdict)
     }
 
-    /// For a Service without a load balancer that tells. One that has had none is judged by the Nodes that would
-    /// become its members.
+    /// For a Service whose load balancer is gone or shows no running server. One that has had none is judged by the
+    /// Nodes that would become its members.
     pub(super) async fn judge_service(&self, subject: &Subject, wanted: &Wanted) -> Result<Verdict, Fault> {
         let by_record = self.judge_recorded_servers(&[&subject.service]).await?;
         if by_record != Verdict::Nobodys {
@@ -94,7 +94,9 @@ impl Observer {
         let users = users.filter(|user| tag::SERVICE.is_on(balancer, user.uid()));
         let users: Vec<&ServiceInfo> = users.map(|user| user.service.as_ref()).collect();
         let by_record = self.judge_recorded_servers(&users).await?;
-        let knows_its_pods = serves_a_service_here && !matches!(by_record, Verdict::InDoubt(_));
+        // A record whose servers are all gone may be an old backup's.
+        let has_no_record = users.iter().all(|user| user.recorded_servers().next().is_none());
+        let knows_its_pods = serves_a_service_here && (by_record == Verdict::Ours || has_no_record);
 
         self.network.refresh_subnets(self.started).await?;
         self.context.compute.load_ports().await?;
@@ -103,7 +105,11 @@ impl Observer {
         for node in places.iter().filter_map(|(address, _)| node_at.get(address)) {
             self.look_up_system_id(node).await?;
         }
-        let mut verdict = self.judge(&self.backends_at(&places, knows_its_pods, &node_at)).await?;
+        let servers_of_pods = members.iter().filter_map(|member| tag::SERVER.first(member.tags.as_deref()?));
+        let mut verdict = self.judge_servers(servers_of_pods.collect()).await?;
+        if verdict == Verdict::Nobodys {
+            verdict = self.judge(&self.backends_at(&places, knows_its_pods, &node_at)).await?;
+        }
         if verdict == Verdict::Nobodys && !places.is_empty() && pass.ports_read.insert(balancer.id.clone()) {
             // The inventory cannot show that nobody has an address.
             self.context.compute.read_ports_at(&places.iter().map(|(address, _)| *address).collect()).await?;
@@ -111,7 +117,7 @@ impl Observer {
         }
 
         let has_members = found.members.values().any(|members| !members.list.is_empty());
-        let verdict = served::with_record(verdict, by_record, wanted.wants_pods(), has_members);
+        let verdict = served::combine(verdict, by_record, wanted.wants_pods(), has_members);
 
         // Only with `--cluster-id` can the identity be shared with a cluster whose Services have other UIDs.
         let may_be_the_originals = subject.cluster.id_is_given
@@ -180,7 +186,7 @@ impl Observer {
             }
         }
 
-        let mut backends = Backends::default();
+        let (mut backends, mut at_departed_addresses) = (Backends::default(), BTreeSet::new());
         for &place @ (address, subnet) in places {
             // A member can be given a subnet from which its own is only reached by routing.
             let is_routed = !self.is_on_its_subnet(place);
@@ -213,14 +219,24 @@ impl Observer {
                 // The address of a Node that was seen to leave may have passed to another server since.
                 let had_the_address =
                     |node: &Arc<NodeInfo>| is_on_its_server(&node) && node.ips("InternalIP").any(|its| its == address);
-                let has_departed = departed.iter().any(|node| is_its_server(node) || had_the_address(node));
-                if its_nodes.is_empty() && !has_departed {
+                let has_departed = departed.iter().any(is_its_server);
+                if !its_nodes.is_empty() || has_departed {
+                    if ours_count {
+                        backends.nodes.extend(its_nodes.into_iter().cloned());
+                        backends.has_departed |= has_departed;
+                    }
+                } else if ours_count && departed.iter().any(had_the_address) {
+                    at_departed_addresses.insert(port.device_id.clone());
+                } else {
                     backends.strangers.insert(port.device_id.clone());
-                } else if ours_count {
-                    backends.nodes.extend(its_nodes.into_iter().cloned());
-                    backends.has_departed |= has_departed;
                 }
             }
+        }
+        // Beside other strangers, such a server has joined another cluster's pool.
+        if backends.strangers.is_empty() {
+            backends.has_departed |= !at_departed_addresses.is_empty();
+        } else {
+            backends.strangers.extend(at_departed_addresses);
         }
         backends
     }

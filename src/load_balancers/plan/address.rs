@@ -289,8 +289,8 @@ impl<'a> Address<'a> {
         let message = "no external network was found; set floating-network-id, or make the Service internal";
         self.plan.note(Notice::problem(notice::NO_EXTERNAL_NETWORK, message));
         self.plan.note(Notice::problem(notice::FORCED_INTERNAL, "the Service is served on a private address"));
-        let has_known_no_other = self.case.subject.published_addresses().all(|it| it == self.vip || it.is_ipv6());
-        has_known_no_other.then_some(self.vip)
+        let publishes_no_other_ipv4 = self.case.subject.published_addresses().all(|it| it == self.vip || it.is_ipv6());
+        publishes_no_other_ipv4.then_some(self.vip)
     }
 
     /// `restoring`: clients know the address already.

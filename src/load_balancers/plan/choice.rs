@@ -99,7 +99,7 @@ pub(super) fn choose<'a>(
     let is_other = |found: &&Found| {
         Some(&found.balancer.id) != target_id && uids().any(|uid| tag::SERVICE.is_on(&found.balancer, uid))
     };
-    choice.others = seen.found.iter().filter(is_other).filter(|_| choice.record_id && !wanted.protected).collect();
+    choice.others = seen.found.iter().filter(is_other).collect();
     choice
 }
 

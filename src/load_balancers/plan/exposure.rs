@@ -3,9 +3,10 @@
 
 use ipnet::IpNet;
 
+use super::inherited::Inherited;
 use super::layout::Layout;
-use super::{Case, security_group};
-use crate::load_balancers::annotations::Setting;
+use super::{Case, Plan, security_group};
+use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::observed::{Found, PeerService};
 use crate::load_balancers::subject::Subject;
@@ -29,7 +30,22 @@ pub(super) enum Hindrance {
     Lasting(String),
 }
 
-pub(super) fn reach(case: Case, found: &Found, layout: &Layout) -> Reach {
+/// The case, with how far the listeners on this load balancer may follow the spec.
+pub(super) fn with_reach<'a>(
+    case: Case<'a>,
+    found: &Found,
+    layout: &Layout,
+    inherited: &mut Inherited,
+    plan: &mut Plan,
+) -> Case<'a> {
+    let reach = match reach(case, found, layout) {
+        Reach::Closed if inherited.holds(keys::INTERNAL.name(), "true".into(), plan) => Reach::NoWider,
+        reach => reach,
+    };
+    Case { reach, ..case }
+}
+
+fn reach(case: Case, found: &Found, layout: &Layout) -> Reach {
     if case.wanted.internal == Setting::Is(false) || layout.families().all(|family| family == Family::V6) {
         return Reach::AsAsked;
     }

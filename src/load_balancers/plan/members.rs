@@ -14,7 +14,7 @@ use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::names::cut;
 use crate::load_balancers::notice::{self, Notice};
-use crate::load_balancers::ownership::DRAIN;
+use crate::load_balancers::ownership::{DRAIN, SERVER};
 use crate::load_balancers::wanted::{MemberType, WantedPort};
 use crate::openstack::octavia::{Member, Part, Status};
 
@@ -23,6 +23,8 @@ struct Backend<'a> {
     address: IpAddr,
     port: u16,
     subnet: &'a Option<String>,
+    /// For a pod, the server that it runs on.
+    server: Option<&'a String>,
     leaving: bool,
 }
 
@@ -66,6 +68,11 @@ pub(super) fn desired(
         let known = existing.get(&(backend.address, backend.port)).copied();
         let mut member = known.cloned().unwrap_or_else(|| new_member(case, backend));
         member.monitor_port = probed(known);
+        // It shows a clone whose pod this is. A member that lacks it is not rewritten for its sake.
+        let is_tagged = member.tags.as_ref().is_some_and(|tags| SERVER.first(tags).is_some());
+        if let Some(server) = backend.server.filter(|_| case.can.has(Feature::Tags) && (known.is_none() || is_tagged)) {
+            SERVER.set(member.tags.get_or_insert_default(), Some(server));
+        }
         if !case.config.serial_api_calls {
             backend.name.clone_into(&mut member.name);
         }
@@ -96,8 +103,10 @@ fn nodes<'a>(case: Case<'a>, layout: &'a Layout, port: u16, current: &[Member]) 
     let backends = hosts.flat_map(|host| {
         layout.0.iter().filter_map(move |leg| {
             let is_a_member = |address: &IpAddr| current.iter().any(|member| member.address == *address);
-            let address = host.address(leg.family).filter(|address| !host.never_heard || is_a_member(address))?;
-            Some(Backend { name: &host.node.id.name, address, port, subnet: &leg.member_subnet, leaving: host.leaving })
+            let address =
+                host.address(leg.family).filter(|address| !host.unknown_since_start || is_a_member(address))?;
+            let (name, subnet) = (&host.node.id.name, &leg.member_subnet);
+            Some(Backend { name, address, port, subnet, server: None, leaving: host.leaving })
         })
     });
     backends.filter(|backend| !open.contains_key(&backend.address)).collect()
@@ -129,7 +138,8 @@ fn pods<'a>(case: Case<'a>, layout: &'a Layout, port: &WantedPort, plan: &mut Pl
                 .iter()
                 .find(|leg| leg.family == crate::load_balancers::wanted::Family::of(endpoint.address))?;
             let (name, address, leaving) = (&endpoint.pod, endpoint.address, endpoint.terminating);
-            Some(Backend { name, address, port, subnet: &leg.member_subnet, leaving })
+            let server = endpoint.node.as_ref().and_then(|node| case.seen.servers_of_pods.get(node));
+            Some(Backend { name, address, port, subnet: &leg.member_subnet, server, leaving })
         }));
     }
     backends.sort_by_key(|backend| backend.leaving);

@@ -9,6 +9,7 @@ mod floating_ip;
 mod inherited;
 mod layout;
 mod members;
+mod moving;
 mod ports;
 mod removal;
 mod replacement;
@@ -90,6 +91,8 @@ struct Case<'a> {
     subject: &'a Subject,
     config: &'a LoadBalancerConfig,
     wanted: &'a Wanted,
+    /// Before it was fitted, for a second load balancer, which may be of another provider.
+    unfitted: &'a Wanted,
     seen: &'a Observed,
     can: Capabilities,
     reach: Reach,
@@ -99,10 +102,8 @@ pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, see
     let choice = choice::choose(subject, config, wanted, seen);
     let provider = choice.target.map(|found| found.balancer.provider.as_str()).or(config.provider.as_deref());
     let can = seen.capabilities(provider.unwrap_or_default());
-    let mut fitted = wanted.clone();
-    fitted.freeze_unreadable(&seen.unreadable_certificates);
-    fitted.fit(can, config);
-    let case = Case { subject, config, wanted: &fitted, seen, can, reach: Reach::AsAsked };
+    let fitted = fitted(wanted, can, config, seen);
+    let case = Case { subject, config, wanted: &fitted, unfitted: wanted, seen, can, reach: Reach::AsAsked };
     let protected =
         choice.target.into_iter().chain(&seen.found).find(|it| wanted.protected && it.is_joined(subject, wanted));
 
@@ -126,6 +127,13 @@ pub fn plan(subject: &Subject, config: &LoadBalancerConfig, wanted: &Wanted, see
         Some(doubt) => hold_back(case, doubt, plan),
         None => plan,
     }
+}
+
+fn fitted(wanted: &Wanted, can: Capabilities, config: &LoadBalancerConfig, seen: &Observed) -> Wanted {
+    let mut fitted = wanted.clone();
+    fitted.freeze_unreadable(&seen.unreadable_certificates);
+    fitted.fit(can, config);
+    fitted
 }
 
 /// Replaces a plan whose load balancer, address or members may be another cluster's. The finalizer stays, as the
@@ -190,6 +198,12 @@ impl Plan {
             }
             (None, None) if case.subject.is_published() => {}
             (None, None) => self.provisioning(),
+        }
+    }
+
+    fn record_servers(&mut self, case: Case) {
+        if case.seen.doubt.is_none() {
+            self.servers_to_record.clone_from(&case.seen.servers_to_record);
         }
     }
 

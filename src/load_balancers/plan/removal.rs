@@ -189,6 +189,7 @@ pub(super) fn park(case: Case, found: &Found, plan: &mut Plan) {
     plan.not_ready(notice.reason, notice.message.clone());
     plan.note(notice);
     plan.balancer = Some(found.balancer.clone());
+    plan.record_servers(case);
     plan.steps.extend(security_group::empty(case));
     if found.tree.is_none() {
         return plan.waits_for.push(found.balancer.id.clone());

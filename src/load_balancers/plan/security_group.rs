@@ -12,6 +12,7 @@ use super::layout::{Layout, Leg};
 use super::step::{Action, Cause, Lane, Stage, Step, cloud, describe_tags};
 use super::{Case, Plan};
 use crate::change::{Change, Place};
+use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::Holder;
@@ -47,7 +48,7 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
         Some(_) => {}
     }
     if let Some(mut rules) = wanted_rules(case, layout, found.is_some(), plan) {
-        if case.can.ovn && case.reach != Reach::AsAsked {
+        if case.can.ovn && (case.reach != Reach::AsAsked || is_still_public_elsewhere(case, found)) {
             rules = no_wider_than(group, rules);
         }
         plan.steps.extend(rule_steps(group, &rules));
@@ -81,6 +82,16 @@ pub(super) fn allows_too_much(case: Case, layout: &Layout) -> bool {
     let Some(wanted) = wanted_rules(case, layout, false, &mut Plan::default()) else { return true };
     let mut rules = own_groups(case).into_iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule));
     rules.any(|rule| rule.direction == "ingress" && !wanted.contains(&rule))
+}
+
+/// The one group also guards the load balancer that the Service is moving away from.
+fn is_still_public_elsewhere(case: Case, found: Option<&Found>) -> bool {
+    let is_public_too = |other: &Found| {
+        found.is_none_or(|found| found.balancer.id != other.balancer.id)
+            && other.is_joined(case.subject, case.wanted)
+            && case.seen.floating_ip_on(&other.balancer).is_some()
+    };
+    case.wanted.internal != Setting::Is(false) && case.seen.found.iter().any(is_public_too)
 }
 
 /// The part of `wanted` that the group allows already.
@@ -226,7 +237,7 @@ fn rule_steps(group: Option<&SecurityGroup>, wanted: &BTreeSet<Rule>) -> Vec<Ste
 /// The ports that should carry the group.
 fn node_ports<'a>(case: Case<'a>, layout: &Layout) -> Vec<&'a Port> {
     let on_leg = |leg: &Leg| {
-        let hosts = case.seen.hosts.iter().filter(|host| !host.leaving && !host.never_heard);
+        let hosts = case.seen.hosts.iter().filter(|host| !host.leaving && !host.unknown_since_start);
         let ports = hosts.filter_map(|host| host.port(leg.family));
         ports.filter(|(_, subnet)| Some(*subnet) == leg.source_subnet()).map(|(port, _)| port).collect::<Vec<_>>()
     };

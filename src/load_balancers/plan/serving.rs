@@ -1,4 +1,6 @@
-//! The plan for a Service that is to be served: on a new load balancer, on the one that it has, or between two.
+//! The plan for a Service that is to be served: on a new load balancer, or on the one that it has.
+
+use std::net::IpAddr;
 
 use serde_json::json;
 
@@ -7,7 +9,7 @@ use super::exposure::{self, Reach};
 use super::inherited::Inherited;
 use super::layout::{self, Layout};
 use super::step::{Action, Lane, Stage, Step};
-use super::{Case, Plan, address, annotation_step, create, ports, removal, replacement, security_group, shape, tags};
+use super::{Case, Plan, address, annotation_step, create, moving, ports, replacement, security_group, shape, tags};
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice;
@@ -39,74 +41,42 @@ pub(super) fn serve(case: Case, choice: &Choice, plan: &mut Plan) {
             None => create::create(case, plan),
         }
         let creates = plan.steps.iter().any(|step| matches!(step.action, Some(Action::CreateBalancer(_))));
-        return if creates { keep_up_until_moved(case, choice, plan) } else { stay(case, choice, plan) };
+        return if creates { moving::keep_up_the_old(case, choice, plan) } else { stay(case, choice, plan) };
     };
     let layout = Layout::of(case, Some(found), plan);
-    if !found.is_joined(subject, wanted) {
+    let has_joined = found.is_joined(subject, wanted);
+    if !has_joined {
         create::check_new(case, &layout, plan);
         if plan.refuse_if_blocked() {
             return stay(case, choice, plan);
         }
-    } else if choice.record_id && !subject.records(&found.balancer) {
-        // Not before it has joined: the old id is what shows that a sharer was on the load balancer that is gone.
+    }
+    // Until the move is made, the old id lets the user take it back.
+    let awaits_the_move = subject.is_published() && choice.others.iter().any(|old| subject.records(&old.balancer));
+    // Not before it has joined: the old id is what shows that a sharer was on the load balancer that is gone.
+    if has_joined && !awaits_the_move {
+        record_id(case, choice, found, plan);
+    }
+    maintain(case, found, &layout, plan);
+    if choice.others.is_empty() {
+        return;
+    }
+    if !moving::is_complete(case, found, plan) {
+        return moving::keep_up_the_old(case, choice, plan);
+    }
+    if awaits_the_move {
+        record_id(case, choice, found, plan);
+    }
+    moving::leave_the_old(case, choice, plan);
+}
+
+fn record_id(case: Case, choice: &Choice, found: &Found, plan: &mut Plan) {
+    let subject = case.subject;
+    if choice.record_id && !subject.records(&found.balancer) {
         let id = Some(found.balancer.id.clone());
         let provisioning = id.clone().filter(|_| !subject.is_published());
         plan.steps.extend(annotation_step(subject, [(&keys::BALANCER_ID, id), (&keys::PROVISIONING, provisioning)]));
     }
-    maintain(case, found, &layout, plan);
-    let arrived = plan.addresses.as_ref().is_some_and(|all| all.iter().all(|address| subject.publishes(*address)));
-    if arrived && plan.is_quiet() {
-        choice.others.iter().for_each(|other| removal::leave(case, other, plan));
-    } else {
-        keep_up_until_moved(case, choice, plan);
-    }
-}
-
-/// Clients use the old load balancer until the new one serves, so its restrictions and members go on following.
-fn keep_up_until_moved(case: Case, choice: &Choice, plan: &mut Plan) {
-    let has_joined_the_new = choice.target.is_some_and(|new| new.is_joined(case.subject, case.wanted));
-    for old in &choice.others {
-        if old.balancer.status != Status::Active || old.tree.is_none() || !old.is_joined(case.subject, case.wanted) {
-            continue;
-        }
-        let (mut in_full, mut inherited) = (Plan::default(), Inherited::read(case, old));
-        let layout = Layout::of(case, Some(old), &mut in_full);
-        let case = with_reach(case, old, &layout, &mut inherited, &mut in_full);
-        ports::plan(case, old, &layout, &mut inherited, &mut in_full);
-        if !has_joined_the_new {
-            security_group::plan(case, Some(old), &layout, &mut inherited, &mut in_full);
-        }
-        if case.wanted.internal == Setting::Is(true) {
-            address::plan(case, old, &layout, &mut inherited, &mut in_full);
-        }
-        let needed = [Stage::Close, Stage::SecurityGroup, Stage::Guard, Stage::Members];
-        in_full.steps.retain(|step| needed.contains(&step.stage) && step.action.is_some());
-        in_full.steps.sort_by_key(|step| step.stage);
-        plan.steps.extend(in_full.steps.into_iter().map(|step| as_upkeep(step, old)));
-    }
-}
-
-/// Neither load balancer's refusals hold up the other's steps.
-fn as_upkeep(step: Step, old: &Found) -> Step {
-    let lane = match &step.lane {
-        Lane::Named(name) => Lane::Named(format!("{name} of {}", old.balancer.id)),
-        Lane::Nothing | Lane::Everything => Lane::Nothing,
-    };
-    Step { stage: Stage::Upkeep, lane, ..step }
-}
-
-fn with_reach<'a>(
-    case: Case<'a>,
-    found: &Found,
-    layout: &Layout,
-    inherited: &mut Inherited,
-    plan: &mut Plan,
-) -> Case<'a> {
-    let reach = match exposure::reach(case, found, layout) {
-        Reach::Closed if inherited.holds(keys::INTERNAL.name(), "true".into(), plan) => Reach::NoWider,
-        reach => reach,
-    };
-    Case { reach, ..case }
 }
 
 /// The one edit that is applied to a Service whose ports are not read.
@@ -130,11 +100,9 @@ fn stay(case: Case, choice: &Choice, plan: &mut Plan) {
 fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
     let (subject, balancer) = (case.subject, found.balancer.as_ref());
     plan.balancer = Some(found.balancer.clone());
-    if case.seen.doubt.is_none() {
-        plan.servers_to_record.clone_from(&case.seen.servers_to_record);
-    }
+    plan.record_servers(case);
     let mut inherited = Inherited::read(case, found);
-    let case = with_reach(case, found, layout, &mut inherited, plan);
+    let case = exposure::with_reach(case, found, layout, &mut inherited, plan);
     let active = balancer.status == Status::Active && found.tree.is_some();
     if active {
         ports::plan(case, found, layout, &mut inherited, plan);
@@ -154,7 +122,11 @@ fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
             if joined {
                 inherited.record(subject, plan);
             }
-            plan.addresses = addresses.filter(|_| subject.is_published() || plan.is_quiet());
+            let may_publish = |addresses: &Vec<IpAddr>| match moving::would_switch_clients(case, found, addresses) {
+                true => moving::serves(case, found, plan),
+                false => subject.is_published() || plan.is_quiet(),
+            };
+            plan.addresses = addresses.filter(may_publish);
             plan.judge_readiness(case);
             if case.reach == Reach::NoWider && shape::has_switched_off_a_listener(case, found) {
                 plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");

@@ -260,6 +260,9 @@ fn a_key_without_its_slash_or_under_another_word_still_restricts_or_keeps() {
         ("service.beta.kubernetes.io/openstack-keep-floatingip", "true", true),
         ("loadbalancer.openstack.org/release-floatingip", "false", true),
         ("loadbalancer.openstack.org/release-floatingip", "true", false),
+        ("loadbalancer.openstack.org/keep-floatingip-after-release", "true", true),
+        ("loadbalancer.openstack.org/do-not-release", "true", true),
+        ("loadbalancer.openstack.org/auto-release", "false", true),
         ("loadbalancer.openstack.org/keep-floating-ip", "false", false),
     ] {
         assert_eq!(with(key, value).keeps_address(), keeps, "{key}={value}");

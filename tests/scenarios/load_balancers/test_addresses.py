@@ -271,12 +271,16 @@ def test_an_empty_list_of_floating_ips_neither_replaces_an_address_nor_leaves_on
 
 @pytest.mark.simulator_only
 def test_a_service_that_gave_way_gets_its_address_back_when_the_other_cannot_take_it(world, start):
-    start()
+    daemon, _ = start()
     blue, green = lb.serving(world, "blue"), lb.serving(world, "green")
-    stuck = lb.active(world, "blue")["floating_ip"]["id"]
+    stuck, giving_way = (lb.active(world, name)["floating_ip"]["id"] for name in ("blue", "green"))
     lb.fault(world, method="PUT", path=f"/floatingips/{stuck}$", status=409)
     world.cluster.edit_service("blue", loadBalancerIP=green)
     lb.await_condition(world, "blue", "Configured", "False", "in use")
     world.cluster.edit_service("green", loadBalancerIP=blue)
-    world.await_refreshes(2)
+
+    def moves():
+        return [write for write in daemon.cloud_writes() if write.path.endswith(f"/floatingips/{giving_way}")]
+
+    world.until("one address has come off and gone back on", lambda: len(moves()) >= 2)
     world.until_equal("both serve", lambda: [lb.attached(world, "blue"), lb.attached(world, "green")], [blue, green])

@@ -57,3 +57,28 @@ def test_a_clone_with_a_worker_of_its_own_leaves_alone_what_shows_no_server(worl
     world.until("the Service says so", lambda: "none is a Node" in str(second.service("web")["status"]))
     world.await_refreshes(2, copy)
     assert copy.cloud_writes() == []
+
+
+def test_a_clone_of_a_backup_whose_servers_were_all_replaced_leaves_the_pods_alone(world, start):
+    world.cluster.grant(READ_SLICES)
+    original, [old] = start()
+    run_pod(world.cluster, "10.128.0.7", "worker-0")
+    lb.serving(world, annotations=PODS)
+    lb.await_condition(world, "web", "Owned", "True", old.server.id)
+    second = clone.copy(world, unknown=True)
+    [new] = world.join("new")
+    world.until("it is initialised", lambda: world.cluster.initialised("new"))
+    run_pod(world.cluster, "10.128.1.7", "new")
+    world.until_equal("the member follows the pod", lambda: members(world), ["10.128.1.7"])
+    original.stop()
+    world.project.delete(old.server)
+
+    second.grant(READ_SLICES)
+    second.delete_node("worker-0")
+    world.project.boot("drill")
+    second.add_node("drill", pod_cidrs=[new.pod_cidr])
+    run_pod(second, "10.128.1.99", "drill")
+    copy = world.daemon("--configure-cloud-routes=false", cluster=second)
+    world.until("the Service says so", lambda: "none is a Node" in str(second.service("web")["status"]))
+    world.await_refreshes(2, copy)
+    assert copy.cloud_writes() == []

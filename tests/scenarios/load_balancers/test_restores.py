@@ -113,6 +113,38 @@ def test_a_restored_cluster_gets_the_load_balancer_of_a_dead_one(world, start, s
     world.until_equal("it is this cluster's to delete", world.project.leftovers, [])
 
 
+def test_a_restored_node_object_does_not_make_the_originals_security_group_a_leftover(world, start):
+    _, [worker] = start(MANAGED_GROUPS)
+    second = world.new_cluster()
+    world.join("new-worker", cluster=second)
+    second.add_node("worker-0", ready=False, uninitialized=False, provider_id=worker.server.provider_id)
+    identity = world.cluster.service("kubernetes")["metadata"]["uid"]
+    copy = world.daemon(NO_ROUTES, f"--cluster-id={identity}", cluster=second, conf=MANAGED_GROUPS)
+    second.add_service("web")
+    world.address("web", second)
+    lb.serving(world)
+    world.assert_settled()
+    assert not [write for write in copy.cloud_writes() if write.method == "DELETE" and "-groups/" in write.path]
+
+
+def test_a_drills_former_address_in_the_originals_pool_does_not_make_it_the_drills(world, start):
+    start(MANAGED_GROUPS)
+    lb.serving(world)
+    second, copy = restore(world)
+    says(world, second, "none is a Node of this cluster")
+    [gone] = world.join("gone", cluster=second)
+    world.until("it is initialised", lambda: second.initialised("gone"))
+    world.await_refreshes(2, copy)
+    second.delete_node("gone")
+    world.project.delete(gone.server)
+    world.project.boot("heir", networks=[{"uuid": world.project.network.id, "fixed_ip": gone.server.ipv4}])
+    world.cluster.add_node("heir")
+
+    world.until("the heir is a member", lambda: "heir" in lb.weights(world, "web"))
+    world.await_refreshes(3, copy)
+    assert lb.octavia_writes(copy) == []
+
+
 def test_a_take_over_that_has_expired_in_a_backup_does_nothing(world, start):
     start(MANAGED_GROUPS)
     lb.serving(world)

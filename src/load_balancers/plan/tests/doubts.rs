@@ -36,11 +36,11 @@ fn a_settled_service_does_not_notice_the_wait_for_the_first_heartbeat() {
 }
 
 #[test]
-fn a_node_that_was_never_heard_stays_a_member_but_does_not_become_one() {
+fn a_node_that_was_unknown_since_start_stays_a_member_but_does_not_become_one() {
     let mut fixture = Fixture::plain().built();
     fixture.seen.hosts.push(host(3));
-    fixture.seen.hosts.iter_mut().skip(1).for_each(|host| host.never_heard = true);
+    fixture.seen.hosts.iter_mut().skip(1).for_each(|host| host.unknown_since_start = true);
     assert_eq!(fixture.steps(), [""; 0]);
-    fixture.seen.hosts[2].never_heard = false;
+    fixture.seen.hosts[2].unknown_since_start = false;
     assert_eq!(fixture.steps(), ["update the members of TCP/80"]);
 }

@@ -140,3 +140,31 @@ fn the_old_load_balancer_follows_before_the_new_one_is_created() {
         ["update listener TCP/80", "update the members of TCP/80", "create load balancer N", "give it a floating IP"];
     assert_eq!(fixture.steps(), expected);
 }
+
+/// The Service has asked for another group than the public one that it is in.
+fn moving(old_provider: &str, new_provider: &str) -> Fixture {
+    let mut fixture = Fixture::new(json!({"share-group": "edge"}), json!({"loadBalancerSourceRanges": [RANGE]}));
+    (fixture.config.provider, fixture.config.manage_security_groups) = (Some(old_provider.into()), true);
+    let mut fixture = fixture.built();
+    fixture.config.provider = Some(new_provider.into());
+    fixture.share_with(peer("shop", false));
+    fixture.annotate("share-group", "other");
+    fixture
+}
+
+#[test]
+fn the_old_load_balancer_is_restricted_in_the_way_of_its_own_provider() {
+    let mut fixture = moving("amphora", "ovn");
+    fixture.restrict_to(&["198.51.100.0/25"]);
+    assert!(fixture.steps().contains(&"update listener TCP/80".to_owned()), "{:?}", fixture.steps());
+}
+
+#[test]
+fn the_security_group_does_not_widen_while_the_old_load_balancer_is_public() {
+    let mut fixture = moving("ovn", "ovn");
+    fixture.restrict_to(&[]);
+    let opens = |fixture: &Fixture| fixture.steps().contains(&"add security group rules".to_owned());
+    assert!(opens(&fixture));
+    fixture.annotate(INTERNAL, "true");
+    assert!(!opens(&fixture), "{:?}", fixture.steps());
+}

@@ -1,0 +1,100 @@
+//! A Service that is between two load balancers. Clients keep the old address until the new one serves, and so long
+//! the old load balancer's restrictions and members go on following.
+
+use std::net::IpAddr;
+
+use super::choice::Choice;
+use super::inherited::Inherited;
+use super::layout::Layout;
+use super::step::{Lane, Stage, Step};
+use super::{Case, Plan, address, exposure, ports, removal, security_group};
+use crate::load_balancers::annotations::{self as keys, Setting};
+use crate::load_balancers::notice::{self, Notice};
+use crate::load_balancers::observed::Found;
+use crate::openstack::octavia::Status;
+
+const UPKEEP: [Stage; 4] = [Stage::Close, Stage::SecurityGroup, Stage::Guard, Stage::Members];
+
+/// Whether publishing these addresses of `new` would take the clients off another load balancer.
+pub(super) fn would_switch_clients(case: Case, new: &Found, addresses: &[IpAddr]) -> bool {
+    let is_old = |found: &Found| found.balancer.id != new.balancer.id && found.is_joined(case.subject, case.wanted);
+    case.seen.found.iter().any(is_old) && !addresses.iter().any(|address| case.subject.publishes(*address))
+}
+
+pub(super) fn serves(case: Case, new: &Found, plan: &Plan) -> bool {
+    plan.is_quiet() && !new.own_listeners(case.subject, case.wanted).is_empty()
+}
+
+pub(super) fn is_complete(case: Case, new: &Found, plan: &Plan) -> bool {
+    let is_published = |addresses: &Vec<IpAddr>| addresses.iter().all(|address| case.subject.publishes(*address));
+    plan.addresses.as_ref().is_some_and(is_published) && serves(case, new, plan)
+}
+
+pub(super) fn leave_the_old(case: Case, choice: &Choice, plan: &mut Plan) {
+    if choice.record_id && !case.wanted.protected {
+        return choice.others.iter().for_each(|old| removal::leave(case, old, plan));
+    }
+    for old in choice.others.iter().filter(|_| case.wanted.protected) {
+        let (id, key) = (&old.balancer.id, keys::DELETION_PROTECTION.key);
+        let message = format!("the Service is still on load balancer {id} too; to let that one go, remove {key}");
+        plan.note(Notice::problem(notice::DELETION_PROTECTED, message));
+    }
+    keep_up_the_old(case, choice, plan);
+}
+
+pub(super) fn keep_up_the_old(case: Case, choice: &Choice, plan: &mut Plan) {
+    let has_joined_the_new = choice.target.is_some_and(|new| new.is_joined(case.subject, case.wanted));
+    for old in choice.others.iter().filter(|old| old.is_joined(case.subject, case.wanted)) {
+        let mut old_plan = plan_for(case, old, !has_joined_the_new);
+        old_plan.steps.retain(|step| UPKEEP.contains(&step.stage) && step.action.is_some());
+        old_plan.steps.sort_by_key(|step| step.stage);
+        plan.steps.extend(old_plan.steps.into_iter().map(|step| as_upkeep(step, old)));
+        for notice in old_plan.notices.into_iter().filter(|notice| notice.reason == notice::STILL_PUBLIC) {
+            plan.note(notice);
+        }
+        if plan.addresses.is_none() && !publishes_an_address_that_serves(case) {
+            plan.addresses = old_plan.addresses;
+        }
+        if old.tree.is_none() {
+            plan.waits_for.push(old.balancer.id.clone());
+        }
+    }
+}
+
+/// By the old load balancer's own provider. The Service has one security group, which follows the new one once joined.
+fn plan_for(case: Case, old: &Found, with_security_group: bool) -> Plan {
+    let can = case.seen.capabilities(&old.balancer.provider);
+    let wanted = super::fitted(case.unfitted, can, case.config, case.seen);
+    let case = Case { wanted: &wanted, can, ..case };
+    let (mut plan, mut inherited) = (Plan::default(), Inherited::read(case, old));
+    let layout = Layout::of(case, Some(old), &mut plan);
+    let case = exposure::with_reach(case, old, &layout, &mut inherited, &mut plan);
+    if old.balancer.status == Status::Active && old.tree.is_some() {
+        ports::plan(case, old, &layout, &mut inherited, &mut plan);
+    }
+    if with_security_group {
+        security_group::plan(case, Some(old), &layout, &mut inherited, &mut plan);
+    }
+    if case.wanted.internal == Setting::Is(true) {
+        plan.addresses = address::plan(case, old, &layout, &mut inherited, &mut plan);
+    }
+    plan
+}
+
+/// Neither load balancer's refusals hold up the other's steps.
+fn as_upkeep(step: Step, old: &Found) -> Step {
+    let lane = match &step.lane {
+        Lane::Named(name) => Lane::Named(format!("{name} of {}", old.balancer.id)),
+        Lane::Nothing | Lane::Everything => Lane::Nothing,
+    };
+    Step { stage: Stage::Upkeep, lane, ..step }
+}
+
+/// False once a turn to internal has taken the published floating IP off. Unpublished, nobody is misled.
+fn publishes_an_address_that_serves(case: Case) -> bool {
+    let is_published = |found: &Found| {
+        let floating = case.seen.floating_ips_on(&found.balancer).map(|ip| ip.address);
+        found.balancer.vips().map(|(vip, _)| vip).chain(floating).any(|address| case.subject.publishes(address))
+    };
+    !case.subject.is_published() || case.seen.found.iter().any(is_published)
+}
