@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from . import LabError, cache
+from .dataplane import sandbox
 from .openstack import lifecycle, snapshot
 
 
@@ -16,11 +17,17 @@ def main() -> None:
     commands.add_parser("programs", help="print the directory of kubectl, helm and the other programs")
     run = commands.add_parser("openstack", help="run a fresh OpenStack until Ctrl-C")
     run.add_argument("directory", type=Path, help="a new directory for its files")
+    inside = commands.add_parser("sandbox", help="run a command in namespaces where a lab has a data plane")
+    inside.add_argument("words", nargs=argparse.REMAINDER, metavar="COMMAND...")
     arguments = parser.parse_args()
     if arguments.command == "install":
         snapshot.installed()
     elif arguments.command == "programs":
         print(cache.programs())
+    elif arguments.command == "sandbox":
+        if missing := sandbox.what_is_missing(amphorae=True):
+            raise LabError(f"real packets need {missing}")
+        sys.exit(sandbox.run(arguments.words or ["bash"]))
     else:
         with lifecycle.running(arguments.directory.resolve()) as lab:
             print(f"Keystone is at {lab.url('keystone')}. For the tests: export OCCM_LAB_DIR={lab.dir}", flush=True)

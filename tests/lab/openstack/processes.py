@@ -22,6 +22,8 @@ def _environment(lab: Lab) -> dict[str, str]:
         # Barbican reads barbican.conf from the home directory or /etc, and from nowhere else.
         "HOME": str(lab.dir / "etc"),
         "XDG_CACHE_HOME": str(lab.dir / "run"),
+        # Neutron names temporary files after process ids, which repeat from one sandbox to the next.
+        "TMPDIR": str(lab.dir / "run"),
         "PYTHONPATH": str(SOURCE / "runtime"),
         "PYTHONPYCACHEPREFIX": str(cache.ROOT / "bytecode"),
         "PYTHONWARNINGS": "ignore",

@@ -39,19 +39,19 @@ class Compute(noop_compute.NoopComputeDriver):
         return data_models.Amphora(compute_id=compute_id, status="ACTIVE", lb_network_ip="127.0.0.1"), None
 
     def attach_network_or_port(self, compute_id: str, *, port_id: str, **_: Any) -> SimpleNamespace:
-        port = _neutron().update_port(port_id, device_id=compute_id, device_owner="compute:nova", binding_host_id="lab")
+        port = neutron().update_port(port_id, device_id=compute_id, device_owner="compute:nova", binding_host_id="lab")
         return SimpleNamespace(port_id=port.id, net_id=port.network_id, fixed_ips=port.fixed_ips)
 
     def detach_port(self, compute_id: str, port_id: str) -> None:
-        _neutron().update_port(port_id, device_id="", device_owner="", binding_host_id="")
+        neutron().update_port(port_id, device_id="", device_owner="", binding_host_id="")
 
     def delete(self, compute_id: str) -> None:
         if compute_id:
-            for port in list(_neutron().ports(device_id=compute_id)):
-                _neutron().delete_port(port)
+            for port in list(neutron().ports(device_id=compute_id)):
+                neutron().delete_port(port)
 
 
-def _neutron() -> Any:
+def neutron() -> Any:
     return clients.NeutronAuth.get_neutron_client().network
 
 
