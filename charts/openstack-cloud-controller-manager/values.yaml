@@ -66,6 +66,7 @@ controllerExtraArgs: ""
 # Permissions follow enabledControllers, controllerExtraArgs, serviceMonitor and these.
 rbac:
   # Lets Services have pods as their members: list and watch on EndpointSlices.
+  # They are granted anyway if the chart sees lb-provider=ovn, whose Local UDP ports need them.
   podMembers: false
   # The Secret that cloud.conf names with secret-name and secret-namespace. Needed only
   # when the chart cannot see that for itself, as with secret.create=false.

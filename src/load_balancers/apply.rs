@@ -112,7 +112,8 @@ impl Applier<'_> {
         self.observer.note_created(&created.id);
         let tree = Tree { balancer_id: created.id.clone(), listeners, pools, monitors };
         let linked = tree.listeners.iter().filter(|listener| tree.pool_of(listener).is_some()).count();
-        let foreseen = linked > 0 && linked == new.listeners.len() && created.status.is_locked();
+        // On ovn, the load balancer is `ACTIVE` before its parts exist.
+        let foreseen = linked > 0 && linked == new.listeners.len() && created.status.is_locked() && !created.is_ovn();
         let tree = foreseen.then(|| balancers.trees.put(tree));
         for pool in tree.iter().flat_map(|tree| &tree.pools) {
             let mut sent = new.listeners.iter().map(|listener| &listener.default_pool);

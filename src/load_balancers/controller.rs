@@ -244,20 +244,24 @@ impl Controller {
     async fn follow_slices(&self) {
         self.slices_wanted.notified().await;
         let (observer, mut changes) = (&self.observer, self.observer.slices.subscribe());
-        let wants_pods = |service: &ServiceInfo| service.annotations.contains_key(keys::MEMBER_TYPE.key);
+        let may_need_them = |service: &ServiceInfo| {
+            let has_datagrams = service.spec.ports.iter().flatten().any(|port| port.protocol.as_deref() != Some("TCP"));
+            let is_local = service.spec.health_check_node_port.is_some();
+            service.annotations.contains_key(keys::MEMBER_TYPE.key) || (is_local && has_datagrams)
+        };
         let on_change = async {
             loop {
                 let keys = merged(&mut changes, |change| {
                     let slice = change.new.as_ref().or(change.old.as_ref())?;
                     let key = format!("{}/{}", slice.id.namespace, slice.service);
-                    observer.services.get(&key).is_some_and(|service| wants_pods(&service)).then_some(key)
+                    observer.services.get(&key).is_some_and(|service| may_need_them(&service)).then_some(key)
                 });
                 keys.await.iter().for_each(|key| self.queue.add(key));
             }
         };
         let on_permission = async {
             observer.slices.complete().await;
-            self.add_where(wants_pods);
+            self.add_where(may_need_them);
         };
         tokio::join!(observer.slices.follow(&observer.context.client), on_change, on_permission);
     }

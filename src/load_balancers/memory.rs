@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::Fault;
 use super::observed::Observed;
-use super::plan::step::{Action, Cause, Step};
+use super::plan::step::{Action, Cause, Step, Write};
 use super::wanted::Wanted;
 use crate::kubernetes::queue::backoff;
+use crate::openstack::octavia::Part;
 
 /// A step that succeeds this often without settling anything is slowed down like one that fails.
 const REPEATS_WITHOUT_PAUSE: u32 = 3;
@@ -28,6 +29,7 @@ pub struct Memory {
     pub balancer_id: Option<String>,
     pub repairs: HashMap<String, u32>,
     pub create_was_refused: bool,
+    source_ip_was_refused: bool,
     pub episode: Option<(Episode, Instant)>,
     pub last_reminder: Option<Instant>,
     /// Passes in a row that had to start over.
@@ -96,7 +98,8 @@ fn pause_after(step: &Step, failure: Option<Option<u16>>, count: u32, took: Dura
         };
     };
     match (&step.action, status) {
-        // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back.
+        // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back. A
+        // create without the parts is another step, and is tried next.
         (Some(Action::CreateBalancer(_)), Some(501)) => NEVER,
         (Some(Action::CreateBalancer(_)), Some(400..=499)) => backoff(count),
         (Some(Action::CreateBalancer(_)), _) => backoff(count).max(time_to_land(took)),
@@ -120,7 +123,7 @@ impl Inputs {
         let hosts: Vec<_> =
             seen.hosts.iter().map(|host| (&host.node.id.name, host.leaving, host.addresses())).collect();
         let slices = seen.slices.iter().flatten().flatten().map(|slice| &slice.id.resource_version);
-        Self(digest_of(wanted), digest((hosts, slices.collect::<Vec<_>>())))
+        Self(digest_of(wanted), digest((hosts, slices.collect::<Vec<_>>(), &seen.nodes_with_pods)))
     }
 }
 
@@ -138,6 +141,7 @@ impl Memory {
     pub fn inform(&self, wanted: &Wanted, seen: &mut Observed) {
         seen.repairs.clone_from(&self.repairs);
         seen.create_was_refused = self.create_was_refused;
+        seen.source_ip_was_refused = self.source_ip_was_refused;
         seen.exchanged.clone_from(&self.exchanged);
         seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
         if let Some(fallbacks) = self.fallbacks_from(wanted) {
@@ -156,7 +160,7 @@ impl Memory {
         match (&step.action, status) {
             (Some(Action::CreateBalancer(_)), None) => self.created_for = Some(digest_of(wanted)),
             (Some(Action::CreateBalancer(_)), Some(status)) => {
-                self.create_was_refused |= matches!(status, Some(400..=500));
+                self.create_was_refused |= matches!(status, Some(400..=501));
                 if !matches!(status, Some(400..=499 | 501)) {
                     self.create_may_land_until = Some(Instant::now() + time_to_land(took));
                 }
@@ -167,6 +171,9 @@ impl Memory {
             // What was sent with the create no longer says what the listeners are.
             (Some(Action::Octavia { .. }), _) => self.created_for = None,
             _ => {}
+        }
+        if let Some(Action::Octavia { write: Write::Create(Part::Pool, fields), .. }) = &step.action {
+            self.source_ip_was_refused |= status == Some(Some(501)) && fields["lb_algorithm"] == "SOURCE_IP";
         }
         if let (Cause::Repair(id), None) = (&step.cause, failure) {
             *self.repairs.entry(id.clone()).or_default() += 1;

@@ -1,6 +1,6 @@
 //! Everything that a plan is made from, apart from the Service itself.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,7 +20,7 @@ use crate::inventory::compute::ServerPorts;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::openstack::neutron::{FloatingIp, Network, Port, SecurityGroup, Subnet};
-use crate::openstack::octavia::{Listener, LoadBalancer, Member, Pool};
+use crate::openstack::octavia::{Listener, LoadBalancer, Member, OVN, Pool, Status};
 
 const EXCLUSION_LABEL: &str = "node.kubernetes.io/exclude-from-external-load-balancers";
 const AUTOSCALER_TAINT: &str = "ToBeDeletedByClusterAutoscaler";
@@ -51,6 +51,8 @@ pub struct Observed {
     pub hosts: Vec<Host>,
     /// For pods as members: the Service's slices, or why they cannot be read.
     pub slices: Option<Result<Vec<Arc<SliceInfo>>, String>>,
+    /// For a `Local` UDP or SCTP port on `ovn`: the names of the Nodes that have a pod, or why they are unknown.
+    pub nodes_with_pods: Option<Result<BTreeSet<String>, String>>,
     /// The servers of the endpoints' Nodes, by the Nodes' names.
     pub servers_of_pods: HashMap<String, String>,
     /// The endpoints that were left out of `slices`.
@@ -67,6 +69,8 @@ pub struct Observed {
     /// Octavia has refused to create the load balancer in one call. Each such refusal leaks a VIP port, so the
     /// next attempt builds it part by part.
     pub create_was_refused: bool,
+    /// The `ovn` provider is too old for the algorithm `SOURCE_IP`.
+    pub source_ip_was_refused: bool,
     /// How often each part in `ERROR` has been updated in vain, by id.
     pub repairs: HashMap<String, u32>,
     /// For how long a create whose answer was lost may still bring a load balancer.
@@ -147,7 +151,7 @@ pub struct Host {
 
 impl Observed {
     pub fn capabilities(&self, provider: &str) -> Capabilities {
-        Capabilities { version: self.octavia_version, ovn: provider == "ovn" }
+        Capabilities { version: self.octavia_version, ovn: provider == OVN }
     }
 
     pub fn subnet(&self, id: &str) -> Option<&Subnet> {
@@ -253,6 +257,22 @@ impl Found {
     pub fn own_pools(&self, subject: &Subject, wanted: &Wanted) -> Vec<&Pool> {
         let serving = self.own_listeners(subject, wanted).into_iter().filter_map(|listener| self.pool_of(listener));
         serving.chain(self.spare_pools(subject)).collect()
+    }
+
+    /// The id of a part of the Service's that is still being made. Only `ovn` has those under an unlocked load balancer.
+    pub fn unfinished_part(&self, subject: &Subject, wanted: &Wanted) -> Option<&str> {
+        let tree = self.tree.as_ref().filter(|_| self.balancer.is_ovn())?;
+        let mut parts: Vec<_> = self.own_listeners(subject, wanted).iter().map(|it| (&it.id, it.status)).collect();
+        for pool in self.own_pools(subject, wanted) {
+            parts.push((&pool.id, pool.status));
+            parts.extend(tree.monitor_of(pool).map(|monitor| (&monitor.id, monitor.status)));
+            parts.extend(self.members_of(pool).iter().map(|member| (&member.id, member.status)));
+        }
+        parts.into_iter().find(|(_, status)| *status == Status::PendingCreate).map(|(id, _)| id.as_str())
+    }
+
+    pub fn is_on_brought_port(&self, wanted: &Wanted) -> bool {
+        wanted.networks.vip_port.as_ref().is_some_and(|id| id.trim().eq_ignore_ascii_case(&self.balancer.vip_port_id))
     }
 
     pub fn members_of(&self, pool: &Pool) -> &[Member] {

@@ -134,7 +134,7 @@ impl<'a> ServicePass<'a> {
             self.subject.service = current.filter(same).ok_or(Fault::Superseded)?;
         }
         let wanted = Wanted::parse(&self.subject.service, &observer.config);
-        if wanted.wants_pods() {
+        if observer.needs_slices(&wanted) {
             self.controller.watch_slices().await;
         }
         let mut seen = observer.observe(&self.subject, &wanted, &mut self.reads).await?;

@@ -18,7 +18,7 @@ pub async fn preview(context: Arc<Context>, settings: Settings) -> Result<Vec<Pr
     observer.services.load(client).await.map_err(|error| format!("cannot list Services: {}", Fault::from(error)))?;
     let mut services = observer.services.all();
     services.retain(|service| observer.scope.intent(service) != Intent::Ignore);
-    if services.iter().any(|service| Wanted::parse(service, &observer.config).wants_pods()) {
+    if services.iter().any(|service| Wanted::parse(service, &observer.config).may_need_slices()) {
         // The mirror keeps a failure, and the planner reports it on the Services that it concerns.
         let _ = observer.slices.load(client).await;
     }

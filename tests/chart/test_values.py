@@ -333,6 +333,11 @@ def test_the_default_permissions_are_within_the_go_controllers():
             ["delete nodes"],
         ),
         ({"rbac": {"podMembers": True}}, ["list endpointslices", "watch endpointslices"], []),
+        (
+            {"cloudConfig": {"loadBalancer": {"lb-provider": "ovn"}}},
+            ["list endpointslices", "watch endpointslices"],
+            [],
+        ),
         ({"rbac": {"extraRules": [rbac.rule("pods", "get")]}}, ["get pods"], []),
         ({"cloudConfig": {"global": {"secret-name": "a"}}}, ["get secrets:a", "list secrets:a", "watch secrets:a"], []),
         ({"rbac": {"credentialsSecret": {"name": "b"}}}, ["get secrets:b", "list secrets:b", "watch secrets:b"], []),

@@ -10,6 +10,7 @@ from .service_log import ServiceLog
 class Facts:
     bystanders: Bystanders
     service_log: ServiceLog
+    is_ovn: bool = False
     servers: dict[str, str] = field(default_factory=dict)
     """The id of the server behind each Node that ever joined."""
     twin_servers: set[str] = field(default_factory=set)

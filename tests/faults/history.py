@@ -26,7 +26,7 @@ class History:
     def __init__(self, scene: Scene, seed: int) -> None:
         self.scene, self.world, self.random = scene, scene.world, Random(seed)
         self.is_thorough = seed in THOROUGH_SEEDS
-        is_ovn = seed % 3 == 0
+        is_ovn = scene.facts.is_ovn = seed % 3 == 0
         self.conf: Sections = {"LoadBalancer": {"lb-provider": "ovn" if is_ovn else "amphora"}}
         self.daemon = scene.daemon(conf=self.conf, proxied=True)
         self.users = Users(scene, self.random, is_ovn)

@@ -31,6 +31,8 @@ class Obstacles:
     def of(self, service: Json) -> list[str]:
         home = next(iter(self.homes(service)), None)
         found = [*self._to_moving(service, home), *self._to_address(service, home)]
+        if self.facts.is_ovn and annotation(service, services.PORT_ID) and not is_internal(service):
+            found.append("ovn balances no floating IP on a port that was brought")
         if home:
             found += self._among_sharers(service, home)
         elif port_id := annotation(service, services.PORT_ID):

@@ -43,6 +43,8 @@ def permissions_for(flags: Sequence[str], cloud_conf: str) -> list[Json]:
         values["controllerExtraArgs"] = yaml.safe_dump(list(flags))
     if "secret-name" in cloud_conf:
         values["cloudConfigContents"] = cloud_conf
+    elif 'lb-provider = "ovn"' in cloud_conf:
+        values["cloudConfig"] = {"loadBalancer": {"lb-provider": "ovn"}}
     return permissions(values)
 
 

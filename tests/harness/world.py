@@ -147,12 +147,13 @@ class World:
         api_server: str | None = None,
         env: Mapping[str, str] | None = None,
         go_binary: Path | None = None,
+        default_periods: bool = False,
         start: bool = True,
     ) -> Daemon:
         """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
         defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
         defaults += [] if leader_elect else ["--leader-elect=false"]
-        defaults += [] if go_binary else [self.quick_refresh, *self._pace]
+        defaults += [] if go_binary or default_periods else [self.quick_refresh, *self._pace]
         daemon = Daemon(
             binary=go_binary or daemon_binary(),
             directory=self.dir / f"daemon-{len(self.daemons)}",

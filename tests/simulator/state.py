@@ -28,6 +28,9 @@ class Behaviour:
     create_delay: float = 0.2
     update_delay: float = 0.05
     delete_delay: float = 0.05
+    ovn_parts_delay: float = 0.05
+    ovn_has_source_ip: bool = True
+    default_provider: str = "amphora"
     fail_names: list[str] = field(default_factory=list)
     latency: float = 0.0
     write_latency: float = 0.0

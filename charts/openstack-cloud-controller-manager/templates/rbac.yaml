@@ -33,7 +33,7 @@ rules:
   - apiGroups: [""]
     resources: [services, services/status]
     verbs: [patch]
-  {{- if (.Values.rbac).podMembers }}
+  {{- if or (.Values.rbac).podMembers (eq (include "occm.cloudConfName" (list . "lb-provider")) "ovn") }}
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]

@@ -26,6 +26,7 @@ use crate::kubernetes::watch::Mirror;
 use crate::load_balancers::subject::{Intent, Scope};
 use crate::load_balancers::wanted::Wanted;
 use crate::nodes;
+use crate::openstack::octavia::OVN;
 use crate::openstack::{Cloud, Service};
 use crate::write_gate::WriteGate;
 use findings::{Finding, Findings, Verdict};
@@ -180,9 +181,11 @@ impl Check<'_> {
         };
 
         let mut needs = permissions::ALWAYS.to_vec();
-        needs.extend(
-            objects.services.iter().any(|(_, wanted)| wanted.wants_pods()).then_some(permissions::FOR_POD_MEMBERS),
-        );
+        let is_on_ovn = balancers.provider.as_deref() == Some(OVN);
+        let needs_slices = |wanted: &Wanted| wanted.wants_pods() || (wanted.may_need_slices() && is_on_ovn);
+        if objects.services.iter().any(|(_, wanted)| needs_slices(wanted)) {
+            needs.push(permissions::FOR_POD_MEMBERS);
+        }
         findings.push(permissions::check(client, &needs).await);
         findings.extend(daemon_set::check(client, &objects.nodes).await);
         match cloud.filter(|it| it.answering.contains(&Service::Compute) && it.answering.contains(&Service::Network)) {

@@ -168,6 +168,11 @@ impl Observer {
             other => other?,
         };
         found.members = members.into_iter().map(|members| (members.pool_id.clone(), members)).collect();
+        if found.unfinished_part(subject, wanted).is_some() {
+            // No lock will end to say that they have changed.
+            self.balancers.trees.remove(&found.balancer.id);
+            found.members.keys().for_each(|pool| self.balancers.members.remove(pool));
+        }
         Ok(found)
     }
 

@@ -1,5 +1,6 @@
 //! Reads a Service's EndpointSlices, and leaves out the endpoints that are no pods.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,6 +13,7 @@ use crate::kubernetes::watch::Progress;
 use crate::load_balancers::Fault;
 use crate::load_balancers::observed::Observed;
 use crate::load_balancers::pods::{self, AddressUse};
+use crate::load_balancers::wanted::Wanted;
 use crate::openstack::neutron::Port;
 
 impl Observer {
@@ -55,6 +57,16 @@ impl Observer {
         }
         seen.slices = Some(Ok(accepted));
         Ok(())
+    }
+
+    pub fn needs_slices(&self, wanted: &Wanted) -> bool {
+        wanted.wants_pods() || (wanted.may_need_slices() && self.may_be_on_ovn(wanted))
+    }
+
+    pub(super) fn nodes_with_pods(&self, service: &ServiceInfo) -> Result<BTreeSet<String>, String> {
+        let slices = self.slices_of(service)?;
+        let ready = slices.iter().flat_map(|slice| &slice.endpoints).filter(|endpoint| !endpoint.terminating);
+        Ok(ready.filter_map(|endpoint| endpoint.node.clone()).collect())
     }
 
     fn slices_of(&self, service: &ServiceInfo) -> Result<Vec<Arc<SliceInfo>>, String> {

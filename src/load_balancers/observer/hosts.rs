@@ -102,8 +102,8 @@ impl Observer {
         seen.hosts = self.select(&wanted.selector, &region);
         seen.hosts.retain(|host| !self.has_a_former_servers_address(host, &region));
         let networks = &wanted.networks;
-        let needs_ports =
-            self.config.manage_security_groups || (networks.member_subnet.is_none() && networks.vip_network.is_none());
+        let has_no_subnet = networks.member_subnet.is_none() && networks.vip_network.is_none();
+        let needs_ports = self.config.manage_security_groups || has_no_subnet || self.may_be_on_ovn(wanted);
         let recently = Timestamp::now().checked_sub(self.context.settings.resync_period * 2).unwrap_or_default();
         let mut unread = Vec::new();
         for host in &mut seen.hosts {

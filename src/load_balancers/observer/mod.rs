@@ -30,6 +30,7 @@ use crate::inventory::balancers::Balancers;
 use crate::inventory::network::Networking;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::watch::Mirror;
+use crate::openstack::octavia::OVN;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
 const NETWORKS_FRESH_FOR: Duration = Duration::from_secs(10);
@@ -209,6 +210,8 @@ impl Observer {
             self.find_networks(wanted, recently, &mut seen).await?;
             if wanted.wants_pods() {
                 self.find_pods(&subject.service, recently, &mut seen).await?;
+            } else if self.needs_slices(wanted) {
+                seen.nodes_with_pods = Some(self.nodes_with_pods(&subject.service));
             }
             seen.unreadable_certificates = self.new_certificates(subject, wanted, &seen, pass).await;
         }
@@ -251,6 +254,11 @@ impl Observer {
             seen.external_networks = self.network.external_networks(recently).await?;
         }
         Ok(())
+    }
+
+    fn may_be_on_ovn(&self, wanted: &Wanted) -> bool {
+        let recorded = wanted.balancer_id.as_ref().and_then(|id| self.balancers.all.get(id));
+        self.config.provider.as_deref() == Some(OVN) || recorded.is_some_and(|balancer| balancer.is_ovn())
     }
 
     fn evidence(&self) -> MutexGuard<'_, Evidence> {

@@ -10,7 +10,7 @@ use super::exposure::{self, Hindrance, Reach};
 use super::inherited::Inherited;
 use super::layout::Layout;
 use super::step::{Cause, Lane, Stage};
-use super::{Case, Plan, floating_ip};
+use super::{Case, Plan, floating_ip, ovn};
 use crate::kubernetes::service::ServiceInfo;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
@@ -136,6 +136,11 @@ impl<'a> Address<'a> {
 
     fn keep_or_exchange(&mut self, ip: &'a FloatingIp) -> Option<IpAddr> {
         self.tag(ip);
+        if self.found.is_on_brought_port(self.case.wanted)
+            && let Err(why) = ovn::check_brought_port(self.case, self.layout)
+        {
+            self.plan.note(Notice::problem(notice::UNSUPPORTED, why));
+        }
         if self.pinned() != Some(ip.address) {
             self.finish_earlier_exchanges();
         }

@@ -8,7 +8,7 @@ use super::inherited::Inherited;
 use super::layout::Layout;
 use super::shape::{Probe, Shape};
 use super::step::{Action, Difference, Lane, Stage, Step, cloud};
-use super::{Case, Plan, floating_ip, members, ports, security_group, vanished};
+use super::{Case, Plan, floating_ip, members, ovn, ports, security_group, vanished};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::notice::{self, Notice};
@@ -48,6 +48,9 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     if external && let Err(notice) = floating_ip::check_source(case) {
         plan.note(notice);
     }
+    if let Err(why) = ovn::check_brought_port(case, &layout) {
+        plan.note(Notice::blocker(notice::UNSUPPORTED, why));
+    }
     let former_vips: Vec<IpAddr> = layout.0.iter().filter_map(|leg| vanished::former_vip(case, leg, plan)).collect();
     // A Service that has turned internal may still name the floating IP that it had.
     let is_left_over = |ip: &IpAddr| seen.vanished.is_some() && seen.floating_ip_at(*ip).is_some();
@@ -73,8 +76,8 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     let mut change = fields.describe(cloud(summary));
     let mut listeners = Vec::new();
     for port in &wanted.ports {
-        ports::advise_on_monitor(case, port, plan);
         let shape = Shape::new(case, port, &layout, None);
+        ports::advise_on_monitor(case, &shape, plan);
         let listener = whole_listener(case, &layout, &shape, plan);
         let members = &listener.default_pool.members;
         let what = format!("{} to {}, {} members", shape.listener_protocol, shape.pool_protocol, members.len());
@@ -87,7 +90,8 @@ pub(super) fn create(case: Case, plan: &mut Plan) {
     let cannot_risk_a_refusal = seen.create_was_refused || !former_vips.is_empty();
     // The floating IP has to come off a brought port before an internal Service listens there.
     let is_public_already = !external && floating_ip::on_brought_port(case).next().is_some();
-    if case.config.serial_api_calls || cannot_risk_a_refusal || is_public_already || wanted.ports.iter().any(encrypts) {
+    let needs_parts = cannot_risk_a_refusal || ovn::may_refuse_the_parts(case) || is_public_already;
+    if case.config.serial_api_calls || needs_parts || wanted.ports.iter().any(encrypts) {
         listeners.clear();
     }
     let fields = fields.with("name", subject.names.service.as_str()).with("description", description(case)).body();
@@ -181,6 +185,7 @@ fn whole_listener(case: Case, layout: &Layout, shape: &Shape, plan: &mut Plan) -
         monitor_port = port;
     }
     let members = members::desired(case, layout, shape.port, &[], Some(monitor_port), plan);
+    let members = ovn::on_nodes_with_pods(case, shape.port, &members, &[], plan).unwrap_or(members);
     let listener = Difference::to_create(&shape.listener(None))
         .with("protocol", shape.listener_protocol)
         .with("protocol_port", shape.port.key.number);

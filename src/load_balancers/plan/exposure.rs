@@ -5,7 +5,7 @@ use ipnet::IpNet;
 
 use super::inherited::Inherited;
 use super::layout::Layout;
-use super::{Case, Plan, security_group};
+use super::{Case, Plan, ovn, security_group};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::observed::{Found, PeerService};
@@ -87,12 +87,18 @@ pub(super) fn may_attach(case: Case, found: &Found, layout: &Layout) -> Result<(
     if !was_public {
         check_restrictions_are_possible(case, layout).map_err(Hindrance::Lasting)?;
     }
+    if found.is_on_brought_port(case.wanted) {
+        ovn::check_brought_port(case, layout).map_err(Hindrance::Lasting)?;
+    }
     for sharer in found.sharers() {
         check_sharer(case, found, layout, sharer, was_public)?;
     }
     let listeners_are_known = match found.tree {
-        Some(_) => found.balancer.status == Status::Active,
-        None => case.seen.created_as_wanted && found.peers.is_empty(),
+        Some(_) => {
+            found.balancer.status == Status::Active && found.unfinished_part(case.subject, case.wanted).is_none()
+        }
+        // The ovn provider gives a floating IP only to the parts that it has made by then.
+        None => case.seen.created_as_wanted && found.peers.is_empty() && !case.can.ovn,
     };
     if listeners_are_known && restrictions_are_in_force(case, found, layout) { Ok(()) } else { Err(Hindrance::Passing) }
 }
@@ -168,6 +174,14 @@ fn is_within(allowed: &[String], ranges: &[IpNet]) -> bool {
 
 fn is_nobody(cidr: IpNet) -> bool {
     cidr.addr().is_unspecified() && cidr.prefix_len() == cidr.max_prefix_len()
+}
+
+/// Octavia removes a listener's old rules before it adds the new ones. So an old range that shares clients with one
+/// that is being added stays for one more update.
+pub(super) fn ranges_to_keep_for_one_update(old: &[IpNet], new: &[IpNet]) -> Vec<IpNet> {
+    let added: Vec<&IpNet> = new.iter().filter(|cidr| !old.contains(cidr) && !is_nobody(**cidr)).collect();
+    let shares_clients = |cidr: &IpNet| added.iter().any(|it| it.contains(cidr) || cidr.contains(*it));
+    old.iter().copied().filter(|cidr| !new.contains(cidr) && !is_nobody(*cidr) && shares_clients(cidr)).collect()
 }
 
 /// The clients that both lists let in. An empty list means everyone, so `None` stands for nobody.

@@ -16,7 +16,6 @@ use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::{self as tag, Holder, is_kept};
 use crate::load_balancers::wanted::FloatingSubnet;
 use crate::openstack::neutron::{FloatingIp, Tagged};
-use crate::openstack::octavia::LoadBalancer;
 
 /// Neutron and Octavia each stamp times in whole seconds, from clocks of their own.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(1);
@@ -37,19 +36,24 @@ pub(super) fn is_ours(case: Case, found: Option<&Found>, ip: &FloatingIp) -> boo
             }),
             None => !pinned,
         },
-        Holder::Nobody => found.is_some_and(|found| found.owned && was_made_for(case, &found.balancer, ip, pinned)),
+        Holder::Nobody => found.is_some_and(|found| found.owned && was_made_for(case, found, ip, pinned)),
     }
 }
 
 /// The description alone would also fit an address that was kept from an earlier Service of the same name.
-fn was_made_for(case: Case, balancer: &LoadBalancer, ip: &FloatingIp, pinned: bool) -> bool {
+fn was_made_for(case: Case, found: &Found, ip: &FloatingIp, pinned: bool) -> bool {
+    let balancer = found.balancer.as_ref();
     let own = || case.subject.is_founder(balancer).then(|| case.subject.service.id.key());
     let founder = Qualified::parse(&balancer.name).map(|name| name.key()).or_else(own);
     let afterwards = match ip.created_at.zip(balancer.created_at) {
         Some((ip, balancer)) => ip.duration_since(balancer) >= if pinned { CLOCK_SLACK } else { -CLOCK_SLACK },
         None => !pinned,
     };
-    afterwards && founder.is_some() && described_service(&ip.description) == founder.as_deref()
+    let Some(described) = described_service(&ip.description) else { return false };
+    // Under the Go controller only the founder allocates. Under ours any sharer can, and then fail to tag it.
+    let mut users = found.sharers().map(|sharer| &sharer.subject).chain([case.subject]);
+    let is_a_users = found.created_by_us() && users.any(|user| user.service.id.key() == described);
+    afterwards && (founder.as_deref() == Some(described) || is_a_users)
 }
 
 /// The step that makes the tags say for which Service it is and whether it is kept, unless they do.

@@ -8,21 +8,21 @@ use serde_json::json;
 
 use super::layout::Layout;
 use super::step::{Cause, Stage, Step, Write, cloud};
-use super::{Case, Plan, security_group};
+use super::{Case, Plan, ovn, security_group};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::names::cut;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::ownership::{DRAIN, SERVER};
-use crate::load_balancers::wanted::{MemberType, WantedPort};
+use crate::load_balancers::wanted::{Family, MemberType, WantedPort};
 use crate::openstack::octavia::{Member, Part, Status};
 
 struct Backend<'a> {
     name: &'a str,
     address: IpAddr,
     port: u16,
-    subnet: &'a Option<String>,
+    subnet: Option<&'a str>,
     /// For a pod, the server that it runs on.
     server: Option<&'a String>,
     leaving: bool,
@@ -46,7 +46,7 @@ pub(super) fn desired(
         (Setting::Frozen(_), _) if current.iter().any(|it| Some(it.protocol_port) != port.node_port) => {
             return current.to_vec();
         }
-        (_, Some(node_port)) => nodes(case, layout, node_port, current),
+        (_, Some(node_port)) => nodes(case, layout, port, node_port, current),
         // The old node port may be another Service's by now.
         (_, None) => return Vec::new(),
     };
@@ -68,7 +68,7 @@ pub(super) fn desired(
         let known = existing.get(&(backend.address, backend.port)).copied();
         let mut member = known.cloned().unwrap_or_else(|| new_member(case, backend));
         member.monitor_port = probed(known);
-        // It shows a clone whose pod this is. A member that lacks it is not rewritten for its sake.
+        // The tag tells a clone of this cluster that the pod is not its own. An old member is not rewritten to get it.
         let is_tagged = member.tags.as_ref().is_some_and(|tags| SERVER.first(tags).is_some());
         if let Some(server) = backend.server.filter(|_| case.can.has(Feature::Tags) && (known.is_none() || is_tagged)) {
             SERVER.set(member.tags.get_or_insert_default(), Some(server));
@@ -88,24 +88,49 @@ pub(super) fn desired(
     staying
 }
 
+/// The families in which a port has members, each with the subnet that those name.
+///
+/// An amphora loses its second VIP when a member names a subnet of the second family. So its TCP ports have members in
+/// the first family only, which HAProxy can live with. Its UDP ports need both, and leave the VIP's subnet unnamed.
+fn families<'a>(case: Case, layout: &'a Layout, port: &WantedPort) -> Vec<(Family, Option<&'a str>)> {
+    let mut families = Vec::new();
+    for (index, leg) in layout.0.iter().enumerate() {
+        let subnet = leg.member_subnet.as_deref();
+        if index == 0 || case.can.ovn {
+            families.push((leg.family, subnet));
+        } else if !port.is_tcp() {
+            families.push((leg.family, subnet.filter(|_| leg.member_subnet != leg.vip_subnet)));
+        }
+    }
+    families
+}
+
 fn no_nodes(pool_is_empty: bool) -> Notice {
     let kept = if pool_is_empty { "" } else { "; the present members are kept" };
     Notice::blocker(notice::NO_NODES, format!("no Node with an address is eligible; check the node selector{kept}"))
 }
 
-fn nodes<'a>(case: Case<'a>, layout: &'a Layout, port: u16, current: &[Member]) -> Vec<Backend<'a>> {
+fn nodes<'a>(
+    case: Case<'a>,
+    layout: &'a Layout,
+    wanted: &WantedPort,
+    port: u16,
+    current: &[Member],
+) -> Vec<Backend<'a>> {
     // A Node that would let strangers in is not added to a pool that keeps them out.
     let mut open = security_group::open_addresses(case, layout);
     if current.iter().any(|member| open.contains_key(&member.address)) {
         open.clear();
     }
     let hosts = case.seen.hosts.iter().filter(|host| !(host.leaving && host.server_gone));
+    let families = families(case, layout, wanted);
     let backends = hosts.flat_map(|host| {
-        layout.0.iter().filter_map(move |leg| {
+        families.iter().filter_map(move |&(family, subnet)| {
             let is_a_member = |address: &IpAddr| current.iter().any(|member| member.address == *address);
-            let address =
-                host.address(leg.family).filter(|address| !host.unknown_since_start || is_a_member(address))?;
-            let (name, subnet) = (&host.node.id.name, &leg.member_subnet);
+            let address = host.address(family).filter(|address| !host.unknown_since_start || is_a_member(address))?;
+            // The ovn provider looks for the port that it is to monitor on the member's subnet only.
+            let own_subnet = host.port(family).filter(|_| case.can.ovn).map(|(_, subnet)| subnet);
+            let (name, subnet) = (&host.node.id.name, own_subnet.or(subnet));
             Some(Backend { name, address, port, subnet, server: None, leaving: host.leaving })
         })
     });
@@ -130,16 +155,13 @@ fn pods<'a>(case: Case<'a>, layout: &'a Layout, port: &WantedPort, plan: &mut Pl
             format!("only pods are members, so endpoint {} and any like it are not: {}", first.address, first.why);
         plan.note(Notice::problem(notice::NOT_A_POD, message));
     }
-    let mut backends = Vec::new();
+    let (mut backends, families) = (Vec::new(), families(case, layout, port));
     for (slice, &port) in slices.iter().filter_map(|slice| Some((slice, slice.ports.get(&port.name)?))) {
         backends.extend(slice.endpoints.iter().filter_map(|endpoint| {
-            let leg = layout
-                .0
-                .iter()
-                .find(|leg| leg.family == crate::load_balancers::wanted::Family::of(endpoint.address))?;
+            let &(_, subnet) = families.iter().find(|(family, _)| *family == Family::of(endpoint.address))?;
             let (name, address, leaving) = (&endpoint.pod, endpoint.address, endpoint.terminating);
             let server = endpoint.node.as_ref().and_then(|node| case.seen.servers_of_pods.get(node));
-            Some(Backend { name, address, port, subnet: &leg.member_subnet, server, leaving })
+            Some(Backend { name, address, port, subnet, server, leaving })
         }));
     }
     backends.sort_by_key(|backend| backend.leaving);
@@ -151,7 +173,7 @@ fn new_member(case: Case, backend: &Backend) -> Member {
         true => cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port)),
         false => backend.name.to_owned(),
     };
-    Member { subnet_id: backend.subnet.as_deref().map(Into::into), ..Member::new(name, backend.address, backend.port) }
+    Member { subnet_id: backend.subnet.map(Into::into), ..Member::new(name, backend.address, backend.port) }
 }
 
 /// When we began to drain the member, and the weight that it had.
@@ -227,6 +249,13 @@ pub(super) fn steps(case: Case, to: &Destination, current: &[Member], mut all: V
     };
     if case.config.serial_api_calls {
         return edits.iter().map(|edit| step(&[*edit], to.pool.and_then(|pool| single_write(pool, *edit)))).collect();
+    }
+    let is_added_alone = |(old, new): &&(Option<&Member>, Option<&Member>)| {
+        old.is_none() && new.is_some_and(|new| ovn::must_be_added_alone(case, new))
+    };
+    if let Some(&alone) = edits.iter().find(is_added_alone) {
+        // The others follow in the next plans.
+        return vec![step(&[alone], to.pool.and_then(|pool| single_write(pool, alone)))];
     }
     let only_adds = edits.iter().all(|(old, _)| old.is_none());
     let additive = only_adds && (edits.len() == 1 || case.can.has(Feature::AdditiveBatch));

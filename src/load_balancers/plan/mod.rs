@@ -10,6 +10,7 @@ mod inherited;
 mod layout;
 mod members;
 mod moving;
+mod ovn;
 mod ports;
 mod removal;
 mod replacement;
@@ -64,6 +65,8 @@ pub struct Plan {
     pub servers_to_record: Vec<String>,
     /// A port speaks the PROXY protocol.
     pub proxied: bool,
+    /// A port's TLS ends at the load balancer, so kube-proxy must not send pods' calls past it.
+    pub terminates_tls: bool,
     /// The load balancer that serves the Service.
     pub balancer: Option<std::sync::Arc<LoadBalancer>>,
     /// Locked load balancers. What cannot be seen through the lock is missing from `steps` and `notices`.

@@ -1,5 +1,5 @@
 //! A Service that is between two load balancers. Clients keep the old address until the new one serves, and so long
-//! the old load balancer's restrictions and members go on following.
+//! the old load balancer's ports go on following the Service.
 
 use std::net::IpAddr;
 
@@ -11,18 +11,33 @@ use super::{Case, Plan, address, exposure, ports, removal, security_group};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
+use crate::load_balancers::wanted::PortKey;
 use crate::openstack::octavia::Status;
 
-const UPKEEP: [Stage; 4] = [Stage::Close, Stage::SecurityGroup, Stage::Guard, Stage::Members];
+const UPKEEP: [Stage; 6] =
+    [Stage::Close, Stage::SecurityGroup, Stage::Guard, Stage::Members, Stage::Build, Stage::Prune];
 
 /// Whether publishing these addresses of `new` would take the clients off another load balancer.
 pub(super) fn would_switch_clients(case: Case, new: &Found, addresses: &[IpAddr]) -> bool {
-    let is_old = |found: &Found| found.balancer.id != new.balancer.id && found.is_joined(case.subject, case.wanted);
-    case.seen.found.iter().any(is_old) && !addresses.iter().any(|address| case.subject.publishes(*address))
+    old_ones(case, new).next().is_some() && !addresses.iter().any(|address| case.subject.publishes(*address))
+}
+
+fn old_ones<'a>(case: Case<'a>, new: &'a Found) -> impl Iterator<Item = &'a Found> {
+    let others = case.seen.found.iter().filter(|found| found.balancer.id != new.balancer.id);
+    others.filter(move |found| found.is_joined(case.subject, case.wanted))
 }
 
 pub(super) fn serves(case: Case, new: &Found, plan: &Plan) -> bool {
-    plan.is_quiet() && !new.own_listeners(case.subject, case.wanted).is_empty()
+    let has_a_listener = !new.own_listeners(case.subject, case.wanted).is_empty();
+    let is_finished = plan.is_quiet() && new.unfinished_part(case.subject, case.wanted).is_none();
+    is_finished && has_a_listener && !case.wanted.ports.iter().any(|port| would_lose(case, new, port.key))
+}
+
+/// The listeners of a locked load balancer are not known, so it may have the port.
+fn would_lose(case: Case, new: &Found, port: PortKey) -> bool {
+    let has_it =
+        |found: &Found| found.own_listeners(case.subject, case.wanted).iter().any(|it| PortKey::of(it) == port);
+    !has_it(new) && old_ones(case, new).any(|old| old.tree.is_none() || has_it(old))
 }
 
 pub(super) fn is_complete(case: Case, new: &Found, plan: &Plan) -> bool {
@@ -31,7 +46,9 @@ pub(super) fn is_complete(case: Case, new: &Found, plan: &Plan) -> bool {
 }
 
 pub(super) fn leave_the_old(case: Case, choice: &Choice, plan: &mut Plan) {
-    if choice.record_id && !case.wanted.protected {
+    // After a refused wish the target is only a place to stay, which is no reason to give up another.
+    let is_the_one_asked_for = choice.record_id;
+    if is_the_one_asked_for && !case.wanted.protected {
         return choice.others.iter().for_each(|old| removal::leave(case, old, plan));
     }
     for old in choice.others.iter().filter(|_| case.wanted.protected) {
@@ -52,7 +69,7 @@ pub(super) fn keep_up_the_old(case: Case, choice: &Choice, plan: &mut Plan) {
         for notice in old_plan.notices.into_iter().filter(|notice| notice.reason == notice::STILL_PUBLIC) {
             plan.note(notice);
         }
-        if plan.addresses.is_none() && !publishes_an_address_that_serves(case) {
+        if plan.addresses.is_none() && publishes_a_dead_address(case) {
             plan.addresses = old_plan.addresses;
         }
         if old.tree.is_none() {
@@ -61,7 +78,8 @@ pub(super) fn keep_up_the_old(case: Case, choice: &Choice, plan: &mut Plan) {
     }
 }
 
-/// By the old load balancer's own provider. The Service has one security group, which follows the new one once joined.
+/// Plans for the old load balancer by its own provider's capabilities. The Service has only one security group, so
+/// that is planned here only until the Service has joined the new one.
 fn plan_for(case: Case, old: &Found, with_security_group: bool) -> Plan {
     let can = case.seen.capabilities(&old.balancer.provider);
     let wanted = super::fitted(case.unfitted, can, case.config, case.seen);
@@ -90,11 +108,11 @@ fn as_upkeep(step: Step, old: &Found) -> Step {
     Step { stage: Stage::Upkeep, lane, ..step }
 }
 
-/// False once a turn to internal has taken the published floating IP off. Unpublished, nobody is misled.
-fn publishes_an_address_that_serves(case: Case) -> bool {
+/// True once a turn to internal has taken the published floating IP off.
+fn publishes_a_dead_address(case: Case) -> bool {
     let is_published = |found: &Found| {
         let floating = case.seen.floating_ips_on(&found.balancer).map(|ip| ip.address);
         found.balancer.vips().map(|(vip, _)| vip).chain(floating).any(|address| case.subject.publishes(address))
     };
-    !case.subject.is_published() || case.seen.found.iter().any(is_published)
+    case.subject.is_published() && !case.seen.found.iter().any(is_published)
 }

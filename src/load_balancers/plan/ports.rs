@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::members::{self, Destination};
 use super::shape::{Probe, Shape};
 use super::step::{Cause, Difference, Lane, Stage, Step, Write, cloud};
-use super::{Case, Plan, security_group};
+use super::{Case, Plan, ovn, security_group};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
@@ -44,6 +44,7 @@ pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut I
     let opens_too_much = case.reach != Reach::AsAsked || has_open_pods || security_group::allows_too_much(case, layout);
     let mut ports = Ports { case, found, layout, inherited, plan, in_use: HashSet::new(), opens_too_much };
     let listeners = found.own_listeners(case.subject, case.wanted);
+    ovn::report_affinity(case, ports.plan);
     for port in &case.wanted.ports {
         ports.port(port, &listeners);
     }
@@ -52,7 +53,8 @@ pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut I
     }
     for pool in found.spare_pools(case.subject).into_iter().filter(|pool| !ports.in_use.contains(pool.id.as_str())) {
         // One in `ERROR` goes first, or failed attempts would pile up.
-        let stage = if pool.status == Status::Error { Stage::Guard } else { Stage::Prune };
+        let is_broken = pool.status == Status::Error || has_a_failed_ovn_monitor(found, pool);
+        let stage = if is_broken { Stage::Guard } else { Stage::Prune };
         ports.plan.steps.extend(remove_pool(found, pool, stage, &Lane::Named(pool.id.clone())));
     }
 }
@@ -70,7 +72,9 @@ pub(super) fn remove_listener(found: &Found, listener: &Listener, stage: Stage) 
 
 pub(super) fn remove_pool(found: &Found, pool: &Pool, stage: Stage, lane: &Lane) -> Vec<Step> {
     let monitor = found.tree.as_ref().and_then(|tree| tree.monitor_of(pool));
-    let monitor = monitor.map(|monitor| ("the monitor of pool", Part::Monitor, &monitor.id));
+    let monitor = monitor
+        .filter(|_| !has_a_failed_ovn_monitor(found, pool))
+        .map(|monitor| ("the monitor of pool", Part::Monitor, &monitor.id));
     let delete = |(what, part, id): (&str, Part, &String)| {
         let change = cloud(format!("delete {what} {}", pool.settings.name)).destructive();
         Step::octavia(stage, change, &found.balancer.id, Some(Write::Delete(part, id.clone()))).lane(lane.clone())
@@ -78,12 +82,25 @@ pub(super) fn remove_pool(found: &Found, pool: &Pool, stage: Stage, lane: &Lane)
     monitor.into_iter().chain([("pool", Part::Pool, &pool.id)]).map(delete).collect()
 }
 
+/// The ovn provider stores an update of the algorithm, and applies it only to a new pool.
+fn needs_algorithm(case: Case, shape: &Shape, pool: &Pool) -> bool {
+    case.can.ovn && shape.pool(Some(&pool.settings)).lb_algorithm != pool.settings.lb_algorithm
+}
+
+/// A write to a monitor that the ovn provider failed to make locks the load balancer for ever. It can only go with
+/// its pool.
+fn has_a_failed_ovn_monitor(found: &Found, pool: &Pool) -> bool {
+    let monitor = found.tree.as_ref().and_then(|tree| tree.monitor_of(pool));
+    found.balancer.is_ovn() && monitor.is_some_and(|monitor| monitor.status == Status::Error)
+}
+
 /// What the user should know about a port's monitor.
-pub(super) fn advise_on_monitor(case: Case, port: &WantedPort, plan: &mut Plan) {
-    if case.wanted.health_port.is_some()
-        && !case.wanted.wants_pods()
-        && port.monitor.enabled == Setting::Is(Some(false))
-    {
+pub(super) fn advise_on_monitor(case: Case, shape: &Shape, plan: &mut Plan) {
+    let enabled = &shape.port.monitor.enabled;
+    if let Some(why) = shape.why_no_monitor().filter(|_| *enabled == Setting::Is(Some(true))) {
+        plan.note(Notice::advice(notice::NO_MONITOR, format!("port {} has no monitor: {why}", shape.port.key)));
+    }
+    if case.wanted.is_local() && *enabled == Setting::Is(Some(false)) {
         let message = format!(
             "externalTrafficPolicy is Local but the health monitor is off, so Nodes without a pod get traffic and \
              drop it; set {}=true",
@@ -101,17 +118,25 @@ impl<'a> Ports<'a> {
         if listener.is_none() && (self.is_held_as_http(port, own) || self.is_taken(port) || restriction_unclear) {
             return;
         }
-        advise_on_monitor(case, port, self.plan);
         let shape = Shape::new(case, port, self.layout, Some((found, listener)));
+        advise_on_monitor(case, &shape, self.plan);
         let serving = listener.and_then(|listener| found.pool_of(listener));
         self.in_use.extend(listener.map(|listener| listener.id.as_str()));
         self.plan.proxied |= shape.is_proxied();
+        self.plan.terminates_tls |= shape.terminates_tls() && !self.is_ip_mode_held(port);
 
         // Frozen values live on the listener, and would be lost with it.
         let unclear = restriction_unclear || port.forwarded_for.is_frozen() || port.proxy.is_frozen();
-        let is_lost = |status: Status, id: &str| status == Status::Error && keeps_failing(case, id) && !unclear;
+        // The ovn provider answers an update of a part that it failed to make with `ACTIVE`, and makes nothing.
+        let is_lost =
+            |status: Status, id: &str| status == Status::Error && (case.can.ovn || keeps_failing(case, id)) && !unclear;
         let stays = listener.filter(|it| it.protocol == shape.listener_protocol && !is_lost(it.status, &it.id));
-        let fits = |pool: &&Pool| pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id);
+        let algorithm_is_held = serving.is_some_and(|pool| self.is_algorithm_held(&shape, pool));
+        let fits = |pool: &&Pool| {
+            let must_be_rebuilt =
+                has_a_failed_ovn_monitor(found, pool) || (!algorithm_is_held && needs_algorithm(case, &shape, pool));
+            pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id) && !must_be_rebuilt
+        };
         let held = listener.is_some_and(|it| it.protocol != shape.listener_protocol)
             && self.inherited.holds(
                 &format!("the protocol of port {}", port.key),
@@ -146,6 +171,23 @@ impl<'a> Ports<'a> {
                 self.create_listener(&shape, listener, pool);
             }
         }
+    }
+
+    fn is_algorithm_held(&mut self, shape: &Shape, pool: &Pool) -> bool {
+        let (setting, value) = match shape.port.method.known() {
+            Some(Some(method)) if !self.case.wanted.affinity => (keys::METHOD.name(), method.clone()),
+            _ => ("sessionAffinity", self.case.wanted.affinity.to_string()),
+        };
+        needs_algorithm(self.case, shape, pool) && self.inherited.holds(setting, value, self.plan)
+    }
+
+    /// The Go controller published the mode `VIP`, by which pods that call the address reach the members directly.
+    fn is_ip_mode_held(&mut self, port: &WantedPort) -> bool {
+        let mut ingress = self.case.subject.service.ingress.iter();
+        let is_vip = ingress.any(|entry| entry.ip_mode.as_deref() == Some("VIP"));
+        let certificate = port.tls.known().and_then(Option::as_ref).map(|tls| tls.certificate.clone());
+        let setting = format!("the ipMode for the certificate of port {}", port.key);
+        is_vip && self.inherited.holds(&setting, certificate.unwrap_or_default(), self.plan)
     }
 
     /// The Go controller turned UDP and SCTP ports into HTTP listeners along with the TCP ones.
@@ -198,7 +240,14 @@ impl<'a> Ports<'a> {
         {
             next.session_persistence.clone_from(&pool.settings.session_persistence);
         }
-        let fields = Difference::between(&pool.settings, &next);
+        if self.case.can.ovn {
+            next.lb_algorithm.clone_from(&pool.settings.lb_algorithm);
+        }
+        let mut fields = Difference::between(&pool.settings, &next);
+        if self.case.can.ovn && !fields.is_empty() {
+            // Without it, the provider fails after a change of persistence, and leaves the pool in `ERROR`.
+            fields = fields.with("admin_state_up", pool.admin_state_up.unwrap_or(true));
+        }
         let step = self.update(&format!("the pool of {key}"), Part::Pool, (&pool.id, pool.status, &next.name), fields);
         self.plan.steps.extend(step);
     }
@@ -248,7 +297,12 @@ impl<'a> Ports<'a> {
         {
             monitor_port = None;
         }
-        let all = members::desired(case, self.layout, shape.port, current, monitor_port, self.plan);
+        let mut all = members::desired(case, self.layout, shape.port, current, monitor_port, self.plan);
+        if let Some(with_pods) = ovn::on_nodes_with_pods(case, shape.port, &all, current, self.plan)
+            && !self.inherited.holds("externalTrafficPolicy", "Local".into(), self.plan)
+        {
+            all = with_pods;
+        }
         let pool = pool.map(|pool| pool.id.as_str());
         let to = Destination { balancer: &self.found.balancer.id, pool, label: key.to_string(), stage };
         for step in members::steps(case, &to, current, all) {
@@ -316,7 +370,7 @@ impl<'a> Ports<'a> {
         self.push(self.build(key, change, pool.filter(|_| old.is_none()).map(create)));
     }
 
-    /// An update of what differs. A part in `ERROR` is updated even if nothing does, as that makes Octavia retry.
+    /// An update of what differs. A part in `ERROR` is updated even if nothing does, as that makes an amphora retry.
     fn update(
         &self,
         label: &str,
@@ -326,7 +380,7 @@ impl<'a> Ports<'a> {
     ) -> Option<Step> {
         let (change, fields, cause) = match (fields.is_empty(), status) {
             (false, _) => (fields.describe(cloud(format!("update {label}"))), fields, Cause::Difference),
-            (true, Status::Error) => (
+            (true, Status::Error) if !self.case.can.ovn => (
                 cloud(format!("update {label} to clear its ERROR")),
                 fields.with("name", name),
                 Cause::Repair(id.to_owned()),

@@ -59,7 +59,7 @@ pub fn report(
             notices.clear();
         }
     }
-    conditions.extend(healthy(plan, now).filter(|_| is_complete));
+    conditions.extend(healthy(plan, wanted, now).filter(|_| is_complete));
     conditions.extend(plan.inherited.as_ref().map(|held| match held.as_str() {
         "{}" => condition(INHERITED, "False", "NothingHeldBack", held, now),
         _ => condition(INHERITED, "True", "HeldBack", held, now),
@@ -83,7 +83,7 @@ pub fn report(
         return report;
     }
 
-    let ingress = plan.addresses.as_ref().map(|addresses| ingress(subject, config, wanted, addresses, plan.proxied));
+    let ingress = plan.addresses.as_ref().map(|addresses| ingress(subject, config, wanted, addresses, plan));
     let ingress = ingress.or_else(|| plan.withdrawn.map(|address| ingress_without(subject, address)));
     if let Some(first) = plan.addresses.as_ref().and_then(|addresses| addresses.first()) {
         let values = [(&keys::ADDRESS, Some(first.to_string())), (&keys::PROVISIONING, None)];
@@ -166,11 +166,13 @@ fn earlier_advice(configured: Option<&Condition>) -> Vec<String> {
     configured.filter(|old| old.reason != APPLIED).map(|old| old.message.clone()).into_iter().collect()
 }
 
-fn healthy(plan: &Plan, now: Timestamp) -> Option<Condition> {
+fn healthy(plan: &Plan, wanted: &Wanted, now: Timestamp) -> Option<Condition> {
     let operating = plan.balancer.as_ref()?.operating_status.as_str();
     let (status, reason) = match operating {
         "ONLINE" => ("True", "Online"),
         "DRAINING" => ("True", "Draining"),
+        // The Nodes that have no pod are meant to fail their probes.
+        "DEGRADED" if wanted.is_local() => ("True", "Local"),
         "DEGRADED" => ("False", "Degraded"),
         "ERROR" => ("False", "Error"),
         "OFFLINE" => ("False", "Offline"),
@@ -185,7 +187,7 @@ fn ingress(
     config: &LoadBalancerConfig,
     wanted: &Wanted,
     addresses: &[IpAddr],
-    proxied: bool,
+    plan: &Plan,
 ) -> Vec<LoadBalancerIngress> {
     let named = |hostname: String| vec![LoadBalancerIngress { hostname: Some(hostname), ..Default::default() }];
     let published = subject.service.ingress.first().and_then(|entry| entry.hostname.clone());
@@ -194,7 +196,7 @@ fn ingress(
         Setting::Frozen(_) => published,
     };
     let wildcard =
-        addresses.iter().find(|address| address.is_ipv4()).filter(|_| proxied && config.enable_ingress_hostname);
+        addresses.iter().find(|address| address.is_ipv4()).filter(|_| plan.proxied && config.enable_ingress_hostname);
     if let Some(hostname) = asked.or_else(|| wildcard.map(|ip| format!("{ip}.{}", config.ingress_hostname_suffix))) {
         return named(hostname);
     }
@@ -203,7 +205,7 @@ fn ingress(
         // An API server that is too old for `ipMode` drops it, and writing it again would never end.
         let dropped = existing(subject, READY).is_some_and(|ready| ready.status == "True")
             && subject.service.ingress.iter().any(|entry| entry.ip == ip && entry.ip_mode.is_none());
-        let ip_mode = (!dropped).then(|| if proxied { "Proxy" } else { "VIP" }.to_owned());
+        let ip_mode = (!dropped).then(|| if plan.proxied || plan.terminates_tls { "Proxy" } else { "VIP" }.to_owned());
         LoadBalancerIngress { ip, ip_mode, ..Default::default() }
     };
     addresses.iter().map(entry).collect()

@@ -55,11 +55,20 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
     }
 
     let ports = node_ports(case, layout);
-    let lacking = ports.iter().filter(|port| group.is_none_or(|group| !port.security_groups.contains(&group.id)));
-    plan.steps.extend(port_step(group, lacking.copied().cloned().collect(), true, Stage::SecurityGroup));
+    let lacks_it = |port: &&Port| group.is_none_or(|group| !port.security_groups.contains(&group.id));
+    let mut lacking: Vec<Port> = ports.iter().copied().filter(lacks_it).cloned().collect();
+    // The Go controller left out the Nodes on other subnets than the members'.
+    let is_elsewhere = |port: &Port| {
+        let mut subnets = layout.0.iter().filter_map(Leg::source_subnet);
+        !subnets.any(|subnet| port.fixed_ips.iter().any(|fixed| fixed.subnet_id == subnet))
+    };
+    let nodes = || format!("{} Nodes", case.seen.hosts.len());
+    if lacking.iter().any(is_elsewhere) && inherited.holds("the set of Nodes in the security group", nodes(), plan) {
+        lacking.retain(|port| !is_elsewhere(port));
+    }
+    plan.steps.extend(port_step(group, lacking, true, Stage::SecurityGroup));
     if let Some(found) = found.filter(|found| found.tree.is_some() && !ports.is_empty()) {
         let former = former_members(case, found);
-        let nodes = || format!("{} Nodes", case.seen.hosts.len());
         if !former.is_empty() && !inherited.holds("the set of Nodes in the security group", nodes(), plan) {
             plan.steps.extend(port_step(group, former, false, Stage::Prune));
         }
@@ -238,8 +247,7 @@ fn rule_steps(group: Option<&SecurityGroup>, wanted: &BTreeSet<Rule>) -> Vec<Ste
 fn node_ports<'a>(case: Case<'a>, layout: &Layout) -> Vec<&'a Port> {
     let on_leg = |leg: &Leg| {
         let hosts = case.seen.hosts.iter().filter(|host| !host.leaving && !host.unknown_since_start);
-        let ports = hosts.filter_map(|host| host.port(leg.family));
-        ports.filter(|(_, subnet)| Some(*subnet) == leg.source_subnet()).map(|(port, _)| port).collect::<Vec<_>>()
+        hosts.filter_map(|host| host.port(leg.family)).map(|(port, _)| port).collect::<Vec<_>>()
     };
     let mut ids = HashSet::new();
     layout.0.iter().flat_map(on_leg).filter(|port| port.port_security_enabled && ids.insert(&port.id)).collect()

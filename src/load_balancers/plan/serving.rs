@@ -9,7 +9,9 @@ use super::exposure::{self, Reach};
 use super::inherited::Inherited;
 use super::layout::{self, Layout};
 use super::step::{Action, Lane, Stage, Step};
-use super::{Case, Plan, address, annotation_step, create, moving, ports, replacement, security_group, shape, tags};
+use super::{
+    Case, Plan, address, annotation_step, create, moving, ovn, ports, replacement, security_group, shape, tags,
+};
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice;
@@ -91,6 +93,9 @@ fn close_if_internal(case: Case, choice: &Choice, plan: &mut Plan) {
 /// A Service whose move is refused goes on where it is.
 fn stay(case: Case, choice: &Choice, plan: &mut Plan) {
     if let Some(present) = choice.others.iter().find(|found| found.is_joined(case.subject, case.wanted)) {
+        let can = case.seen.capabilities(&present.balancer.provider);
+        let wanted = super::fitted(case.unfitted, can, case.config, case.seen);
+        let case = Case { wanted: &wanted, can, ..case };
         let layout = Layout::of(case, Some(present), plan);
         maintain(case, present, &layout, plan);
     }
@@ -127,6 +132,9 @@ fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
                 false => subject.is_published() || plan.is_quiet(),
             };
             plan.addresses = addresses.filter(may_publish);
+            if ovn::await_parts(case, found, plan) {
+                plan.addresses.take_if(|addresses| !addresses.iter().all(|address| subject.publishes(*address)));
+            }
             plan.judge_readiness(case);
             if case.reach == Reach::NoWider && shape::has_switched_off_a_listener(case, found) {
                 plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");

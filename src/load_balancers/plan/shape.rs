@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use ipnet::IpNet;
 
-use super::Case;
 use super::exposure::{self, Reach};
 use super::layout::Layout;
+use super::{Case, ovn};
 use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::observed::Found;
@@ -41,6 +41,7 @@ pub(super) struct Shape<'a> {
     served: Vec<Family>,
     /// Defaults that differ from the Go controller's apply only to what we create.
     our_defaults: bool,
+    a_sharer_has_affinity: bool,
 }
 
 /// What probes a pool's members.
@@ -92,11 +93,16 @@ impl<'a> Shape<'a> {
             },
             served: layout.families().collect(),
             our_defaults: found.is_none_or(Found::created_by_us),
+            a_sharer_has_affinity: found.is_some_and(|found| ovn::a_sharer_has_affinity(found, port.key.transport)),
         }
     }
 
     pub fn is_proxied(&self) -> bool {
         self.pool_protocol.starts_with("PROXY")
+    }
+
+    pub fn terminates_tls(&self) -> bool {
+        self.listener_protocol == TLS
     }
 
     pub fn name(&self, kind: &str) -> String {
@@ -151,7 +157,7 @@ impl<'a> Shape<'a> {
 
     /// Sets who may connect.
     pub fn restrict(&self, next: &mut ListenerSettings, current: Option<&ListenerSettings>) {
-        if let Some(cidrs) = self.allowed_cidrs(current.map(|current| current.allowed_cidrs.as_slice())) {
+        if let Some(cidrs) = self.allowed_cidrs(current) {
             next.allowed_cidrs = cidrs;
         }
         // A listener that somebody else switched off stays off.
@@ -166,7 +172,8 @@ impl<'a> Shape<'a> {
     }
 
     /// `None` if they are to stay as they are.
-    fn allowed_cidrs(&self, current: Option<&[String]>) -> Option<Vec<String>> {
+    fn allowed_cidrs(&self, listener: Option<&ListenerSettings>) -> Option<Vec<String>> {
+        let current = listener.map(|listener| listener.allowed_cidrs.as_slice());
         let asked = self.case.wanted.ranges.known().filter(|_| self.case.can.has(Feature::AllowedCidrs))?;
         let ranges = match current.filter(|_| self.case.reach != Reach::AsAsked) {
             Some(current) => {
@@ -191,8 +198,14 @@ impl<'a> Shape<'a> {
             // To Octavia an empty list means everyone, so "nobody" is spelt as an address that no client has.
             cidrs = for_families("0.0.0.0/32", "::/128");
         }
-        let parsed = |all: &[String]| all.iter().map(|cidr| cidr.parse::<IpNet>().ok()).collect::<BTreeSet<_>>();
-        current.is_none_or(|current| parsed(current) != parsed(&cidrs)).then_some(cidrs)
+        let parsed = |all: &[String]| -> Vec<IpNet> { all.iter().filter_map(|cidr| cidr.parse().ok()).collect() };
+        let Some(current) = current else { return Some(cidrs) };
+        let (old, new) = (parsed(current), parsed(&cidrs));
+        // One that is switched off has no clients to keep, and this update may switch it on.
+        if listener.is_some_and(|listener| listener.admin_state_up != Some(false)) {
+            cidrs.extend(exposure::ranges_to_keep_for_one_update(&old, &new).iter().map(ToString::to_string));
+        }
+        (BTreeSet::from_iter(old) != BTreeSet::from_iter(new)).then_some(cidrs)
     }
 
     /// Applies a setting that is left alone unless asked for. A tag remembers that we set it, so that taking the
@@ -208,11 +221,9 @@ impl<'a> Shape<'a> {
     pub fn pool(&self, current: Option<&PoolSettings>) -> PoolSettings {
         let new = || PoolSettings { name: self.name("pool"), tags: self.new_tags(), ..Default::default() };
         let mut next = current.cloned().unwrap_or_else(new);
-        let method = self.port.method.resolve(current.map(|current| Some(current.lb_algorithm.clone())));
-        next.lb_algorithm =
-            method.unwrap_or_else(|| if self.case.can.ovn { "SOURCE_IP_PORT" } else { "ROUND_ROBIN" }.into());
+        next.lb_algorithm = self.algorithm(current);
         if self.case.wanted.affinity {
-            next.session_persistence = Some(Persistence { kind: SOURCE_IP.into() });
+            next.session_persistence = Some(self.persistence(next.session_persistence.as_ref()));
         } else {
             next.session_persistence.take_if(|persistence| persistence.kind == SOURCE_IP);
         }
@@ -224,6 +235,39 @@ impl<'a> Shape<'a> {
         next
     }
 
+    fn algorithm(&self, current: Option<&PoolSettings>) -> String {
+        let Case { wanted, seen, can, .. } = self.case;
+        if can.ovn && !seen.source_ip_was_refused {
+            match current {
+                _ if wanted.affinity => return ovn::SOURCE_IP.into(),
+                // A new pool of another algorithm would end the sharer's affinity.
+                Some(current) if self.a_sharer_has_affinity => return current.lb_algorithm.clone(),
+                None if self.a_sharer_has_affinity => return ovn::SOURCE_IP.into(),
+                _ => {}
+            }
+        }
+        let method = self.port.method.resolve(current.map(|current| Some(current.lb_algorithm.clone())));
+        method.unwrap_or_else(|| if can.ovn { "SOURCE_IP_PORT" } else { "ROUND_ROBIN" }.into())
+    }
+
+    fn persistence(&self, current: Option<&Persistence>) -> Persistence {
+        let persistence_timeout = match self.case.can.ovn && !self.port.is_tcp() {
+            true => Some(self.case.wanted.affinity_seconds.min(ovn::MOST_AFFINITY_SECONDS)),
+            false => current.and_then(|current| current.persistence_timeout),
+        };
+        Persistence { kind: SOURCE_IP.into(), persistence_timeout }
+    }
+
+    /// Why the `ovn` provider can have no monitor on this port.
+    pub fn why_no_monitor(&self) -> Option<&'static str> {
+        match self.port.key.transport {
+            _ if !self.case.can.ovn => None,
+            _ if self.case.wanted.wants_pods() => Some("the ovn provider sends nothing to pods that it is to monitor"),
+            Transport::Sctp => Some("the ovn provider cannot monitor SCTP"),
+            Transport::Tcp | Transport::Udp => None,
+        }
+    }
+
     pub fn probe(&self, pool: Option<&Pool>) -> Probe {
         let (wish, wanted, can) = (&self.port.monitor, self.case.wanted, self.case.can);
         if pool.is_some() && (wish.enabled.is_frozen() || wish.path.is_frozen() || wanted.member_type.is_frozen()) {
@@ -231,9 +275,10 @@ impl<'a> Shape<'a> {
         }
         let (transport, has_path) = (self.port.key.transport, wish.path.resolve(None).is_some());
         let health_port = wanted.health_port.filter(|_| !wanted.wants_pods());
-        let unasked = health_port.is_some() && self.our_defaults && !(can.ovn && transport == Transport::Sctp);
+        let unasked = health_port.is_some() && self.our_defaults;
         let speaks_http = !can.ovn && (transport != Transport::Udp || can.has(Feature::HttpMonitorOnUdp));
         match transport {
+            _ if self.why_no_monitor().is_some() => Probe::None,
             _ if !wish.enabled.resolve(None).unwrap_or(has_path || unasked) => Probe::None,
             _ if has_path => Probe::Monitor("HTTP", None),
             _ if health_port.is_some() && speaks_http => Probe::Monitor("HTTP", health_port),

@@ -83,6 +83,7 @@ pub struct Wanted {
     pub member_type: Setting<MemberType>,
     pub drain_period: Duration,
     pub affinity: bool,
+    pub affinity_seconds: u32,
     /// `healthCheckNodePort`, under `externalTrafficPolicy: Local`.
     pub health_port: Option<u16>,
     pub ports: Vec<WantedPort>,
@@ -125,6 +126,7 @@ impl Wanted {
             member_type: read.value(&keys::MEMBER_TYPE, MemberType::Node, member_type),
             drain_period: Duration::from_secs(drain_seconds.unsigned_abs()),
             affinity: spec.session_affinity.as_deref() == Some("ClientIP"),
+            affinity_seconds: affinity_seconds(service),
             health_port: spec.health_check_node_port.filter(|_| local).and_then(port_number),
             ports: if too_many_ports { Vec::new() } else { port::parse_all(service, config, &mut read) },
             too_many_ports,
@@ -141,6 +143,16 @@ impl Wanted {
 
     pub fn wants_pods(&self) -> bool {
         self.member_type == Setting::Is(MemberType::Pod)
+    }
+
+    /// `externalTrafficPolicy: Local`, with Nodes as members.
+    pub fn is_local(&self) -> bool {
+        self.health_port.is_some() && !self.wants_pods()
+    }
+
+    /// For pods as members or, on `ovn`, for a `Local` UDP or SCTP port.
+    pub fn may_need_slices(&self) -> bool {
+        self.wants_pods() || (self.is_local() && self.ports.iter().any(|port| !port.is_tcp()))
     }
 
     fn heed_slips(&mut self, service: &ServiceInfo) {
@@ -221,6 +233,12 @@ fn ranges(service: &ServiceInfo, read: &mut Reader) -> Setting<Vec<IpNet>> {
             Setting::Frozen(Vec::new())
         }
     }
+}
+
+fn affinity_seconds(service: &ServiceInfo) -> u32 {
+    const DEFAULT_OF_KUBERNETES: u32 = 3 * 3600;
+    let asked = service.spec.session_affinity_config.as_ref().and_then(|it| it.client_ip.as_ref()?.timeout_seconds);
+    asked.and_then(|seconds| u32::try_from(seconds).ok()).unwrap_or(DEFAULT_OF_KUBERNETES)
 }
 
 fn pinned_ip(service: &ServiceInfo, read: &mut Reader) -> Option<IpAddr> {

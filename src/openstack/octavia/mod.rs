@@ -16,7 +16,7 @@ const LISTENER_FIELDS: &str = "id name protocol protocol_port provisioning_statu
     admin_state_up connection_limit insert_headers allowed_cidrs default_tls_container_ref sni_container_refs tls_versions \
     tls_ciphers timeout_client_data timeout_member_connect timeout_member_data timeout_tcp_inspect";
 const POOL_FIELDS: &str = "id name protocol provisioning_status loadbalancers listeners healthmonitor_id members \
-    updated_at tags lb_algorithm session_persistence tls_enabled ca_tls_container_ref";
+    updated_at tags admin_state_up lb_algorithm session_persistence tls_enabled ca_tls_container_ref";
 const MONITOR_FIELDS: &str = "id name type provisioning_status tags delay timeout max_retries max_retries_down http_method url_path expected_codes";
 const MEMBER_FIELDS: &str = "id name provisioning_status address protocol_port subnet_id monitor_port monitor_address \
     weight backup admin_state_up tags";

@@ -47,6 +47,9 @@ impl Status {
     }
 }
 
+/// The provider's name.
+pub const OVN: &str = "ovn";
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct LoadBalancer {
@@ -150,6 +153,10 @@ pub struct AdditionalVip {
 }
 
 impl LoadBalancer {
+    pub fn is_ovn(&self) -> bool {
+        self.provider == OVN
+    }
+
     /// Each address with its subnet's id, the primary one first.
     pub fn vips(&self) -> impl Iterator<Item = (IpAddr, &str)> {
         let more = self.additional_vips.iter().map(|vip| (vip.ip_address, vip.subnet_id.as_str()));
@@ -220,6 +227,7 @@ pub struct Pool {
     #[serde(deserialize_with = "ids")]
     pub listeners: Vec<String>,
     pub healthmonitor_id: Option<String>,
+    pub admin_state_up: Option<bool>,
     #[serde(rename = "members", deserialize_with = "summary")]
     pub member_ids: MemberIds,
     #[serde(deserialize_with = "time")]
@@ -254,6 +262,9 @@ pub struct PoolSettings {
 pub struct Persistence {
     #[serde(rename = "type")]
     pub kind: String,
+    /// In seconds. Only UDP and SCTP pools take it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub persistence_timeout: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

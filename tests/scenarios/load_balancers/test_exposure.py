@@ -89,7 +89,8 @@ def test_an_edit_during_the_create_gets_no_address_before_its_ranges(world, star
     assert not lb.allocated(world)
     world.project.force_status(balancer, "ACTIVE")
     world.address("web")
-    assert [write.service for write in daemon.cloud_writes()][:3] == ["octavia", "octavia", "neutron"]
+    # The create, and two updates of the listener.
+    assert [write.service for write in daemon.cloud_writes()][:4] == ["octavia", "octavia", "octavia", "neutron"]
 
 
 @pytest.mark.real

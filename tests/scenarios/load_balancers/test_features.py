@@ -25,10 +25,9 @@ def test_fc_15_both_families_are_served_by_one_load_balancer(world, start, provi
     addresses = [whole["floating_ip"]["floating_ip_address"], whole["additional_vips"][0]["ip_address"]]
     assert [entry["ip"] for entry in world.cluster.ingress("web")] == addresses
     network = world.project.network
-    assert {(one["address"], one["subnet_id"]) for one in lb.pool(world, "web")["members"]} == {
-        (worker.server.ipv4, network.subnet_id),
-        (worker.server.ipv6, network.subnet_v6_id),
-    }
+    members = [(one["address"], one["subnet_id"]) for one in lb.pool(world, "web")["members"]]
+    second = [(worker.server.ipv6, network.subnet_v6_id)] if provider == "ovn" else []
+    assert members == [(worker.server.ipv4, network.subnet_id), *second]
 
     def open_to():
         if provider == "ovn":
@@ -199,6 +198,8 @@ def set_endpoints(world, pods):
 @pytest.mark.real
 @PROVIDERS
 def test_pods_as_members_need_the_permission_then_follow_the_endpoints(world, start, provider):
+    # The chart would grant it for `ovn`.
+    world.under_chart_rbac = False
     start({"LoadBalancer": {"lb-provider": provider, "manage-security-groups": True}})
     ready, terminating = {"ready": True}, {"ready": False, "terminating": True}
     set_endpoints(world, {1: ready, 2: ready, 3: {"ready": False}})

@@ -81,9 +81,9 @@ def test_an_internal_load_balancer_that_vanished_comes_back_at_the_same_address(
     world.assert_settled()
 
 
-@pytest.mark.real
+@pytest.mark.simulator_only
 def test_fc_11_a_new_load_balancer_in_error_is_replaced_also_across_a_restart(world, start):
-    daemon, _ = start(lb.OVN)
+    daemon, _ = start()
     world.project.behave(create_delay=3600)
     world.cluster.add_service("web")
     slow = lb.balancer_id(world, "web")

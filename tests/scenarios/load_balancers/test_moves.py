@@ -75,6 +75,19 @@ def test_a_move_that_never_served_keeps_the_old_address_and_can_be_taken_back(wo
 
 
 @pytest.mark.simulator_only
+def test_a_move_keeps_the_old_address_while_the_new_load_balancer_lacks_one_of_the_ports(world, start):
+    daemon, _ = start()
+    address, old = get_stuck_half_way(world)
+    world.cluster.edit_service("web", [80, 443])
+    world.simulator.delete("/faults")
+    daemon.restart()
+    lb.await_condition(world, "web", "Configured", "False", "port TCP/443 is not served")
+    world.assert_settled()
+    assert world.address("web") == address
+    assert {one["protocol_port"] for one in world.project.load_balancer(old)["listeners"]} == {80, 443}
+
+
+@pytest.mark.simulator_only
 def test_protection_that_comes_half_way_keeps_the_old_load_balancer_restricted(world, start):
     daemon, _ = start()
     _, old = get_stuck_half_way(world)

@@ -76,8 +76,17 @@ def begin(state: State, load_balancer: Json, subjects: Sequence[Json], pool: Jso
     def finish() -> None:
         if load_balancer.get("_finish") is finish:
             del load_balancer["_finish"]
-            _finish(state, load_balancer, subjects, bystanders)
+            is_early = is_ovn(load_balancer) and load_balancer["provisioning_status"] == "PENDING_CREATE"
+            _finish(state, load_balancer, [load_balancer] if is_early else subjects, bystanders)
             journal.note(state, None)
+            if is_early:
+                asyncio.get_running_loop().call_later(behaviour.ovn_parts_delay, finish_parts)
+
+    def finish_parts() -> None:
+        """The `ovn` provider makes them after it has reported a new load balancer as ACTIVE."""
+        pending = [one for one in subjects if one["provisioning_status"] == "PENDING_CREATE"]
+        _finish(state, load_balancer, [one for one in pending if one["id"] in state.tables[one["_table"]]], [])
+        journal.note(state, None)
 
     load_balancer["_finish"] = finish
     delay = delays.get(load_balancer["provisioning_status"], behaviour.update_delay)
@@ -101,7 +110,7 @@ def _finish(state: State, load_balancer: Json, subjects: Sequence[Json], bystand
         if not failing and record["operating_status"] == "OFFLINE":
             pool = state.tables["pools"][record["_pool_id"]] if record["_table"] == "members" else None
             record["operating_status"] = "NO_MONITOR" if pool and "healthmonitor_id" not in pool else "ONLINE"
-        mark(record, "ERROR" if failing else "ACTIVE")
+        mark(record, "ERROR" if record.pop("_fails", False) or failing else "ACTIVE")
 
 
 def force(record: Json, status: str | None, operating_status: str | None) -> None:

@@ -70,7 +70,8 @@ def _graph(state: State, load_balancer: Json) -> Json:
 @routes.on("POST", ROOT + "/loadbalancers")
 def create(request: Request) -> Reply:
     state = request.state
-    fields = schema.parse(state, "loadbalancers", request.payload("loadbalancer"), creating=True)
+    given = {"provider": state.behaviour.default_provider} | request.payload("loadbalancer")
+    fields = schema.parse(state, "loadbalancers", given, creating=True)
     owner = {"project_id": fields["project_id"] or request.project_id}
     if not request.owns(owner):
         request.require_admin()

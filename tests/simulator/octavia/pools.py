@@ -20,6 +20,7 @@ _TLS_DEFAULTS = {
     "tls_versions": ["TLSv1.2", "TLSv1.3"],
     "alpn_protocols": ["h2", "http/1.1", "http/1.0"],
 }
+_AMPHORA_ALGORITHMS = ("ROUND_ROBIN", "LEAST_CONNECTIONS", "SOURCE_IP")
 _PERSISTENCE = dict.fromkeys(("type", "cookie_name", "persistence_timeout", "persistence_granularity"))
 
 
@@ -41,9 +42,12 @@ def _settled(request: Request, load_balancer: Json, pool: Json, changes: Json) -
         raise Refusal(400, f"Could not retrieve certificate: {unreadable}")
     if is_ovn(load_balancer) and pool["protocol"] not in ("TCP", *DATAGRAMS):
         raise unsupported(load_balancer, f"OVN provider does not support {pool['protocol']} protocol")
-    if is_ovn(load_balancer) != (pool["lb_algorithm"] == "SOURCE_IP_PORT"):
+    on_ovn = ["SOURCE_IP_PORT", *(["SOURCE_IP"] if request.state.behaviour.ovn_has_source_ip else [])]
+    if pool["lb_algorithm"] not in (on_ovn if is_ovn(load_balancer) else _AMPHORA_ALGORITHMS):
         provider = "OVN" if is_ovn(load_balancer) else "Amphora"
         raise unsupported(load_balancer, f"{provider} provider does not support {pool['lb_algorithm']} algorithm")
+    if (pool["session_persistence"] or {}).get("persistence_timeout") and pool["protocol"] not in DATAGRAMS:
+        raise invalid("persistence_timeout and persistence_granularity is only for UDP and SCTP protocol pools.")
     pool["session_persistence"] = pool["session_persistence"] and _PERSISTENCE | pool["session_persistence"]
     return with_tls_defaults(pool) if pool["tls_enabled"] else pool
 
@@ -85,11 +89,12 @@ def create(request: Request) -> Reply:
 def update(request: Request, pool_id: str) -> Reply:
     state, pool = request.state, get(request, "pools", pool_id)
     load_balancer = parent(state, pool)
-    settled = _settled(
-        request, load_balancer, pool, schema.parse(state, "pools", request.payload("pool"), creating=False)
-    )
+    given = request.payload("pool")
+    settled = _settled(request, load_balancer, pool, schema.parse(state, "pools", given, creating=False))
     lifecycle.require_mutable(load_balancer)
     pool |= settled
+    # The provider raises a KeyError.
+    pool["_fails"] = is_ovn(load_balancer) and "session_persistence" in given and "admin_state_up" not in given
     lifecycle.mark(pool, "PENDING_UPDATE")
     lifecycle.begin(state, load_balancer, [pool], pool)
     return answer(request, 200, pool)

@@ -223,3 +223,12 @@ fn a_sharer_that_keeps_or_names_the_address_leaves_it_marked_under_its_own_uid()
         assert_eq!(tags.unwrap(), ["occm.owner=us", "occm.service=uid", "occm.kept"]);
     }
 }
+
+#[test]
+fn an_address_that_a_sharer_allocated_and_could_not_tag_is_ours_on_a_load_balancer_that_we_created() {
+    for (mut fixture, is_tagged) in [(Fixture::plain().built(), true), (Fixture::plain().built_by_go(), false)] {
+        fixture.balancer().name = "kube_service_kubernetes_shop_founder".into();
+        fixture.floating_ip().tags.clear();
+        assert_eq!(fixture.steps().contains(&"tag floating IP 192.0.2.1".to_owned()), is_tagged);
+    }
+}

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fixture::*;
 use crate::load_balancers::plan::exposure::intersection;
+use crate::load_balancers::plan::step::{Action, Write};
 use crate::openstack::octavia::Status;
 
 const ALLOCATE: &str = "allocate a floating IP on network public";
@@ -160,6 +161,21 @@ fn the_old_load_balancer_is_restricted_in_the_way_of_its_own_provider() {
 }
 
 #[test]
+fn a_service_whose_move_is_refused_is_restricted_in_the_way_of_its_own_provider() {
+    let mut fixture = moving("amphora", "ovn");
+    fixture.config.manage_security_groups = false;
+    fixture.restrict_to(&["198.51.100.0/25"]);
+    assert_eq!(fixture.steps(), ["update listener TCP/80"]);
+}
+
+#[test]
+fn a_port_that_is_changed_during_a_move_is_built_on_the_old_load_balancer_too() {
+    let mut fixture = moving("amphora", "amphora");
+    fixture.service.spec.ports = from(json!([{"port": 81, "nodePort": 30080}]));
+    assert!(fixture.steps().contains(&"create a pool for TCP/81".to_owned()), "{:?}", fixture.steps());
+}
+
+#[test]
 fn the_security_group_does_not_widen_while_the_old_load_balancer_is_public() {
     let mut fixture = moving("ovn", "ovn");
     fixture.restrict_to(&[]);
@@ -167,4 +183,37 @@ fn the_security_group_does_not_widen_while_the_old_load_balancer_is_public() {
     assert!(opens(&fixture));
     fixture.annotate(INTERNAL, "true");
     assert!(!opens(&fixture), "{:?}", fixture.steps());
+}
+
+#[test]
+fn an_old_range_stays_for_one_update_if_a_new_one_takes_over_some_of_its_clients() {
+    let (half, other) = ("198.51.100.0/25", "203.0.113.0/24");
+    for (old, new, first_update) in [
+        (&["0.0.0.0/0"][..], &[RANGE][..], &[RANGE, "0.0.0.0/0"][..]),
+        (&[half, other], &[RANGE], &[RANGE, half]),
+        (&[RANGE, "0.0.0.0/0"], &[RANGE], &[RANGE]),
+        (&[RANGE], &[other], &[other]),
+        (&["0.0.0.0/0"], &["2001:db8::/32"], &["0.0.0.0/32"]),
+    ] {
+        let mut fixture = Fixture::plain().built();
+        fixture.listener().settings.allowed_cidrs = old.iter().map(ToString::to_string).collect();
+        fixture.restrict_to(new);
+        let Some(Action::Octavia { write: Write::Update(_, _, body), .. }) = &fixture.plan().steps[0].action else {
+            panic!("{old:?} is not updated");
+        };
+        assert_eq!(body["allowed_cidrs"], json!(first_update), "{old:?} to {new:?}");
+    }
+}
+
+#[test]
+fn a_listener_that_is_switched_on_keeps_none_of_its_old_ranges() {
+    let mut fixture = Fixture::plain().built();
+    let settings = &mut fixture.listener().settings;
+    (settings.allowed_cidrs, settings.admin_state_up) = (vec!["0.0.0.0/0".into()], Some(false));
+    settings.tags.push("occm.set=switched-off".into());
+    fixture.restrict_to(&[RANGE]);
+    let Some(Action::Octavia { write: Write::Update(_, _, body), .. }) = &fixture.plan().steps[0].action else {
+        panic!("the listener is not updated");
+    };
+    assert_eq!((&body["allowed_cidrs"], &body["admin_state_up"]), (&json!([RANGE]), &json!(true)));
 }

@@ -130,6 +130,22 @@ fn fc_15_a_second_family_needs_octavia_and_a_subnet() {
 }
 
 #[test]
+fn no_member_makes_an_amphora_plug_the_subnet_of_its_second_vip() {
+    for (provider, protocol, expected) in [
+        ("amphora", "TCP", json!(["v4"])),
+        ("amphora", "UDP", json!(["v4", null])),
+        ("ovn", "TCP", json!(["v4", "v6"])),
+    ] {
+        let ports = json!([{"port": 53, "protocol": protocol, "nodePort": 30053}]);
+        let mut fixture = Fixture::new(json!({}), json!({"ipFamilies": ["IPv4", "IPv6"], "ports": ports}));
+        (fixture.config.provider, fixture.seen.hosts) = (Some(provider.into()), vec![host(1)]);
+        let body = fixture.create_body();
+        let members = body["listeners"][0]["default_pool"]["members"].as_array().unwrap();
+        assert_eq!(json!(members.iter().map(|it| &it["subnet_id"]).collect::<Vec<_>>()), expected, "{provider}");
+    }
+}
+
+#[test]
 fn a_service_wide_setting_reaches_only_the_ports_that_can_carry_it() {
     let ports = json!([{"port": 80, "nodePort": 1}, {"port": 443, "nodePort": 2}, {"port": 443, "nodePort": 3, "protocol": "UDP"}]);
     let notes = json!({"default-tls-container-ref": CERTIFICATE, "port.80.default-tls-container-ref": "", "proxy-protocol": "v1"});

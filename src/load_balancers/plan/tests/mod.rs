@@ -4,6 +4,7 @@ mod edits;
 mod exposure;
 mod features;
 pub(in crate::load_balancers) mod fixture;
+mod ovn;
 mod ownership;
 mod reports;
 mod vanished;

@@ -89,3 +89,26 @@ fn a_service_past_a_limit_is_refused_and_one_at_the_limit_is_not() {
         past.assert_says(&format!("the limit is {limit}"));
     }
 }
+
+fn status_of(fixture: &Fixture) -> String {
+    format!("{:?}", report_of(fixture).steps.iter().map(|step| step.change.to_string()).collect::<Vec<_>>())
+}
+
+#[test]
+fn degraded_is_healthy_only_where_nodes_without_a_pod_are_meant_to_fail() {
+    let local = json!({"externalTrafficPolicy": "Local", "healthCheckNodePort": 31000});
+    for (spec, expected) in [(local, "LoadBalancerHealthy True"), (json!({}), "LoadBalancerHealthy False")] {
+        let mut fixture = Fixture::new(json!({}), spec).built();
+        fixture.balancer().operating_status = "DEGRADED".into();
+        assert!(status_of(&fixture).contains(expected), "{}", status_of(&fixture));
+    }
+}
+
+#[test]
+fn an_address_that_terminates_tls_is_published_as_a_proxy_unless_the_go_controller_published_it() {
+    let new = || Fixture::new(json!({"default-tls-container-ref": CERTIFICATE}), json!({}));
+    for (mut fixture, becomes_a_proxy) in [(new().built(), true), (new().built_by_go(), false)] {
+        fixture.service.ingress[0].ip_mode = Some("VIP".into());
+        assert_eq!(status_of(&fixture).contains("Proxy"), becomes_a_proxy, "{}", status_of(&fixture));
+    }
+}
