@@ -15,7 +15,7 @@ IMAGE_FILES ?= target/image
 CA_ROOTS ?= /etc/ssl/certs/ca-certificates.crt
 
 .PHONY: test-peer test-install manifests static image-files
-.PHONY: test-faults test-histories bench
+.PHONY: test-traffic test-faults test-histories bench
 .PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts build build-tests lab
 
 help: ## List the targets
@@ -50,6 +50,20 @@ test-install: ## Needs root: the image and the chart on a real kubelet
 test-peer: build-tests ## Swap with the Go controller at PEER=PATH, both ways, on the real OpenStack
 	@test -x "$(PEER)" || { echo "usage: make test-peer PEER=path/to/the/go/controller" >&2; exit 2; }
 	OCCM_PEER=$(PEER) $(PYTEST) -n 2 --cloud=real tests/peer
+
+TRAFFIC_MARK ?= not exhaustive
+TRAFFIC := $(PYTHON) -m lab sandbox python -m pytest tests/traffic --cloud=real -v
+TRAFFIC_RESULTS := $(or $(CARGO_TARGET_DIR),target)/traffic
+test-traffic: build ## Needs root: real packets, and the connections lost; beside the Go controller with PEER=PATH
+ifdef PEER
+	@test -x "$(PEER)" || { echo "usage: make test-traffic PEER=path/to/the/go/controller" >&2; exit 2; }
+	OCCM_PEER=$(PEER) OCCM_TRAFFIC_RESULTS=$(TRAFFIC_RESULTS)/ours.json $(TRAFFIC)
+	OCCM_PEER=$(PEER) OCCM_TRAFFIC_RESULTS=$(TRAFFIC_RESULTS)/go.json OCCM_MEASURE_PEER=1 $(TRAFFIC) -m 'not ours_only'
+	$(PYTHON) -m traffic.table $(TRAFFIC_RESULTS)/ours.json $(TRAFFIC_RESULTS)/go.json
+else
+	@echo "The swap with the Go controller is left out, as it needs PEER=PATH."
+	$(TRAFFIC) -m '$(TRAFFIC_MARK) and not peer'
+endif
 
 manifests: ## Write manifests/ from the chart
 	$(PYTHON) -m manifests

@@ -8,6 +8,7 @@ import signal
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,12 +16,18 @@ from harness import ApiError, Cluster, Worker, World, control_plane, rbac
 from harness.cloud import RealCloud
 from harness.cluster import SHUTDOWN
 from lab import LabError, cache
+from lab.dataplane import sandbox
 from lab.openstack import lifecycle
 from lab.openstack.layout import environment
+from traffic.endpoints import place_pods
+from traffic.hosts import Node, Outsider
 
 BEGAN = time.monotonic()
+INTERRUPTED = 130
 # Server name and Node name. `worker-10` is there to be mistaken for `worker-1`.
 NAMES = {"worker-1": "worker-1.novalocal", "worker-10": "worker-10.novalocal", "worker-2.cloud.example.org": "worker-2"}
+# An amphora would need root.
+WITH_PACKETS = {"LoadBalancer": {"lb-provider": "ovn", "manage-security-groups": True}}
 
 
 def step(text: str) -> None:
@@ -68,7 +75,8 @@ def await_members(world: World, workers: list[Worker]) -> None:
     show(*rows)
 
 
-def tour(world: World) -> None:
+def tour(world: World) -> list[Worker]:
+    """Returns the Nodes that are left."""
     cluster, project = world.cluster, world.project
     step("Three servers boot, and register as Nodes under names that differ by a domain suffix")
     servers = project.boot_all(list(NAMES))
@@ -78,7 +86,7 @@ def tour(world: World) -> None:
     show_nodes(world)
 
     step("The controller starts, and initialises each Node from its server")
-    world.daemon("--cloud-resync-period=5s", leader_elect=True)
+    world.daemon("--cloud-resync-period=5s", conf=WITH_PACKETS if sandbox.is_entered() else None, leader_elect=True)
     world.until("the Nodes are initialised", lambda: cluster.initialised(*NAMES.values()))
     show_nodes(world)
     for worker in workers:
@@ -111,6 +119,7 @@ def tour(world: World) -> None:
     daemon = world.daemons[0]
     counts = f"{len(daemon.cloud_writes())} writes to OpenStack and {len(daemon.kubernetes_writes())} to Kubernetes"
     show([f"none in two refreshes of the inventory; {counts} before that"])
+    return staying
 
 
 def delete_service(world: World) -> None:
@@ -120,6 +129,22 @@ def delete_service(world: World) -> None:
     world.until("the Service is gone", lambda: not world.cluster.has_service("web"))
     world.until_equal("nothing is left", world.project.leftovers, [])
     show([f"after: {len(world.project.leftovers())} of them"])
+
+
+def send_requests(world: World, workers: list[Worker], cleanup: ExitStack) -> None:
+    step("The Nodes get kube-proxy and a pod each, and the Service is created again")
+    nodes = [Node(world, worker.server, worker.name, [worker.pod_cidr], cleanup) for worker in workers]
+    for node in nodes:
+        node.start_kube_proxy()
+    world.cluster.add_service("web")
+    place_pods(world.cluster, "web", nodes)
+    address = world.address("web")
+
+    client = Outsider(world.project, cleanup)
+    step(f"A client outside the cloud, at {client.ipv4}, requests http://{address}/ through OVN's load balancer")
+    with client.connecting(address) as traffic:
+        answers = Counter(one.pod for one in traffic.await_run("the Service answers"))
+    show(*([f"the pod on {node} answered {count} requests with 200 OK"] for node, count in sorted(answers.items())))
 
 
 def keep_running(world: World) -> None:
@@ -169,8 +194,10 @@ def run(directory: Path, keep: bool) -> None:
         show([f"Kubernetes {plane.api.get('/version')['gitVersion']}", plane.url])
         world = World(cloud, lambda: Cluster(plane, rbac.GO), directory, cleanup)
         try:
-            tour(world)
+            workers = tour(world)
             (keep_running if keep else delete_service)(world)
+            if sandbox.is_entered():
+                send_requests(world, workers, cleanup)
         finally:
             step("Stopping everything")
 
@@ -182,23 +209,40 @@ def interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", action="store_true", help="keep running until Ctrl-C")
-    keep = parser.parse_args().keep
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, interrupt)
-    directory = Path(tempfile.mkdtemp(prefix="openstack-ccm-demo-"))
+def why_no_packets(keep: bool) -> str | None:
+    if keep:
+        return "another terminal could not reach into the namespaces that they need"
+    missing = sandbox.what_is_missing(amphorae=False)
+    return missing and f"this machine lacks {missing}"
+
+
+def run_and_report(directory: Path, keep: bool) -> int:
     try:
+        if not sandbox.is_entered():
+            if not (why := why_no_packets(keep)):
+                return sandbox.run([sys.executable, "-m", "demo", "--directory", directory])
+            print(f"Real packets are left out, as {why}.")
         run(directory, keep)
     except KeyboardInterrupt:
-        shutil.rmtree(directory)
-        return 130
+        return INTERRUPTED
     except (ApiError, AssertionError, LabError, RuntimeError, TimeoutError) as error:
         print(f"\nThe demo failed: {error}\nThe logs are in {directory}", file=sys.stderr)
         return 1
-    shutil.rmtree(directory)
     return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", action="store_true", help="keep running until Ctrl-C")
+    parser.add_argument("--directory", type=Path, help="an empty directory for its files, which then stay")
+    arguments = parser.parse_args()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, interrupt)
+    directory = arguments.directory or Path(tempfile.mkdtemp(prefix="openstack-ccm-demo-"))
+    code = run_and_report(directory, arguments.keep)
+    if code in (0, INTERRUPTED) and not arguments.directory:
+        shutil.rmtree(directory, ignore_errors=True)
+    return code
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Scenarios with real packets. See README.md."""

@@ -1,0 +1,165 @@
+"""A cluster of three Nodes that carry packets, and its clients. The scenarios of a run use it in turn."""
+
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from harness import Daemon, Json, Network, World, rbac
+from harness import balancers as lb
+from harness.cluster import Port
+from harness.world import CLUSTER_CIDR
+
+from .connections import Traffic
+from .endpoints import SLICES, place_pods
+from .hosts import Guest, Node, Outsider
+from .results import Results
+
+EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
+_LONG_CONNECTIONS = 6
+
+
+class Site:
+    """`go_binary` is the Go controller if that is what is being measured."""
+
+    def __init__(self, world: World, results: Results, go_binary: Path | None, cleanup: ExitStack) -> None:
+        self.world, self.cluster, self.project = world, world.cluster, world.project
+        self.results, self.go_binary, self._cleanup = results, go_binary, cleanup
+        self.provider = "ovn"
+        self.undo = ExitStack()
+        """What a scenario has changed, beyond its Services and controllers."""
+        self._node_count = 0
+        self.cluster.grant(rbac.rule("endpointslices", "list watch", "discovery.k8s.io"))
+        self.nodes = self.boot_nodes(["worker-1", "worker-2", "worker-3"])
+        self.friend, self.partner, self.stranger = (Outsider(self.project, cleanup) for _ in range(3))
+        # As installers do. The node ports stay closed until the controller opens them.
+        for cidr in CLUSTER_CIDR.split(","):
+            self.open_to(cidr)
+
+        daemon = self.start()
+        for node in self.nodes:
+            self.cluster.add_node(node.name, pod_cidrs=node.pod_cidrs)
+        world.until("the Nodes are initialised", lambda: self.cluster.initialised(*(one.name for one in self.nodes)))
+        for node in self.nodes:
+            node.start_kube_proxy()
+        world.until_equal("the Nodes are routed", lambda: len(self.project.routes()), 2 * len(self.nodes))
+        world.until("their ports let pods through", lambda: all(map(self._has_address_pairs, self.nodes)))
+        daemon.stop()
+
+    # Servers
+
+    def boot_nodes(self, names: Sequence[str], network: Network | None = None) -> list[Node]:
+        """They are not registered yet."""
+        nodes = []
+        for server in self.project.boot_all(names, networks=[network or self.project.network]):
+            self._node_count += 1
+            pod_cidrs = [f"10.128.{self._node_count}.0/24", f"fd00:10:244:{self._node_count}::/64"]
+            nodes.append(Node(self.world, server, server.name, pod_cidrs[: 2 if server.ipv6 else 1], self._cleanup))
+        return nodes
+
+    @cached_property
+    def other_network(self) -> Network:
+        """It is on the same router."""
+        return self.project.add_network("other", "10.1.0.0/24")
+
+    @cached_property
+    def neighbour(self) -> Guest:
+        """A server on the Nodes' network that is not in the cluster."""
+        return Guest(self.project, self.project.boot("neighbour"), self._cleanup)
+
+    def join(self, *nodes: Node) -> None:
+        """Registers Nodes for this scenario. They become members together, once their kube-proxy is at work."""
+        for node in nodes:
+            self.cluster.add_node(node.name, pod_cidrs=node.pod_cidrs, labels={EXCLUDED: ""})
+            self.undo.callback(self._leave, node)
+        self.world.until("they are initialised", lambda: self.cluster.initialised(*(node.name for node in nodes)))
+        for node in nodes:
+            node.start_kube_proxy()
+        self.world.until("kube-proxy is at work", lambda: all(node.has_rules_for("service-ips") for node in nodes))
+        self.world.until("their ports let pods through", lambda: all(map(self._has_address_pairs, nodes)))
+        for node in nodes:
+            self.cluster.patch_node(node.name, {"metadata": {"labels": {EXCLUDED: None}}})
+
+    def _leave(self, node: Node) -> None:
+        node.stop_kube_proxy()
+        self.project.delete(node.server)
+        self.cluster.delete_node(node.name)
+        self.world.until("its routes are gone", lambda: all(hop != node.ipv4 for _, hop in self.project.routes()))
+
+    def _has_address_pairs(self, node: Node) -> bool:
+        return self.project.address_pairs(node.server) == set(node.pod_cidrs)
+
+    def open_to(self, cidr: str, **rule: Any) -> Json:
+        """Adds a rule to the group that all servers are in."""
+        [group] = self.project.neutron.list("/security-groups", name="default", project_id=self.project.id)
+        rule |= {"direction": "ingress", "ethertype": "IPv6" if ":" in cidr else "IPv4", "remote_ip_prefix": cidr}
+        rules = "/security-group-rules"
+        return self.project.neutron.create(rules, "security_group_rule", security_group_id=group["id"], **rule)
+
+    # Controllers and Services
+
+    def start(self, settings: Json | None = None, *flags: str, **options: Any) -> Daemon:
+        """With its default periods, and `settings` under `[LoadBalancer]`. Groups are managed unless they say not."""
+        defaults = {"lb-provider": self.provider, "manage-security-groups": True}
+        # The Go controller's default is one that `ovn` refuses.
+        defaults |= {"lb-method": "SOURCE_IP_PORT"} if self.provider == "ovn" else {}
+        conf = {"LoadBalancer": defaults | (settings or {})}
+        options = {"go_binary": self.go_binary} | options
+        return self.world.daemon("--v=2", *flags, conf=conf, default_periods=True, **options)
+
+    def add_service(
+        self,
+        name: str = "web",
+        ports: Sequence[Port] = (80,),
+        annotations: Json | None = None,
+        pods_on: Sequence[Node] | None = None,
+        **spec: Any,
+    ) -> str:
+        """Returns its address as soon as that is published."""
+        self.cluster.add_service(name, ports, annotations, **spec)
+        place_pods(self.cluster, name, pods_on or self.nodes)
+        return self.world.address(name)
+
+    def serve(self, *arguments: Any, **options: Any) -> str:
+        """Like `add_service`, but waits until port 80 answers and Octavia is idle."""
+        address = self.add_service("web", *arguments, **options)
+        with self.friend.connecting(address) as traffic:
+            traffic.await_run("the Service answers")
+        lb.active(self.world)
+        return address
+
+    def members(self, service: str = "web") -> set[str]:
+        return {member["address"] for member in lb.pool(self.world, service)["members"]}
+
+    # Measuring
+
+    @contextmanager
+    def measuring(self, title: str, address: str, port: int = 80, **options: Any) -> Iterator[Traffic]:
+        """The friend connects before, during and after the body, and the result is reported under `title`."""
+        long = 0 if options.get("udp") else _LONG_CONNECTIONS
+        with self.friend.connecting(address, port, long=long, **options) as traffic:
+            traffic.await_run("connections are being made", lambda _: True, count=10)
+            try:
+                yield traffic
+                traffic.await_run("connections are being made", lambda _: True, count=30)
+            finally:
+                traffic.stop()
+                self.results.add(title, self.provider, traffic)
+        # A switch that has died must not pass for a controller's fault.
+        subprocess.run(["ovs-appctl", "--timeout=10", "version"], stdout=subprocess.DEVNULL, check=True)
+
+    def reset(self) -> None:
+        """Undoes a scenario. Our controller clears up, as it also finds what the Go controller leaves behind."""
+        for daemon in self.world.daemons:
+            daemon.kill()
+        cleaner = self.start(go_binary=None)
+        try:
+            services = self.cluster.api.get("/api/v1/namespaces/default/services")["items"]
+            names = [one["metadata"]["name"] for one in services if one["spec"]["type"] == "LoadBalancer"]
+            lb.delete_services(self.world, *names)
+            self.cluster.api.delete(SLICES, labelSelector=f"kubernetes.io/service-name in ({','.join(names)})")
+        finally:
+            self.undo.close()
+            cleaner.kill()
