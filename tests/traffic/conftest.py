@@ -30,8 +30,10 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("provider", only.args if only else ["ovn", "amphora"])
 
 
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    for item in items if measured_peer() else []:
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Marked no sooner than this, so that a site that cannot be built still fails the run."""
+    if measured_peer():
         item.add_marker(pytest.mark.xfail(reason="the Go controller is measured, not judged"))
 
 

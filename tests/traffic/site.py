@@ -38,14 +38,14 @@ class Site:
         for cidr in CLUSTER_CIDR.split(","):
             self.open_to(cidr)
 
-        daemon = self.start()
+        # Always ours, so that both controllers are measured on a cluster that works.
+        daemon = self.start(go_binary=None)
         for node in self.nodes:
             self.cluster.add_node(node.name, pod_cidrs=node.pod_cidrs)
         world.until("the Nodes are initialised", lambda: self.cluster.initialised(*(one.name for one in self.nodes)))
         for node in self.nodes:
             node.start_kube_proxy()
-        world.until_equal("the Nodes are routed", lambda: len(self.project.routes()), 2 * len(self.nodes))
-        world.until("their ports let pods through", lambda: all(map(self._has_address_pairs, self.nodes)))
+        world.until("they are routed", lambda: all(map(self._is_routed, self.nodes)))
         daemon.stop()
 
     # Servers
@@ -78,7 +78,7 @@ class Site:
         for node in nodes:
             node.start_kube_proxy()
         self.world.until("kube-proxy is at work", lambda: all(node.has_rules_for("service-ips") for node in nodes))
-        self.world.until("their ports let pods through", lambda: all(map(self._has_address_pairs, nodes)))
+        self.world.until("they are routed", lambda: all(map(self._is_routed, nodes)))
         for node in nodes:
             self.cluster.patch_node(node.name, {"metadata": {"labels": {EXCLUDED: None}}})
 
@@ -88,8 +88,9 @@ class Site:
         self.cluster.delete_node(node.name)
         self.world.until("its routes are gone", lambda: all(hop != node.ipv4 for _, hop in self.project.routes()))
 
-    def _has_address_pairs(self, node: Node) -> bool:
-        return self.project.address_pairs(node.server) == set(node.pod_cidrs)
+    def _is_routed(self, node: Node) -> bool:
+        """By the controller's own word, on which Kubernetes gives the Node pods."""
+        return self.cluster.condition(self.cluster.node(node.name), "NetworkUnavailable").get("status") == "False"
 
     def open_to(self, cidr: str, **rule: Any) -> Json:
         """Adds a rule to the group that all servers are in."""

@@ -138,16 +138,24 @@ def test_a_port_that_is_brought_serves_at_the_published_address(site):
         traffic.await_run("it answers", timeout=30)
 
 
-@pytest.mark.provider("ovn")
-@pytest.mark.parametrize("family", ["ipv4", "ipv6"])
-def test_each_pod_reaches_each_other_through_the_router(site, family):
+def call_each_other(site, nodes, family):
     with ExitStack() as running:
         flows = {
             (one, other): running.enter_context(one.pod.connecting(getattr(other.pod, family), POD_PORT))
-            for one, other in permutations(site.nodes, 2)
+            for one, other in permutations(nodes, 2)
         }
         site.world.until("all have tried", lambda: all(len(traffic.new) >= 30 for traffic in flows.values()))
-    site.results.add(f"A pod calls a pod on another Node over {family.replace('ip', 'IP')}", "ovn", *flows.values())
-    for (one, other), traffic in flows.items():
-        assert not traffic.failed
-        assert {(it.pod, it.peer) for it in traffic.answered} == {(other.name, getattr(one.pod, family))}
+    site.results.add(f"Pods on new Nodes call each other over {family.replace('ip', 'IP')}", "ovn", *flows.values())
+    return flows
+
+
+@pytest.mark.provider("ovn")
+def test_each_pod_reaches_each_other_through_the_router(site):
+    site.start()
+    nodes = site.boot_nodes([f"routed-{number}" for number in range(3)])
+    site.join(*nodes)
+    calls = {family: call_each_other(site, nodes, family) for family in ("ipv4", "ipv6")}
+    for family, flows in calls.items():
+        for (one, other), traffic in flows.items():
+            assert not traffic.failed
+            assert {(it.pod, it.peer) for it in traffic.answered} == {(other.name, getattr(one.pod, family))}
