@@ -16,18 +16,20 @@ class Result:
     longest_gap: float
     broken: int
     held: int
+    finished: bool
+    """False if the scenario gave up waiting for the controller."""
 
     def __str__(self) -> str:
         counts = f"{self.failed} of {self.opened} failed, longest gap {self.longest_gap:.1f} s"
         long = f", {self.broken} of {self.held} long ones broke" if self.held else ""
-        return f"{self.title} ({self.provider}): {counts}{long}"
+        return f"{self.title} ({self.provider}): {counts}{long}{'' if self.finished else ', unfinished'}"
 
 
 class Results:
     def __init__(self) -> None:
         self.all: list[Result] = []
 
-    def add(self, title: str, provider: str, *clients: Traffic) -> None:
+    def add(self, title: str, provider: str, *clients: Traffic, finished: bool = True) -> None:
         """The clients have stopped, and count as one."""
         result = Result(
             title,
@@ -37,6 +39,7 @@ class Results:
             longest_gap=round(max(client.longest_gap for client in clients), 1),
             broken=sum(len(client.broken) for client in clients),
             held=sum(client.long_connections for client in clients),
+            finished=finished,
         )
         self.all.append(result)
 

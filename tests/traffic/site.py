@@ -142,12 +142,14 @@ class Site:
         long = 0 if options.get("udp") else _LONG_CONNECTIONS
         with self.friend.connecting(address, port, long=long, **options) as traffic:
             traffic.await_run("connections are being made", lambda _: True, count=10)
+            finished = False
             try:
                 yield traffic
                 traffic.await_run("connections are being made", lambda _: True, count=30)
+                finished = True
             finally:
                 traffic.stop()
-                self.results.add(title, self.provider, traffic)
+                self.results.add(title, self.provider, traffic, finished=finished)
         # A switch that has died must not pass for a controller's fault.
         subprocess.run(["ovs-appctl", "--timeout=10", "version"], stdout=subprocess.DEVNULL, check=True)
 

@@ -16,7 +16,7 @@ def cell(result: Result | None) -> str:
     if not result:
         return ""
     lost = f"{result.failed}/{result.opened}" + (f", {result.longest_gap:.1f} s" if result.failed else "")
-    return lost + (f", {result.broken} long" if result.broken else "")
+    return lost + (f", {result.broken} long" if result.broken else "") + ("" if result.finished else ", unfinished")
 
 
 def table(ours: list[Result], go: list[Result]) -> str:
