@@ -45,7 +45,7 @@ def test_a_node_is_drained_and_goes(site):
     with site.measuring("A Node is drained, and then goes", address) as traffic:
         site.cluster.patch_node(leaving.name, {"spec": {"taints": [AUTOSCALER]}})
         place_pods(site.cluster, "web", staying)
-        with suppress(AssertionError):
+        with suppress(TimeoutError):
             site.world.until_equal("it has left the pool", site.members, addresses(staying), SECONDS_TO_DRAIN)
             traffic.await_run("it gets nothing", lambda one: one.peer != leaving.ipv4 and one.pod != leaving.name)
         leaving.link_down()
