@@ -21,13 +21,17 @@ pub struct Names {
     cluster: String,
 }
 
+pub fn security_group(ObjectId { namespace, name, uid, .. }: &ObjectId) -> String {
+    cut(format!("lb-sg-{uid}-{namespace}-{name}"))
+}
+
 impl Names {
     pub fn new(cluster: &str, service: &ObjectId) -> Self {
         let ObjectId { namespace, name, uid, .. } = service;
         Self {
             service: Qualified { cluster, namespace, name }.text(),
             legacy: format!("a{}", uid.replace('-', "")).chars().take(32).collect(),
-            security_group: cut(format!("lb-sg-{uid}-{namespace}-{name}")),
+            security_group: security_group(service),
             key: service.key(),
             cluster: cluster.to_owned(),
         }

@@ -2,7 +2,7 @@
 //!
 //! A write to Octavia locks the load balancer, which ends the pass; the poller starts the next.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -373,6 +373,11 @@ fn contested(step: &Step, Round { wanted, seen, .. }: &Round) -> Vec<String> {
     let mut keys: Vec<String> = seen.found.iter().map(|found| found.balancer.id.clone()).collect();
     keys.extend(wanted.group.resolve(None).map(|group| group.key()));
     keys.extend(step.floating_ip().cloned());
+    // Unlike node ports, the target ports of pods can be two Services' at once.
+    if let Some(Action::AddRules { rules, .. }) = step.action.as_ref().filter(|_| wanted.wants_pods()) {
+        let ports: BTreeSet<u16> = rules.iter().filter_map(|rule| rule.port_range_min).collect();
+        keys.extend(ports.iter().map(|port| format!("target port {port}")));
+    }
     if matches!(step.action, Some(Action::CreateBalancer(_))) {
         keys.extend(wanted.balancer_id.clone());
         keys.extend(wanted.networks.vip_port.as_ref().map(|port| port.trim().to_lowercase()));

@@ -39,10 +39,18 @@ fn own_format(service: Service, status: u16, json: &Value) -> Option<(&str, &str
             let fault = &json["NeutronError"];
             return Some((fault["type"].as_str()?, fault["message"].as_str()?));
         }
+        // For the members of a pool that is gone, Octavia's web framework answers in its place.
+        Service::LoadBalancer if json["description"].as_str().is_some_and(is_about_a_missing_pool) => {
+            &json["description"]
+        }
         Service::LoadBalancer => json.get("faultcode").and(json.get("faultstring"))?,
         Service::KeyManager => json.get("code").and(json.get("title")).and(json.get("description"))?,
     };
     Some(("", message.as_str()?))
+}
+
+fn is_about_a_missing_pool(description: &str) -> bool {
+    description.starts_with("Pool ") && description.ends_with(" not found.")
 }
 
 /// Only the title: the rest of an error page may echo the request's headers.
@@ -76,6 +84,12 @@ mod tests {
                 assert!(!Fault::read(called, 404, foreign.as_bytes()).by_service, "{called} given {foreign}");
             }
         }
+    }
+
+    #[test]
+    fn octavia_has_a_second_format_for_a_pool_that_is_gone() {
+        let body = br#"{"code":404,"title":"Not Found","description":"Pool 1 not found."}"#;
+        assert!(Fault::read(Service::LoadBalancer, 404, body).by_service);
     }
 
     #[test]

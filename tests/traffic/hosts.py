@@ -137,6 +137,10 @@ class Node(Guest):
             self.ip(f"address add {network[1]}/{network.prefixlen} dev pod")
             pod.ip(f"address add {network[10]}/{network.prefixlen} dev eth0")
             pod.ip(f"route add default via {network[1]}")
+        # As CNI plugins do: the router translates only its subnets' addresses, so a pod leaves the cluster as its Node.
+        leaving = f"ip saddr {networks[0]} ip daddr != {CLUSTER_CIDR.split(',')[0]}"
+        chain = f"chain leaving {{ type nat hook postrouting priority 110; {leaving} masquerade; }}"
+        run(*self.inside, "nft", f"table ip pods {{ {chain}; }}")
         return pod
 
     def start_kube_proxy(self) -> None:

@@ -10,6 +10,7 @@ from traffic.connections import has_failed
 from traffic.endpoints import place_pods
 from traffic.hosts import run
 
+SERVICES = "/api/v1/namespaces/default/services"
 AUTOSCALER = {"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}
 # A Node that is drained goes after this time at the latest, even if it is still a member.
 SECONDS_TO_DRAIN = 60
@@ -63,6 +64,35 @@ def test_a_port_is_added_and_removed(site):
         site.cluster.edit_service("web", [80])
         site.world.until_equal("its listener is gone", lambda: lb.shape(site.world, "web"), [("TCP", 80, "TCP")])
     assert not traffic.failed and not traffic.broken
+
+
+def test_a_monitored_service_gets_another_node_port(site):
+    site.start({"create-monitor": True})
+    address = site.serve()
+    [port] = site.cluster.service("web")["spec"]["ports"]
+    moved = 30000 if port["nodePort"] != 30000 else 30001
+    # kube-proxy closes the old node port at once, so some connections must fail.
+    with site.measuring("A monitored Service gets another node port", address) as traffic:
+        site.cluster.api.patch(f"{SERVICES}/web", {"spec": {"ports": [port | {"nodePort": moved}]}})
+
+        def has_moved():
+            pool = lb.pool(site.world, "web")
+            return pool["healthmonitor"] and {member["protocol_port"] for member in pool["members"]} == {moved}
+
+        site.world.until("the members have moved, and are monitored", has_moved)
+        traffic.await_run("it answers again", count=50, timeout=60)
+
+
+@pytest.mark.ours_only
+def test_the_members_become_pods_and_nodes_again(site):
+    site.start()
+    address = site.serve()
+    with site.measuring("The members become pods, and Nodes again", address) as traffic:
+        for kind, hosts in (("pod", [node.pod for node in site.nodes]), ("node", site.nodes)):
+            site.cluster.edit_service("web", annotations=notes({"member-type": kind}))
+            site.world.until_equal("they have changed", site.members, addresses(hosts))
+            traffic.await_run("it answers")
+    assert not traffic.failed
 
 
 @pytest.mark.provider("amphora")

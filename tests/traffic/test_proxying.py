@@ -55,6 +55,19 @@ def test_session_affinity_keeps_a_client_on_one_pod(site, since):
     assert not traffic.failed
 
 
+@pytest.mark.ours_only
+@pytest.mark.provider("ovn")
+def test_the_monitor_works_after_affinity_was_switched_on_and_off(site):
+    site.start()
+    address = site.add_service(pods_on=site.nodes[:2], externalTrafficPolicy="Local")
+    for affinity, algorithm in (("ClientIP", "SOURCE_IP"), ("None", "SOURCE_IP_PORT")):
+        site.cluster.edit_service("web", sessionAffinity=affinity, sessionAffinityConfig=None)
+        site.world.until_equal("it has a new pool", lambda: lb.pool(site.world, "web")["lb_algorithm"], algorithm)
+        site.world.until("the old one is gone", lambda: lb.shape(site.world, "web"))
+    with site.friend.connecting(address) as traffic:
+        traffic.await_run("the Node without a pod is out", count=50, timeout=90)
+
+
 @pytest.mark.provider("ovn")
 def test_session_affinity_keeps_a_udp_client_on_one_pod(site):
     site.start()

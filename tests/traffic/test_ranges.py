@@ -95,3 +95,17 @@ def test_ranges_that_ovn_cannot_enforce_leave_the_service_closed(site):
         )
         stranger.await_run("time enough for a load balancer has passed", lambda _: True, count=150)
     assert not stranger.answered
+
+
+@pytest.mark.ours_only
+@pytest.mark.provider("ovn")
+def test_a_service_does_not_open_another_that_has_the_same_target_port(site):
+    site.start()
+    pods, ranges = lb.notes({"member-type": "pod"}), [f"{site.friend.ipv4}/32"]
+    address = site.serve(annotations=pods, loadBalancerSourceRanges=ranges)
+    site.add_service("other", annotations=pods, loadBalancerSourceRanges=ranges)
+    with site.stranger.connecting(address) as stranger:
+        site.cluster.edit_service("other", loadBalancerSourceRanges=None)
+        lb.await_condition(site.world, "other", "Configured", "False", "source ranges of Service default/web")
+        stranger.await_run("it has gone on trying", lambda _: True)
+    assert not stranger.answered

@@ -8,7 +8,7 @@ use super::inherited::Inherited;
 use super::layout::Layout;
 use super::shape::{Probe, Shape};
 use super::step::{Action, Difference, Lane, Stage, Step, cloud};
-use super::{Case, Plan, floating_ip, members, ovn, ports, security_group, vanished};
+use super::{Case, Plan, floating_ip, members, other_groups, ovn, ports, security_group, vanished};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::notice::{self, Notice};
@@ -27,7 +27,8 @@ pub(super) fn check_new(case: Case, layout: &Layout, plan: &mut Plan) {
     {
         plan.note(super::near_miss(line));
     }
-    security_group::report_open_nodes(case, layout, plan);
+    other_groups::report_open_nodes(case, layout, plan);
+    security_group::report_withheld_rules(case, layout, plan);
     for port in &case.wanted.ports {
         members::desired(case, layout, port, &[], None, plan);
     }

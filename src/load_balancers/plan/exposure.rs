@@ -5,7 +5,7 @@ use ipnet::IpNet;
 
 use super::inherited::Inherited;
 use super::layout::Layout;
-use super::{Case, Plan, ovn, security_group};
+use super::{Case, Plan, other_groups, ovn, security_group};
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
 use crate::load_balancers::observed::{Found, PeerService};
@@ -108,7 +108,7 @@ fn check_restrictions_are_possible(case: Case, layout: &Layout) -> Result<(), St
     if wanted.ranges.is_frozen() || wanted.ports.iter().any(|port| port.tls.is_frozen()) {
         return Err("the source ranges or TLS settings are not in effect".into());
     }
-    if !security_group::open_addresses(case, layout).is_empty() {
+    if !other_groups::open_addresses(case, layout).is_empty() {
         return Err("the source ranges are not enforced at every Node".into());
     }
     Ok(())

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::layout::Layout;
 use super::step::{Cause, Stage, Step, Write, cloud};
-use super::{Case, Plan, ovn, security_group};
+use super::{Case, Plan, other_groups, ovn};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
@@ -118,7 +118,7 @@ fn nodes<'a>(
     current: &[Member],
 ) -> Vec<Backend<'a>> {
     // A Node that would let strangers in is not added to a pool that keeps them out.
-    let mut open = security_group::open_addresses(case, layout);
+    let mut open = other_groups::open_addresses(case, layout);
     if current.iter().any(|member| open.contains_key(&member.address)) {
         open.clear();
     }

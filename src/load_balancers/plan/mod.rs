@@ -10,6 +10,7 @@ mod inherited;
 mod layout;
 mod members;
 mod moving;
+mod other_groups;
 mod ovn;
 mod ports;
 mod removal;

@@ -99,6 +99,12 @@ pub(super) fn on_nodes_with_pods(
     (!kept.is_empty() && kept.len() < all.len()).then_some(kept)
 }
 
+/// OVN probes by address. Deleting a member makes it forget the address, and then it sends nothing to the member that
+/// has the same one with another port. A monitor that is made afterwards learns all addresses anew.
+pub(super) fn must_move_unmonitored(case: Case, port: &WantedPort, members: &[Member]) -> bool {
+    case.can.ovn && members.iter().any(|member| Some(member.protocol_port) != port.node_port)
+}
+
 /// Where floating IPs are distributed, a member's own must be centralised. The provider does that for a member that
 /// is added alone, and not in a batch.
 pub(super) fn must_be_added_alone(case: Case, member: &Member) -> bool {

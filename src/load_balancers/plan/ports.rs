@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::members::{self, Destination};
 use super::shape::{Probe, Shape};
 use super::step::{Cause, Difference, Lane, Stage, Step, Write, cloud};
-use super::{Case, Plan, ovn, security_group};
+use super::{Case, Plan, other_groups, ovn, security_group};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::notice::{self, Notice};
@@ -40,7 +40,7 @@ struct Ports<'a> {
 
 pub(super) fn plan(case: Case, found: &Found, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
     // Open Nodes are kept out of a new pool, but pods cannot be.
-    let has_open_pods = case.wanted.wants_pods() && !security_group::open_addresses(case, layout).is_empty();
+    let has_open_pods = case.wanted.wants_pods() && !other_groups::open_addresses(case, layout).is_empty();
     let opens_too_much = case.reach != Reach::AsAsked || has_open_pods || security_group::allows_too_much(case, layout);
     let mut ports = Ports { case, found, layout, inherited, plan, in_use: HashSet::new(), opens_too_much };
     let listeners = found.own_listeners(case.subject, case.wanted);
@@ -253,7 +253,11 @@ impl<'a> Ports<'a> {
     }
 
     fn members_and_monitor(&mut self, shape: &Shape, pool: Option<&Pool>, is_live: bool) {
-        let (key, probe) = (shape.port.key, shape.probe(pool));
+        let (key, mut probe) = (shape.port.key, shape.probe(pool));
+        let members = pool.map_or(&[][..], |pool| self.found.members_of(pool));
+        if probe != Probe::AsItIs && ovn::must_move_unmonitored(self.case, shape.port, members) {
+            probe = Probe::None;
+        }
         let monitor_port = match probe {
             Probe::AsItIs => None,
             Probe::None => Some(None),
@@ -275,6 +279,10 @@ impl<'a> Ports<'a> {
         let Probe::Monitor(kind, _) = probe else { return };
         let next = shape.monitor(kind, monitor);
         let Some(monitor) = monitor else {
+            // The ovn provider never starts a monitor whose pool a listener is switched to later.
+            if self.case.can.ovn && !is_live {
+                return;
+            }
             let fields = Difference::to_create(&next).with("type", kind);
             let change = fields.describe(cloud(format!("create a monitor for {key}")));
             let write = pool.map(|pool| Write::Create(Part::Monitor, fields.with("pool_id", pool.id.as_str()).body()));

@@ -1,6 +1,6 @@
 //! The Service's security group, which opens its ports on the Nodes.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::net::IpAddr;
 
 use ipnet::IpNet;
@@ -10,13 +10,13 @@ use super::exposure::{self, Reach};
 use super::inherited::Inherited;
 use super::layout::{Layout, Leg};
 use super::step::{Action, Cause, Lane, Stage, Step, cloud, describe_tags};
-use super::{Case, Plan};
+use super::{Case, Plan, STUCK_AFTER, other_groups};
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::Setting;
 use crate::load_balancers::notice::{self, Notice};
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership::Holder;
-use crate::load_balancers::wanted::{Family, Transport};
+use crate::load_balancers::wanted::{Family, PortKey, Transport};
 use crate::openstack::neutron::{Port, Rule, SecurityGroup, Tagged};
 
 pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited: &mut Inherited, plan: &mut Plan) {
@@ -24,7 +24,7 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
         return plan.steps.extend(remove_all(case, Stage::Prune));
     }
     let subject = case.subject;
-    report_open_nodes(case, layout, plan);
+    other_groups::report_open_nodes(case, layout, plan);
     let mut groups = own_groups(case);
     let group = groups.iter().position(|group| group.name == subject.names.security_group).map(|at| groups.remove(at));
     plan.steps.extend(groups.into_iter().map(|extra| delete(extra, Stage::Prune)));
@@ -51,6 +51,8 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
         if case.can.ovn && (case.reach != Reach::AsAsked || is_still_public_elsewhere(case, found)) {
             rules = no_wider_than(group, rules);
         }
+        rules = without_exposing_others(case, group, rules, plan);
+        rules.extend(still_needed(case, found, group, &rules));
         plan.steps.extend(rule_steps(group, &rules));
     }
 
@@ -103,17 +105,86 @@ fn is_still_public_elsewhere(case: Case, found: Option<&Found>) -> bool {
     case.wanted.internal != Setting::Is(false) && case.seen.found.iter().any(is_public_too)
 }
 
+pub(super) fn report_withheld_rules(case: Case, layout: &Layout, plan: &mut Plan) {
+    let rules = wanted_rules(case, layout, false, plan).filter(|_| case.config.manage_security_groups);
+    without_exposing_others(case, own_groups(case).first().copied(), rules.unwrap_or_default(), plan);
+}
+
+/// No rule is added that would let a stranger reach another Service. One that is there stays, as clients rely on it.
+fn without_exposing_others(
+    case: Case,
+    group: Option<&SecurityGroup>,
+    wanted: BTreeSet<Rule>,
+    plan: &mut Plan,
+) -> BTreeSet<Rule> {
+    let (present, mut rules) = (rules_of(group), BTreeSet::new());
+    for rule in wanted {
+        let exposed = if present.contains(&rule) { None } else { other_groups::exposed_by(case, &rule) };
+        let Some(other) = exposed else {
+            rules.insert(rule);
+            continue;
+        };
+        let allowed = no_wider_than(group, BTreeSet::from([rule.clone()]));
+        if !allowed.contains(&rule) {
+            let message = format!(
+                "target port {} is not opened to {}, as that would undo the source ranges of Service {}, which has \
+                 the same target port; use another port, or Nodes as members",
+                rule.port_range_min.unwrap_or_default(),
+                rule.remote_ip_prefix.unwrap_or_default(),
+                other.id
+            );
+            plan.note(Notice::blocker(notice::NOT_APPLIED, message));
+        }
+        rules.extend(allowed);
+    }
+    rules
+}
+
+/// When the members move to another port, the old one stays open until they have, to those who are still wanted.
+fn still_needed(
+    case: Case,
+    found: Option<&Found>,
+    group: Option<&SecurityGroup>,
+    wanted: &BTreeSet<Rule>,
+) -> BTreeSet<Rule> {
+    let Some(found) = found else { return BTreeSet::new() };
+    let since = found.balancer.changed_at().unwrap_or(case.seen.now);
+    let is_at_work = found.balancer.status.is_locked() && case.seen.now.duration_since(since) < STUCK_AFTER;
+    let mut listeners = found.own_listeners(case.subject, case.wanted);
+    listeners.retain(|listener| case.wanted.ports.iter().any(|port| port.key == PortKey::of(listener)));
+    let pools = listeners.into_iter().filter_map(|listener| found.pool_of(listener));
+    let in_use: HashSet<u16> = pools.flat_map(|pool| found.members_of(pool)).map(|it| it.protocol_port).collect();
+    let targets = target_ports(case).unwrap_or_default();
+
+    let mut rules = rules_of(group);
+    rules.retain(|rule| {
+        let Some(port) = rule.port_range_min.filter(|_| !wanted.contains(rule)) else { return false };
+        let is_its_successor = |(_, target): &(Transport, u16)| {
+            wanted.contains(&Rule { port_range_min: Some(*target), port_range_max: Some(*target), ..rule.clone() })
+        };
+        (is_at_work || in_use.contains(&port)) && targets.iter().any(is_its_successor)
+    });
+    rules
+}
+
+fn rules_of(group: Option<&SecurityGroup>) -> BTreeSet<Rule> {
+    group.iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule)).collect()
+}
+
+pub(super) fn source_of(rule: &Rule) -> Option<IpNet> {
+    rule.remote_ip_prefix.as_deref()?.parse().ok()
+}
+
 /// The part of `wanted` that the group allows already.
 fn no_wider_than(group: Option<&SecurityGroup>, wanted: BTreeSet<Rule>) -> BTreeSet<Rule> {
-    let present: Vec<Rule> = group.iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule)).collect();
-    let source = |rule: &Rule| rule.remote_ip_prefix.as_deref()?.parse::<IpNet>().ok();
+    let present = rules_of(group);
     let mut both = BTreeSet::new();
     for rule in &wanted {
         let same_port = present
             .iter()
             .filter(|it| Rule { remote_ip_prefix: rule.remote_ip_prefix.clone(), ..(*it).clone() } == *rule);
-        let allowed: Vec<IpNet> = same_port.filter_map(source).collect();
-        let Some(asked) = source(rule).filter(|_| !allowed.is_empty()) else { continue };
+        let allowed: Vec<IpNet> = same_port.filter_map(source_of).collect();
+        let Some(asked) = source_of(rule).filter(|_| !allowed.is_empty()) else { continue };
         for cidr in exposure::intersection(&allowed, &[asked]).unwrap_or_default() {
             both.insert(Rule { remote_ip_prefix: Some(cidr.to_string()), ..rule.clone() });
         }
@@ -127,7 +198,7 @@ fn lane() -> Lane {
 
 /// Oldest first. The name holds the Service's UID, which is proof enough; tags find those of an earlier Service of
 /// the same name.
-fn own_groups(case: Case<'_>) -> Vec<&SecurityGroup> {
+pub(super) fn own_groups(case: Case<'_>) -> Vec<&SecurityGroup> {
     let (subject, phrase) = (case.subject, case.subject.names.security_group_phrase());
     let is_own = |group: &&SecurityGroup| match subject.holder(&group.tags) {
         Holder::Us => group.name == subject.names.security_group || group.description.starts_with(&phrase),
@@ -145,7 +216,7 @@ fn delete(group: &SecurityGroup, stage: Stage) -> Step {
 }
 
 /// The ports on which the members listen; `None` while that is unknown.
-fn target_ports(case: Case) -> Option<Vec<(Transport, u16)>> {
+pub(super) fn target_ports(case: Case) -> Option<Vec<(Transport, u16)>> {
     let ports = case.wanted.ports.iter();
     case.wanted.member_type.known()?;
     if !case.wanted.wants_pods() {
@@ -184,7 +255,7 @@ fn client_ranges(case: Case, family: Family) -> Option<Vec<IpNet>> {
     Some(if ranges.is_empty() { everyone(family.as_str()).parse().into_iter().collect() } else { of_family.collect() })
 }
 
-fn everyone(ethertype: &str) -> &'static str {
+pub(super) fn everyone(ethertype: &str) -> &'static str {
     if ethertype == "IPv6" { "::/0" } else { "0.0.0.0/0" }
 }
 
@@ -201,7 +272,7 @@ fn ingress(transport: Transport, port: u16, source: IpNet) -> Rule {
 }
 
 /// One spelling for rules that Neutron takes to be the same.
-fn normal(rule: &Rule) -> Rule {
+pub(super) fn normal(rule: &Rule) -> Rule {
     let protocol = rule.protocol.as_deref().map(|protocol| match protocol {
         "6" => "tcp".to_owned(),
         "17" => "udp".to_owned(),
@@ -277,50 +348,4 @@ fn port_step(group: Option<&SecurityGroup>, ports: Vec<Port>, attach: bool, stag
     let needed = !ports.is_empty();
     let action = group.map(|group| Action::GroupPorts { group: group.id.clone(), ports, attach });
     needed.then(|| Step::new(stage, change, action))
-}
-
-/// Where groups must enforce source ranges: the Nodes' addresses at which they cannot, each with the reason.
-/// Groups only allow, so ours closes nothing that another opens.
-pub(super) fn open_addresses(case: Case, layout: &Layout) -> BTreeMap<IpAddr, String> {
-    let mut open = BTreeMap::new();
-    if !(case.can.ovn && case.config.manage_security_groups && case.wanted.restricts_sources()) {
-        return open;
-    }
-    let (targets, own) = (target_ports(case).unwrap_or_default(), own_groups(case));
-    for family in layout.families() {
-        let others = case.seen.security_groups.iter().filter(|group| own.iter().all(|own| own.id != group.id));
-        let opening: Vec<_> =
-            others.filter(|it| it.rules.iter().any(|it| opens_to_all(&normal(&it.rule), family, &targets))).collect();
-        for host in case.seen.hosts.iter().filter(|host| !host.leaving) {
-            let Some(address) = host.address(family) else { continue };
-            let why = match host.port(family) {
-                None => "its port is unknown".to_owned(),
-                Some((port, _)) if !port.port_security_enabled => "its port security is off".to_owned(),
-                Some((port, _)) => match opening.iter().find(|group| port.security_groups.contains(&group.id)) {
-                    Some(group) => format!("security group {} opens the port to everyone", group.name),
-                    None => continue,
-                },
-            };
-            open.insert(address, format!("Node {}: {why}", host.node.id.name));
-        }
-    }
-    open
-}
-
-fn opens_to_all(rule: &Rule, family: Family, targets: &[(Transport, u16)]) -> bool {
-    let covers = |(transport, port): &(Transport, u16)| {
-        rule.protocol.as_ref().is_none_or(|it| it == "any" || it == "0" || it.eq_ignore_ascii_case(transport.as_str()))
-            && (rule.port_range_min.unwrap_or(0)..=rule.port_range_max.unwrap_or(u16::MAX)).contains(port)
-    };
-    rule.direction == "ingress"
-        && rule.remote_ip_prefix.as_deref() == Some(everyone(family.as_str()))
-        && targets.iter().any(covers)
-}
-
-pub(super) fn report_open_nodes(case: Case, layout: &Layout, plan: &mut Plan) {
-    let open = open_addresses(case, layout);
-    if let Some(first) = open.values().next() {
-        let message = format!("the source ranges are not enforced at {} of the Nodes' addresses; {first}", open.len());
-        plan.note(Notice::blocker(notice::RANGES_IGNORED, message));
-    }
 }

@@ -7,4 +7,5 @@ pub(in crate::load_balancers) mod fixture;
 mod ovn;
 mod ownership;
 mod reports;
+mod security_groups;
 mod vanished;

@@ -69,6 +69,24 @@ fn a_monitor_in_error_is_never_written_to_and_goes_with_its_pool() {
 }
 
 #[test]
+fn members_move_to_another_port_without_the_monitor() {
+    let mut fixture = on_ovn(json!({"enable-health-monitor": "true"}), json!({})).built();
+    fixture.service.spec.ports = from(json!([{"port": 80, "nodePort": 30081}]));
+    assert_eq!(fixture.steps(), ["delete the TCP monitor of TCP/80", "update the members of TCP/80"]);
+    fixture.tree().monitors.clear();
+    assert_eq!(fixture.steps(), ["update the members of TCP/80"]);
+    fixture.members().iter_mut().for_each(|member| member.protocol_port = 30081);
+    assert_eq!(fixture.steps(), ["create a monitor for TCP/80"]);
+}
+
+#[test]
+fn a_new_pool_gets_no_monitor_before_its_listener() {
+    let mut fixture = on_ovn(json!({"enable-health-monitor": "true"}), json!({})).built();
+    ask_for_affinity(&mut fixture);
+    assert_eq!(fixture.steps(), NEW_POOL);
+}
+
+#[test]
 fn affinity_on_tcp_is_the_algorithm_for_all_sharers_unless_the_provider_has_refused_that() {
     let mut fixture = built();
     ask_for_affinity(&mut fixture);
