@@ -61,7 +61,7 @@ fn why_it_opens(case: Case, group: &SecurityGroup, family: Family, targets: &[(T
             return Some(format!("security group {} opens the port to everyone", group.name));
         }
         let source = source_of(&rule).filter(|source| !lets_in(case.wanted, *source))?;
-        Some(format!("Service {} has the same target port, and opens it to {source}", service_of(case, group)?.id))
+        Some(format!("{} has the same target port, and opens it to {source}", service_of(case, group)?.id))
     })
 }
 

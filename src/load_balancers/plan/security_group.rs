@@ -127,7 +127,7 @@ fn without_exposing_others(
         let allowed = no_wider_than(group, BTreeSet::from([rule.clone()]));
         if !allowed.contains(&rule) {
             let message = format!(
-                "target port {} is not opened to {}, as that would undo the source ranges of Service {}, which has \
+                "target port {} is not opened to {}, as that would undo the source ranges of {}, which has \
                  the same target port; use another port, or Nodes as members",
                 rule.port_range_min.unwrap_or_default(),
                 rule.remote_ip_prefix.unwrap_or_default(),
