@@ -49,7 +49,7 @@ class Disturbances:
             self.cluster.delete_node(name)
         elif how == "lose server":
             # A Node that was never matched to its server is rightly kept for ever.
-            scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name), scene.patience)
+            scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name))
             scene.lose_server(name)
         else:
             self.cluster.patch_node(name, {"metadata": {"labels": {EXCLUDED: "" if how == "exclude" else None}}})

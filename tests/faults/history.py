@@ -108,9 +108,9 @@ class History:
     def _drill(self, make_twin: Callable[[], Twin]) -> None:
         """There is no drift meanwhile: nothing shows whose a load balancer is once its members are deleted."""
         self.scene.heal()
-        self.world.until("all load balancers have members", self._is_all_serving, self.scene.patience)
+        self.world.until("all load balancers have members", self._is_all_serving)
         twin, names = make_twin(), self.random.sample(self.users.names, min(4, len(self.users.names)))
-        self.world.until("the twin's daemon has begun", twin.daemon.refreshes, self.scene.patience)
+        self.world.until("the twin's daemon has begun", twin.daemon.refreshes)
         moves: list[Move] = [partial(twin.edit_service, self.random, name) for name in names[:2]]
         moves += [partial(twin.delete_service, name) for name in names[2:]]
         moves += self.random.sample(self._edits(), 2)
@@ -163,7 +163,7 @@ class History:
                 self.daemon.user_agent in one["user_agent"] and one.get("project_id") == project_id for one in calls
             )
 
-        self.world.until("the daemon uses the new credentials", are_in_use, self.scene.patience)
+        self.world.until("the daemon uses the new credentials", are_in_use)
         print(f"{clock(time.time())} in project {project_id}, {'after a restart' if restart else 'live'}")
 
     def _restart(self, add: str = "") -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from harness import Daemon, Sections, Worker, World, cloud_conf
-from harness.waiting import PATIENCE
 
 from .api_proxy import ApiProxy
 from .bystanders import Bystanders
@@ -26,7 +25,6 @@ class Scene:
         self.project.behave(create_delay=0.1, update_delay=0.03, delete_delay=0.03)
         self.facts = Facts(Bystanders(world), ServiceLog(self.cluster))
         world.simulator.post("/journal")
-        self.patience = PATIENCE
         self.workers: dict[str, Worker] = {}
         self.proxies: dict[Daemon, ApiProxy] = {}
         self.join("worker-0", "worker-1")
@@ -84,7 +82,7 @@ class Scene:
             return True
 
         try:
-            self.world.until("the end state", finished, self.patience)
+            self.world.until("the end state", finished)
         except TimeoutError as error:
             left = str(error)
         else:

@@ -20,7 +20,6 @@ def seeds(text):
 @pytest.mark.parametrize("seed", seeds(os.environ["OCCM_SEEDS"]) if "OCCM_SEEDS" in os.environ else THOROUGH_SEEDS)
 def test_a_random_history_converges(scene: Scene, seed):
     print(f"seed {seed}; repeat with: make test-histories SEEDS={seed}")
-    scene.patience = 45
     history = History(scene, seed)
     try:
         history.play()

@@ -82,7 +82,7 @@ class Twin:
                     project.octavia.delete(f"/loadbalancers/{balancer['id']}", cascade=True)
             return not balancers
 
-        world.until("the twin's load balancers are gone", are_balancers_gone, self.scene.patience)
+        world.until("the twin's load balancers are gone", are_balancers_gone)
         project.delete(*(worker.server for worker in self.workers))
         for table in ("floatingips", "security_groups"):
             for record in left(table):
