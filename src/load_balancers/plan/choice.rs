@@ -13,7 +13,7 @@ use crate::load_balancers::observed::{Found, Observed, PeerService};
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::{Family, PortKey, Wanted};
-use crate::openstack::octavia::LoadBalancer;
+use crate::openstack::octavia::{LoadBalancer, Status};
 
 /// How soon to look for a load balancer that another Service is about to create. Looking costs no call.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
@@ -23,6 +23,8 @@ pub(super) struct Choice<'a> {
     pub target: Option<&'a Found>,
     /// Others that are tagged for the Service, which it leaves once the target serves.
     pub others: Vec<&'a Found>,
+    /// The one that it had begun to move to, and has to leave again.
+    pub called_off: Option<&'a Found>,
     /// The one that it asks to join, while a lock hides whether it may.
     pub awaited: Option<&'a LoadBalancer>,
     /// False while the annotation holds a wish that was refused, so that the wish is not lost.
@@ -45,7 +47,10 @@ pub(super) fn choose<'a>(
     let mut refusal = unreachable_wish(subject, config, wanted, seen, asked, &mut choice);
     let has_home = seen.found.iter().any(|found| found.is_joined(subject, wanted));
     match asked {
-        Some(found) if found.is_joined(subject, wanted) => choice.target = Some(found),
+        Some(found) if found.is_joined(subject, wanted) => match may_go_on_moving(subject, wanted, seen, found) {
+            Ok(()) => choice.target = Some(found),
+            Err(why) => (choice.called_off, refusal) = (Some(found), Some(cannot_join(found, &why))),
+        },
         Some(found) if wanted.protected && has_home => {
             let (id, key) = (&found.balancer.id, keys::DELETION_PROTECTION.key);
             let message = format!("moving to load balancer {id} would give up the present address; first remove {key}");
@@ -54,19 +59,18 @@ pub(super) fn choose<'a>(
         Some(found) if found.tree.is_none() => choice.awaited = Some(&found.balancer),
         Some(found) => match admit(subject, config, wanted, seen, found, has_home) {
             Ok(()) => choice.target = Some(found),
-            Err(why) => {
-                let message = format!("cannot join load balancer {}: {why}", found.balancer.id);
-                refusal = Some(Notice::blocker(notice::SHARING_REFUSED, message));
-            }
+            Err(why) => refusal = Some(cannot_join(found, &why)),
         },
         None => {}
     }
+    let called_off = choice.called_off.map(|found| &found.balancer.id);
+    let remaining = || seen.found.iter().filter(|found| Some(&found.balancer.id) != called_off);
     if choice.target.is_none() {
         // While a wish is open, the Service stays wherever it is.
         let malformed =
             wanted.balancer_id.is_none() && subject.annotation(&keys::BALANCER_ID).is_some_and(|it| !it.is_empty());
         let wishing = refusal.is_some() || choice.awaited.is_some() || malformed;
-        let mut own = seen.found.iter().filter(|found| {
+        let mut own = remaining().filter(|found| {
             let founder = found.owned && subject.is_founder(&found.balancer);
             found.is_joined(subject, wanted)
                 && (wishing || founder || wanted.protected || wanted.group != Setting::Is(None))
@@ -99,8 +103,21 @@ pub(super) fn choose<'a>(
     let is_other = |found: &&Found| {
         Some(&found.balancer.id) != target_id && uids().any(|uid| tag::SERVICE.is_on(&found.balancer, uid))
     };
-    choice.others = seen.found.iter().filter(is_other).collect();
+    choice.others = remaining().filter(is_other).collect();
     choice
+}
+
+fn cannot_join(found: &Found, why: &str) -> Notice {
+    Notice::blocker(notice::SHARING_REFUSED, format!("cannot join load balancer {}: {why}", found.balancer.id))
+}
+
+/// A Service that turns internal or public before it has a listener on `new` would wait there for ever.
+fn may_go_on_moving(subject: &Subject, wanted: &Wanted, seen: &Observed, new: &Found) -> Result<(), String> {
+    let is_served_by = |found: &Found| !found.own_listeners(subject, wanted).is_empty();
+    let is_visible = new.balancer.status == Status::Active && new.tree.is_some();
+    let has_only_joined = is_visible && !new.peers.is_empty() && !is_served_by(new);
+    let has_a_home = seen.found.iter().any(|old| old.is_joined(subject, wanted) && is_served_by(old));
+    if has_only_joined && has_a_home { same_exposure(wanted, seen, new) } else { Ok(()) }
 }
 
 /// The Service asks for a load balancer that is foreign, or that somebody else has yet to create.
@@ -187,9 +204,7 @@ fn admit(
     if !balancer.vips().any(|(vip, _)| Family::of(vip) == wanted.family) {
         return Err(format!("it has no {} address", wanted.family.as_str()));
     }
-    if wanted.family == Family::V4 || wanted.second_family.is_some() {
-        same_exposure(wanted, seen, found)?;
-    }
+    same_exposure(wanted, seen, found)?;
     let mut taken = found.tree.iter().flat_map(|tree| &tree.listeners);
     match taken.find(|listener| wanted.ports.iter().any(|port| port.key == PortKey::of(listener))) {
         Some(listener) => {
@@ -216,6 +231,9 @@ fn consent(subject: &Subject, found: &Found) -> Result<(), String> {
 }
 
 fn same_exposure(wanted: &Wanted, seen: &Observed, found: &Found) -> Result<(), String> {
+    if wanted.family == Family::V6 && wanted.second_family.is_none() {
+        return Ok(());
+    }
     let public = seen.floating_ip_on(&found.balancer).is_some();
     let has_ipv4 = found.balancer.vips().any(|(vip, _)| vip.is_ipv4());
     match wanted.internal.resolve(None) {

@@ -10,7 +10,7 @@ use super::inherited::Inherited;
 use super::layout::{self, Layout};
 use super::step::{Action, Lane, Stage, Step};
 use super::{
-    Case, Plan, address, annotation_step, create, moving, ovn, ports, replacement, security_group, shape, tags,
+    Case, Plan, address, annotation_step, create, moving, ovn, ports, removal, replacement, security_group, shape, tags,
 };
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::{self as keys, Setting};
@@ -60,6 +60,9 @@ pub(super) fn serve(case: Case, choice: &Choice, plan: &mut Plan) {
         record_id(case, choice, found, plan);
     }
     maintain(case, found, &layout, plan);
+    if let Some(called_off) = choice.called_off {
+        removal::leave(case, called_off, plan);
+    }
     if choice.others.is_empty() {
         return;
     }

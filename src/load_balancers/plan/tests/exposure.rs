@@ -176,6 +176,27 @@ fn a_port_that_is_changed_during_a_move_is_built_on_the_old_load_balancer_too() 
 }
 
 #[test]
+fn a_move_to_a_public_group_is_called_off_if_the_service_turns_internal_before_it_has_a_listener_there() {
+    let mut fixture = Fixture::plain().built();
+    let home = fixture.found().clone();
+    fixture.annotate("share-group", "edge");
+    fixture.share_with(peer("shop", false));
+    *fixture.tree() = Default::default();
+    let group = fixture.balancer();
+    (group.id, group.name, group.vip_port_id) = ("group".into(), "theirs".into(), "their-port".into());
+    group.tags.retain(|tag| !tag.starts_with("occm.created-for="));
+    group.tags.push("occm.group=shop/edge".into());
+    fixture.add_floating_ip("192.0.2.7", &[]).port_id = Some("their-port".into());
+    fixture.seen.found.push(home);
+    assert_eq!(fixture.plan().balancer.unwrap().id, "group");
+
+    fixture.annotate(INTERNAL, "true");
+    assert_eq!(fixture.plan().balancer.unwrap().id, ID);
+    fixture.assert_says("cannot join load balancer group: it is public");
+    assert!(fixture.steps().last().unwrap().contains("load balancer group"), "{:?}", fixture.steps());
+}
+
+#[test]
 fn the_security_group_does_not_widen_while_the_old_load_balancer_is_public() {
     let mut fixture = moving("ovn", "ovn");
     fixture.restrict_to(&[]);
