@@ -21,7 +21,7 @@ class Result:
 
     def __str__(self) -> str:
         counts = f"{self.failed} of {self.opened} failed, longest gap {self.longest_gap:.1f} s"
-        long = f", {self.broken} of {self.held} long ones broke" if self.held else ""
+        long = f", {self.broken} breaks of {self.held} long ones" if self.held else ""
         return f"{self.title} ({self.provider}): {counts}{long}{'' if self.finished else ', unfinished'}"
 
 
