@@ -13,7 +13,7 @@ use crate::load_balancers::observed::{Found, Observed, PeerService};
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::{Family, PortKey, Wanted};
-use crate::openstack::octavia::{LoadBalancer, Status};
+use crate::openstack::octavia::LoadBalancer;
 
 /// How soon to look for a load balancer that another Service is about to create. Looking costs no call.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
@@ -113,10 +113,14 @@ fn cannot_join(found: &Found, why: &str) -> Notice {
 
 /// A Service that turns internal or public before it has a listener on `new` would wait there for ever.
 fn may_go_on_moving(subject: &Subject, wanted: &Wanted, seen: &Observed, new: &Found) -> Result<(), String> {
-    let is_served_by = |found: &Found| !found.own_listeners(subject, wanted).is_empty();
-    let is_visible = new.balancer.status == Status::Active && new.tree.is_some();
-    let has_only_joined = is_visible && !new.peers.is_empty() && !is_served_by(new);
-    let has_a_home = seen.found.iter().any(|old| old.is_joined(subject, wanted) && is_served_by(old));
+    let has_listeners = |found: &Found| !found.own_listeners(subject, wanted).is_empty();
+    // A lock hides the listeners. The recorded id changes only when the move is made.
+    let has_only_joined = !new.peers.is_empty() && !has_listeners(new) && !subject.records(&new.balancer);
+    let has_a_home = seen.found.iter().any(|old| {
+        old.balancer.id != new.balancer.id
+            && old.is_joined(subject, wanted)
+            && (old.tree.is_none() || has_listeners(old))
+    });
     if has_only_joined && has_a_home { same_exposure(wanted, seen, new) } else { Ok(()) }
 }
 

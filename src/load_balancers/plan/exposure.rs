@@ -172,7 +172,7 @@ fn is_within(allowed: &[String], ranges: &[IpNet]) -> bool {
     !allowed.is_empty() && allowed.iter().all(|cidr| cidr.parse().is_ok_and(is_covered))
 }
 
-fn is_nobody(cidr: IpNet) -> bool {
+pub(super) fn is_nobody(cidr: IpNet) -> bool {
     cidr.addr().is_unspecified() && cidr.prefix_len() == cidr.max_prefix_len()
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::layout::Layout;
 use super::step::{Cause, Stage, Step, Write, cloud};
-use super::{Case, Plan, other_groups, ovn};
+use super::{Case, Plan, other_groups, ovn, security_group};
 use crate::change::Change;
 use crate::load_balancers::annotations::{self as keys, Setting};
 use crate::load_balancers::capabilities::Feature;
@@ -39,8 +39,8 @@ pub(super) fn desired(
 ) -> Vec<Member> {
     let backends = match (&case.wanted.member_type, port.node_port) {
         (Setting::Is(MemberType::Pod), _) => match pods(case, layout, port, plan) {
-            Some(pods) => pods,
-            None => return current.to_vec(),
+            Some(pods) if may_use_their_ports(case, layout, &pods, current) => pods,
+            _ => return current.to_vec(),
         },
         // Members on other ports than the node port are pods, and an unclear setting does not move them.
         (Setting::Frozen(_), _) if current.iter().any(|it| Some(it.protocol_port) != port.node_port) => {
@@ -135,6 +135,13 @@ fn nodes<'a>(
         })
     });
     backends.filter(|backend| !open.contains_key(&backend.address)).collect()
+}
+
+/// Members do not move to a target port that is open to strangers, or that cannot be opened to the Service's clients.
+fn may_use_their_ports(case: Case, layout: &Layout, pods: &[Backend], current: &[Member]) -> bool {
+    let in_use: HashSet<u16> = current.iter().map(|member| member.protocol_port).collect();
+    pods.iter().all(|pod| in_use.contains(&pod.port))
+        || (other_groups::open_addresses(case, layout).is_empty() && !security_group::withholds_rules(case, layout))
 }
 
 /// `None` while the endpoints are unknown.

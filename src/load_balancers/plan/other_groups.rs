@@ -6,6 +6,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
+use super::exposure::is_nobody;
 use super::layout::Layout;
 use super::security_group::{everyone, normal, own_groups, source_of, target_ports};
 use super::{Case, Plan};
@@ -60,7 +61,7 @@ fn why_it_opens(case: Case, group: &SecurityGroup, family: Family, targets: &[(T
         if rule.remote_ip_prefix.as_deref() == Some(everyone(family.as_str())) {
             return Some(format!("security group {} opens the port to everyone", group.name));
         }
-        let source = source_of(&rule).filter(|source| !lets_in(case.wanted, *source))?;
+        let source = source_of(&rule).filter(|source| !is_nobody(*source) && !lets_in(case.wanted, *source))?;
         Some(format!("{} has the same target port, and opens it to {source}", service_of(case, group)?.id))
     })
 }
@@ -73,7 +74,7 @@ fn covers(rule: &Rule, (transport, port): (Transport, u16)) -> bool {
 }
 
 /// The other Service, if any, whose source ranges this rule of ours would undo.
-pub(super) fn exposed_by<'a>(case: Case<'a>, rule: &Rule) -> Option<&'a ServiceInfo> {
+pub(super) fn service_exposed_by<'a>(case: Case<'a>, rule: &Rule) -> Option<&'a ServiceInfo> {
     let source = source_of(rule)?;
     let has_the_port = |group: &SecurityGroup| {
         let mut rules = group.rules.iter().map(|stored| &stored.rule);
@@ -85,7 +86,9 @@ pub(super) fn exposed_by<'a>(case: Case<'a>, rule: &Rule) -> Option<&'a ServiceI
         // A node port that it has given up may be ours by now.
         let uses_the_port = its.wants_pods() || its.ports.iter().any(|port| port.node_port == rule.port_range_min);
         let is_on_ovn = case.seen.balancers.iter().any(|it| it.is_ovn() && tag::SERVICE.is_on(it, &service.id.uid));
-        uses_the_port && is_on_ovn && !lets_in(&its, source)
+        let family = Family::of(source.addr());
+        let has_the_family = its.family == family || its.second_family == Some(family);
+        uses_the_port && has_the_family && is_on_ovn && !lets_in(&its, source)
     })
 }
 

@@ -51,8 +51,9 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
         if case.can.ovn && (case.reach != Reach::AsAsked || is_still_public_elsewhere(case, found)) {
             rules = no_wider_than(group, rules);
         }
+        let old = still_needed(case, found, group, &rules);
         rules = without_exposing_others(case, group, rules, plan);
-        rules.extend(still_needed(case, found, group, &rules));
+        rules.extend(old);
         plan.steps.extend(rule_steps(group, &rules));
     }
 
@@ -92,7 +93,12 @@ pub(super) fn allows_too_much(case: Case, layout: &Layout) -> bool {
     }
     let Some(wanted) = wanted_rules(case, layout, false, &mut Plan::default()) else { return true };
     let mut rules = own_groups(case).into_iter().flat_map(|group| &group.rules).map(|stored| normal(&stored.rule));
-    rules.any(|rule| rule.direction == "ingress" && !wanted.contains(&rule))
+    let is_harmless = |rule: &Rule| {
+        wanted.contains(rule)
+            || is_wanted_on_some_port(case, rule, &wanted)
+            || source_of(rule).is_some_and(exposure::is_nobody)
+    };
+    rules.any(|rule| rule.direction == "ingress" && !is_harmless(&rule))
 }
 
 /// The one group also guards the load balancer that the Service is moving away from.
@@ -110,6 +116,12 @@ pub(super) fn report_withheld_rules(case: Case, layout: &Layout, plan: &mut Plan
     without_exposing_others(case, own_groups(case).first().copied(), rules.unwrap_or_default(), plan);
 }
 
+pub(super) fn withholds_rules(case: Case, layout: &Layout) -> bool {
+    let mut plan = Plan::default();
+    report_withheld_rules(case, layout, &mut plan);
+    !plan.notices.is_empty()
+}
+
 /// No rule is added that would let a stranger reach another Service. One that is there stays, as clients rely on it.
 fn without_exposing_others(
     case: Case,
@@ -119,12 +131,17 @@ fn without_exposing_others(
 ) -> BTreeSet<Rule> {
     let (present, mut rules) = (rules_of(group), BTreeSet::new());
     for rule in wanted {
-        let exposed = if present.contains(&rule) { None } else { other_groups::exposed_by(case, &rule) };
+        let exposed = if present.contains(&rule) { None } else { other_groups::service_exposed_by(case, &rule) };
         let Some(other) = exposed else {
             rules.insert(rule);
             continue;
         };
         let allowed = no_wider_than(group, BTreeSet::from([rule.clone()]));
+        if allowed.is_empty() {
+            // Other Services know only from our rules that we use the port, so one stays that no client matches.
+            let nobody = if rule.ethertype == "IPv6" { "::/128" } else { "0.0.0.0/32" };
+            rules.insert(Rule { remote_ip_prefix: Some(nobody.into()), ..rule.clone() });
+        }
         if !allowed.contains(&rule) {
             let message = format!(
                 "target port {} is not opened to {}, as that would undo the source ranges of {}, which has \
@@ -154,17 +171,16 @@ fn still_needed(
     listeners.retain(|listener| case.wanted.ports.iter().any(|port| port.key == PortKey::of(listener)));
     let pools = listeners.into_iter().filter_map(|listener| found.pool_of(listener));
     let in_use: HashSet<u16> = pools.flat_map(|pool| found.members_of(pool)).map(|it| it.protocol_port).collect();
-    let targets = target_ports(case).unwrap_or_default();
-
+    let is_in_use = |rule: &Rule| is_at_work || rule.port_range_min.is_some_and(|port| in_use.contains(&port));
     let mut rules = rules_of(group);
-    rules.retain(|rule| {
-        let Some(port) = rule.port_range_min.filter(|_| !wanted.contains(rule)) else { return false };
-        let is_its_successor = |(_, target): &(Transport, u16)| {
-            wanted.contains(&Rule { port_range_min: Some(*target), port_range_max: Some(*target), ..rule.clone() })
-        };
-        (is_at_work || in_use.contains(&port)) && targets.iter().any(is_its_successor)
-    });
+    rules.retain(|rule| !wanted.contains(rule) && is_in_use(rule) && is_wanted_on_some_port(case, rule, wanted));
     rules
+}
+
+fn is_wanted_on_some_port(case: Case, rule: &Rule, wanted: &BTreeSet<Rule>) -> bool {
+    let on = |port: u16| Rule { port_range_min: Some(port), port_range_max: Some(port), ..rule.clone() };
+    let is_for_one_port = rule.port_range_min.is_some() && rule.port_range_min == rule.port_range_max;
+    is_for_one_port && target_ports(case).iter().flatten().any(|(_, port)| wanted.contains(&on(*port)))
 }
 
 fn rules_of(group: Option<&SecurityGroup>) -> BTreeSet<Rule> {

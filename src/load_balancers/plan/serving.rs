@@ -60,8 +60,10 @@ pub(super) fn serve(case: Case, choice: &Choice, plan: &mut Plan) {
         record_id(case, choice, found, plan);
     }
     maintain(case, found, &layout, plan);
-    if let Some(called_off) = choice.called_off {
-        removal::leave(case, called_off, plan);
+    match choice.called_off {
+        Some(new) if new.balancer.status == Status::Active && new.tree.is_some() => removal::leave(case, new, plan),
+        Some(new) if new.tree.is_none() => plan.waits_for.push(new.balancer.id.clone()),
+        _ => {}
     }
     if choice.others.is_empty() {
         return;

@@ -194,6 +194,12 @@ fn a_move_to_a_public_group_is_called_off_if_the_service_turns_internal_before_i
     assert_eq!(fixture.plan().balancer.unwrap().id, ID);
     fixture.assert_says("cannot join load balancer group: it is public");
     assert!(fixture.steps().last().unwrap().contains("load balancer group"), "{:?}", fixture.steps());
+
+    for locked in [0, 1] {
+        let tree = fixture.seen.found[locked].tree.take();
+        assert_eq!(fixture.plan().balancer.unwrap().id, ID);
+        fixture.seen.found[locked].tree = tree;
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::fixture::*;
-use crate::kubernetes::service::SliceInfo;
+use crate::kubernetes::service::{Endpoint, SliceInfo};
 use crate::load_balancers::names;
 use crate::openstack::octavia::Status;
 
@@ -36,7 +36,9 @@ fn add_own_group(fixture: &mut Fixture, port: u16, sources: &[&str]) {
 fn service_for(member_type: &str, ranges: &[&str]) -> Fixture {
     let mut fixture = Fixture::new(json!({"member-type": member_type}), json!({"loadBalancerSourceRanges": ranges}));
     (fixture.config.provider, fixture.config.manage_security_groups) = (Some("ovn".into()), true);
-    let slice = SliceInfo { ports: [("http".to_owned(), 8080)].into(), ..SliceInfo::default() };
+    let address = "10.128.0.5".parse().unwrap();
+    let endpoints = vec![Endpoint { pod: "pod".into(), is_pod: true, node: None, address, terminating: false }];
+    let slice = SliceInfo { ports: [("http".to_owned(), 8080)].into(), endpoints, ..SliceInfo::default() };
     fixture.seen.slices = Some(Ok(vec![Arc::new(slice)]));
     fixture
 }
@@ -82,6 +84,40 @@ fn ranges_are_widened_only_with_those_of_the_other_service_on_the_target_port() 
         assert_eq!(has_step(&fixture, "add security group rules"), is_widened);
         assert_eq!(has_step(&fixture, "remove security group rules"), is_widened);
     }
+}
+
+#[test]
+fn members_and_their_rule_stay_if_the_new_target_port_has_other_clients() {
+    for (own, other, moves) in [(FRIEND, FRIEND, true), (FRIEND, EVERYONE, false), (EVERYONE, FRIEND, false)] {
+        let mut fixture = service_for("node", &[own]).built();
+        add_own_group(&mut fixture, 30080, &[own]);
+        add_neighbour(&mut fixture, "ovn", &[other], &[other]);
+        fixture.annotate("member-type", "pod");
+        assert_eq!(has_step(&fixture, "update the members of TCP/80"), moves, "{own} beside {other}");
+        assert!(!has_step(&fixture, "remove security group rules"));
+    }
+}
+
+#[test]
+fn a_port_whose_ranges_are_all_withheld_keeps_a_rule_that_protects_it_from_the_other_service() {
+    let mut fixture = service_for("pod", &[FRIEND]).built();
+    add_own_group(&mut fixture, 8080, &[FRIEND]);
+    add_neighbour(&mut fixture, "ovn", &[FRIEND], &[FRIEND]);
+    fixture.restrict_to(&[PARTNER]);
+    assert!(format!("{:?}", fixture.plan().steps).contains("tcp/8080 0.0.0.0/32"));
+
+    let mut other = service_for("pod", &[]);
+    add_neighbour(&mut other, "ovn", &[PARTNER], &["0.0.0.0/32"]);
+    other.assert_says("would undo the source ranges");
+}
+
+#[test]
+fn the_rule_for_the_old_port_does_not_hold_up_a_repair() {
+    let mut fixture = service_for("node", &[FRIEND]).built();
+    add_own_group(&mut fixture, 30080, &[FRIEND]);
+    fixture.service.spec.ports = from(json!([{"port": 80, "nodePort": 30081}]));
+    fixture.tree().pools[0].status = Status::Error;
+    assert!(has_step(&fixture, "create a pool for TCP/80"), "{:?}", fixture.steps());
 }
 
 #[test]
