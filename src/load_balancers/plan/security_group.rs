@@ -69,7 +69,10 @@ pub(super) fn plan(case: Case, found: Option<&Found>, layout: &Layout, inherited
     if lacking.iter().any(is_elsewhere) && inherited.holds("the set of Nodes in the security group", nodes(), plan) {
         lacking.retain(|port| !is_elsewhere(port));
     }
-    plan.steps.extend(port_step(group, lacking, true, Stage::SecurityGroup));
+    // On its first port, a group opens all that its rules allow. They may be from before an interrupted removal.
+    if lacking.len() < ports.len() || !would_open_too_much(case, found, layout) {
+        plan.steps.extend(port_step(group, lacking, true, Stage::SecurityGroup));
+    }
     if let Some(found) = found.filter(|found| found.tree.is_some() && !ports.is_empty()) {
         let former = former_members(case, found);
         if !former.is_empty() && !inherited.holds("the set of Nodes in the security group", nodes(), plan) {
@@ -99,6 +102,14 @@ pub(super) fn allows_too_much(case: Case, layout: &Layout) -> bool {
             || source_of(rule).is_some_and(exposure::is_nobody)
     };
     rules.any(|rule| rule.direction == "ingress" && !is_harmless(&rule))
+}
+
+fn would_open_too_much(case: Case, found: Option<&Found>, layout: &Layout) -> bool {
+    let may_be_listening = found.is_some_and(|found| {
+        let listeners = found.own_listeners(case.subject, case.wanted);
+        found.tree.is_none() || listeners.iter().any(|listener| listener.settings.admin_state_up != Some(false))
+    });
+    allows_too_much(case, layout) || (case.can.ovn && case.reach != Reach::AsAsked && may_be_listening)
 }
 
 /// The one group also guards the load balancer that the Service is moving away from.

@@ -138,6 +138,30 @@ fn the_old_port_stays_open_until_the_members_have_left_it_but_not_to_clients_tha
     }
 }
 
+#[test]
+fn a_group_goes_back_on_its_first_port_only_once_the_restrictions_are_in_force() {
+    let rows: [(&str, Edit, bool); 4] = [
+        ("nothing has changed", |_| {}, true),
+        ("it has ranges now", |it| it.restrict_to(&[FRIEND]), false),
+        ("it is internal now", |it| it.annotate(INTERNAL, "true"), false),
+        (
+            "it is internal, and switched off",
+            |it| {
+                it.annotate(INTERNAL, "true");
+                it.listener().settings.admin_state_up = Some(false);
+            },
+            true,
+        ),
+    ];
+    for (name, change, is_put_on) in rows {
+        let mut fixture = service_for("node", &[]).built();
+        add_own_group(&mut fixture, 30080, &[EVERYONE]);
+        fixture.seen.hosts = vec![host(1), host(2)];
+        change(&mut fixture);
+        assert_eq!(has_step(&fixture, "put the security group on ports"), is_put_on, "{name}");
+    }
+}
+
 fn lock_since(fixture: &mut Fixture, seconds: i64) {
     fixture.balancer().updated_at = Some(fixture.seen.now - jiff::SignedDuration::from_secs(seconds));
     (fixture.balancer().status, fixture.found().tree) = (Status::PendingUpdate, None);
