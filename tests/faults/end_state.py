@@ -124,9 +124,10 @@ class EndState:
             is_tagged = f"occm.service={service['metadata']['uid']}" in floating["tags"]
             if is_tagged or floating["floating_ip_address"] in services.published(service):
                 self.claimed.add(floating["id"])
+        addresses = [[address] for home in homes for address in (self._address_of(home), home["vip_address"])]
         for balancer in homes:
             yield from self._balancer(service, balancer)
-            if services.published(service) not in ([], [self._address_of(balancer)], [balancer["vip_address"]]):
+            if services.published(service) not in ([], *addresses):
                 # A floating IP that is detached stays published until it can be put back.
                 yield from _expect("is public", self.obstacles.is_public(balancer), False)
             must_be_closed = services.is_internal(service) and self.obstacles.is_public(balancer)

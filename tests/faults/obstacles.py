@@ -46,8 +46,13 @@ class Obstacles:
         """A Service that moves keeps its old load balancer until the new one has the address that it names."""
         address = named_address(service)
         says_so = any(address and address in complaint for complaint in services.complaints(service))
-        lacking = [home for home in homes if not self.is_public(home)]
+        # The new one may have got another address just before the Service named this one.
+        lacking = [home for home in homes if not self.is_published_at(service, home)]
         return says_so and len(homes) == 2 and len(lacking) == 1 and any(self._to_address(service, lacking[0]))
+
+    def is_published_at(self, service: Json, balancer: Json) -> bool:
+        floating = self.now.where("floatingips", port_id=balancer["vip_port_id"])
+        return any(one["floating_ip_address"] in services.published(service) for one in floating)
 
     def _to_moving(self, service: Json, home: Json | None) -> Iterator[str]:
         group, balancer_id = services.group_tag(service), annotation(service, services.BALANCER_ID)
