@@ -37,6 +37,20 @@ def test_fc_12_vanished_members_return_and_other_peoples_settings_stay(world, st
     world.assert_settled()
 
 
+@pytest.mark.simulator_only
+def test_a_member_write_that_leaves_no_trace_on_the_pool_is_made_again(world, start):
+    start(nodes=2)
+    lb.serving(world)
+    world.assert_settled()
+    lb.fault(world, method="PUT", path="/members", action="reply", status=202, times=1)
+    world.cluster.edit_service("web", ports=[{"port": 80, "nodePort": 31999}])
+
+    def member_ports():
+        return {member["protocol_port"] for member in lb.pool(world, "web")["members"]}
+
+    world.until_equal("the members have the new node port", member_ports, {31999})
+
+
 def test_every_kind_of_drift_is_repaired_and_the_address_survives_the_load_balancer(world, start):
     _, [worker] = start(MANAGED_GROUPS)
     project = world.project
