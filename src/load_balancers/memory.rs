@@ -39,7 +39,6 @@ pub struct Memory {
     /// The digest of the Service for which a create was accepted.
     created_for: Option<u64>,
     attempts: HashMap<u64, Attempt>,
-    exchanged: Vec<String>,
     fallbacks: Option<Fallbacks>,
     settled_on: Option<Inputs>,
 }
@@ -142,7 +141,6 @@ impl Memory {
         seen.repairs.clone_from(&self.repairs);
         seen.create_was_refused = self.create_was_refused;
         seen.source_ip_was_refused = self.source_ip_was_refused;
-        seen.exchanged.clone_from(&self.exchanged);
         seen.create_may_land = self.create_may_land_until.and_then(|end| end.checked_duration_since(Instant::now()));
         if let Some(fallbacks) = self.fallbacks_from(wanted) {
             seen.may_give_way_in = pause_between_exchanges(fallbacks.count).checked_sub(fallbacks.last.elapsed());
@@ -164,9 +162,6 @@ impl Memory {
                 if !matches!(status, Some(400..=499 | 501)) {
                     self.create_may_land_until = Some(Instant::now() + time_to_land(took));
                 }
-            }
-            (Some(Action::ExchangeFloatingIp { old, .. }), _) if !self.exchanged.contains(old) => {
-                self.exchanged.push(old.clone());
             }
             // What was sent with the create no longer says what the listeners are.
             (Some(Action::Octavia { .. }), _) => self.created_for = None,
@@ -209,11 +204,6 @@ impl Memory {
             Some(settled) if settled.0 == inputs.0 => Episode::Members,
             _ => Episode::Ensure,
         }
-    }
-
-    /// An exchange that was refused or undone has left nothing behind.
-    pub fn forget_exchanges_of_attached(&mut self, seen: &Observed) {
-        self.exchanged.retain(|id| seen.floating_ips.iter().any(|ip| ip.id == *id && !ip.is_attached()));
     }
 
     /// Forgets the attempts at steps that are no longer planned.

@@ -79,8 +79,6 @@ pub struct Observed {
     pub created_as_wanted: bool,
     /// The Service may have been edited since its settings were last seen to be in effect.
     pub may_be_edited: bool,
-    /// The ids of the floating IPs that this process took off for an exchange.
-    pub exchanged: Vec<String>,
     /// Set for a while after the Service gave up its address for an exchange in vain.
     pub may_give_way_in: Option<Duration>,
     /// The UIDs of Services of the same name that were let go a short while ago.
@@ -166,6 +164,12 @@ impl Observed {
 
     pub fn floating_ip_on(&self, balancer: &LoadBalancer) -> Option<&FloatingIp> {
         self.floating_ips_on(balancer).next()
+    }
+
+    /// Whether the Service publishes a VIP of the load balancer, or a floating IP that is attached to it.
+    pub fn is_published_by(&self, subject: &Subject, balancer: &LoadBalancer) -> bool {
+        let floating = self.floating_ips_on(balancer).map(|ip| ip.address);
+        balancer.vips().map(|(vip, _)| vip).chain(floating).any(|address| subject.publishes(address))
     }
 
     pub fn floating_ip_at(&self, address: IpAddr) -> Option<&FloatingIp> {

@@ -26,6 +26,8 @@ pub const DRAIN: Tag = Tag("occm.drain=");
 pub const SERVER: Tag = Tag("occm.server=");
 /// A floating IP that is not released.
 pub const KEPT: &str = "occm.kept";
+/// A floating IP that we take off for another, unlike one that a person takes off.
+pub const EXCHANGED: &str = "occm.exchanged";
 /// A load balancer with deletion protection.
 pub const PROTECTED: &str = "occm.protected";
 
@@ -79,6 +81,10 @@ pub fn toggle(tags: &mut Vec<String>, tag: &str, present: bool) {
 
 pub fn is_kept(ip: &FloatingIp) -> bool {
     ip.tags.iter().any(|tag| tag == KEPT)
+}
+
+pub fn is_exchanged(ip: &FloatingIp) -> bool {
+    ip.tags.iter().any(|tag| tag == EXCHANGED)
 }
 
 /// A load balancer's tags. Where Octavia has none, ours are words of the description.

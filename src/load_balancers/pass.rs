@@ -315,7 +315,6 @@ impl<'a> ServicePass<'a> {
         plan.waits_for.iter().for_each(|id| self.controller.observer.balancers.wait_for(id, &key));
         plan.again_after.into_iter().for_each(|delay| self.look_again(delay));
         self.memory.balancer_id = plan.balancer.as_ref().map(|balancer| balancer.id.clone());
-        self.memory.forget_exchanges_of_attached(&round.seen);
         self.report(&round.wanted, plan, failures).await?;
         if plan.is_quiet()
             && plan.readiness == Readiness::Ready

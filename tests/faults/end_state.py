@@ -88,6 +88,8 @@ class EndState:
             yield from _expect("addresses", services.published(service), [])
         elif self.obstacles.awaits_its_address(service, homes := self.obstacles.homes(service)):
             yield from self._refused(service, homes)
+        elif self.obstacles.awaits_a_correct_id(service, homes):
+            yield from self._refused(service, homes)
         elif len(homes) > 1:
             yield f"is on {len(homes)} load balancers"
         elif obstacles := self.obstacles.of(service):

@@ -10,6 +10,7 @@ from .services import annotation, is_internal, named_address
 from .snapshot import Snapshot
 
 _MAX_SHARED = 2
+_ID_NAMES_NOTHING = "its load-balancer-id names nothing"
 
 
 class Obstacles:
@@ -50,6 +51,10 @@ class Obstacles:
         lacking = [home for home in homes if not self.is_published_at(service, home)]
         return says_so and len(homes) == 2 and len(lacking) == 1 and any(self._to_address(service, lacking[0]))
 
+    def awaits_a_correct_id(self, service: Json, homes: list[Json]) -> bool:
+        """A Service whose id is mistyped in the middle of a move gives up neither load balancer."""
+        return len(homes) == 2 and _ID_NAMES_NOTHING in self._to_moving(service, homes[0])
+
     def is_published_at(self, service: Json, balancer: Json) -> bool:
         floating = self.now.where("floatingips", port_id=balancer["vip_port_id"])
         return any(one["floating_ip_address"] in services.published(service) for one in floating)
@@ -67,7 +72,7 @@ class Obstacles:
                 if one["id"] == balancer_id or f"occm.replaces={balancer_id}" in one["tags"]
             ]
             if not targets and services.name_of(service) in self.facts.doubtful_ids:
-                yield "its load-balancer-id names nothing"
+                yield _ID_NAMES_NOTHING
         for target in (one for one in targets if one is not home):
             users = self.users(target)
             if len(users) >= _MAX_SHARED:

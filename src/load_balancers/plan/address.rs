@@ -163,7 +163,7 @@ impl<'a> Address<'a> {
     fn finish_earlier_exchanges(&mut self) {
         let Case { subject, seen, .. } = self.case;
         let is_left_over = |ip: &&Arc<FloatingIp>| {
-            seen.exchanged.contains(&ip.id)
+            tag::is_exchanged(ip)
                 && !ip.is_attached()
                 && tag::SERVICE.has(&ip.tags, subject.uid())
                 && !subject.publishes(ip.address)
@@ -203,11 +203,12 @@ impl<'a> Address<'a> {
             return;
         }
         // A port takes one address from each network, so across networks the old one need not come off first.
-        let step = match new.floating_network_id == old.floating_network_id {
-            true => floating_ip::exchange(old, new, self.port()),
-            false => floating_ip::attach(new, self.port()),
-        };
-        self.plan.steps.push(step);
+        if new.floating_network_id == old.floating_network_id {
+            self.plan.steps.extend(floating_ip::tag_as_exchanged(self.case, self.found, old));
+            self.plan.steps.push(floating_ip::exchange(old, new, self.port()));
+        } else {
+            self.plan.steps.push(floating_ip::attach(new, self.port()));
+        }
     }
 
     fn tag(&mut self, ip: &FloatingIp) {

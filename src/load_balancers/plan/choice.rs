@@ -70,14 +70,17 @@ pub(super) fn choose<'a>(
         let malformed =
             wanted.balancer_id.is_none() && subject.annotation(&keys::BALANCER_ID).is_some_and(|it| !it.is_empty());
         let wishing = refusal.is_some() || choice.awaited.is_some() || malformed;
-        let mut own = remaining().filter(|found| {
+        let may_stay_on = |found: &&Found| {
             let founder = found.owned && subject.is_founder(&found.balancer);
             found.is_joined(subject, wanted)
                 && (wishing || founder || wanted.protected || wanted.group != Setting::Is(None))
-        });
-        choice.target = own.next();
+        };
+        let own: Vec<&Found> = remaining().filter(may_stay_on).collect();
+        // In the middle of a move it is on two, and its clients must not be sent to one that it no longer asks for.
+        let with_clients = own.iter().find(|found| wishing && seen.is_published_by(subject, &found.balancer));
+        choice.target = with_clients.or(own.first()).copied();
         choice.record_id = !wishing;
-        if let (Some(first), Some(second)) = (choice.target, own.next())
+        if let [first, second, ..] = own.as_slice()
             && tag::OWNER.first(&tag::tags_of(&first.balancer)).is_none()
         {
             let (first, second, key) = (&first.balancer.id, &second.balancer.id, keys::BALANCER_ID.key);

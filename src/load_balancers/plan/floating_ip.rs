@@ -61,6 +61,23 @@ pub(super) fn tag(case: Case, ip: &FloatingIp, service_uid: &str, keep: bool, st
     let mut tags = ip.tags.clone();
     case.subject.cluster.stamp(&mut tags, service_uid);
     tag::toggle(&mut tags, tag::KEPT, keep);
+    let awaits_exchange = ip.is_attached() && case.wanted.pinned_ip.is_some_and(|pinned| pinned != ip.address);
+    tag::toggle(&mut tags, tag::EXCHANGED, tag::is_exchanged(ip) && awaits_exchange);
+    set_tags(case, ip, tags, stage)
+}
+
+/// Lets a later leader release the address, even if the Service no longer asks for the other one by then.
+pub(super) fn tag_as_exchanged(case: Case, found: &Found, ip: &FloatingIp) -> Option<Step> {
+    if !is_ours(case, Some(found), ip) || is_kept(ip) {
+        return None;
+    }
+    let mut tags = ip.tags.clone();
+    case.subject.cluster.stamp(&mut tags, case.subject.uid());
+    tag::toggle(&mut tags, tag::EXCHANGED, true);
+    set_tags(case, ip, tags, Stage::Address).map(|step| step.lane(lane()))
+}
+
+fn set_tags(case: Case, ip: &FloatingIp, tags: Vec<String>, stage: Stage) -> Option<Step> {
     (case.seen.neutron_has_tags && tags != ip.tags).then(|| {
         let change = Change::new(Place::OwnershipTags, format!("tag floating IP {}", ip.address));
         let change = describe_tags(change, &ip.tags, &tags);

@@ -110,9 +110,6 @@ fn as_upkeep(step: Step, old: &Found) -> Step {
 
 /// True once a turn to internal has taken the published floating IP off.
 fn publishes_a_dead_address(case: Case) -> bool {
-    let is_published = |found: &Found| {
-        let floating = case.seen.floating_ips_on(&found.balancer).map(|ip| ip.address);
-        found.balancer.vips().map(|(vip, _)| vip).chain(floating).any(|address| case.subject.publishes(address))
-    };
+    let is_published = |found: &Found| case.seen.is_published_by(case.subject, &found.balancer);
     case.subject.is_published() && !case.seen.found.iter().any(is_published)
 }

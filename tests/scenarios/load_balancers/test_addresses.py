@@ -113,6 +113,22 @@ def test_an_exchange_that_neutron_refuses_puts_the_old_address_back_and_is_not_s
     assert sum(write.path.endswith(old) for write in daemon.cloud_writes()) == 2, "off once, and on again"
 
 
+@pytest.mark.simulator_only
+def test_the_next_leader_finishes_an_exchange_although_the_address_is_no_longer_asked_for(world, start):
+    daemon, _ = start()
+    lb.serving(world)
+    brought = spare(world)
+    lb.fault(world, method="DELETE", path="/floatingips/", action="hang", times=1)
+    world.cluster.edit_service("web", loadBalancerIP=brought)
+    world.until_equal("the new address is on", lambda: lb.attached(world), brought)
+    daemon.kill()
+    world.cluster.edit_service("web", loadBalancerIP=None)
+    daemon.start()
+
+    world.until_equal("the old address is released", lambda: lb.allocated(world), {brought})
+    assert world.address("web") == brought
+
+
 @pytest.mark.real
 @pytest.mark.parametrize("key", ["keep-floating-ip", "delete-protection"])
 def test_a_misspelt_request_to_keep_the_address_keeps_it(world, start, key):

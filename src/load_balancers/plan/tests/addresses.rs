@@ -94,14 +94,14 @@ fn a_service_takes_only_an_address_that_is_nobody_elses() {
     check(
         asking,
         &[
-            ("free", |it| _ = it.add_floating_ip(OTHER, &[]), &[EXCHANGE]),
+            ("free", |it| _ = it.add_floating_ip(OTHER, &[]), &[MARK, EXCHANGE]),
             ("attached", |it| it.add_floating_ip(OTHER, &[]).port_id = Some("theirs".into()), &[]),
             ("with port forwardings", |it| it.add_floating_ip(OTHER, &[]).router_id = Some("router".into()), &[]),
             ("another cluster's", |it| _ = it.add_floating_ip(OTHER, &["occm.owner=them"]), &[]),
             (
                 "kept by another cluster",
                 |it| _ = it.add_floating_ip(OTHER, &["occm.owner=them", "occm.kept"]),
-                &[EXCHANGE],
+                &[MARK, EXCHANGE],
             ),
             (
                 "kept by another cluster, whose load balancer is without an address",
@@ -203,8 +203,21 @@ fn an_exchange_is_finished_after_a_further_edit_but_an_address_that_a_person_too
     let mut fixture = Fixture::plain().built();
     fixture.add_floating_ip(OTHER, &["occm.owner=us", "occm.service=uid"]);
     assert_eq!(fixture.steps(), [""; 0]);
-    fixture.seen.exchanged = vec![OTHER.into()];
+
+    let mut fixture = Fixture::plain().built();
+    fixture.add_floating_ip(OTHER, &["occm.owner=us", "occm.service=uid", "occm.exchanged"]);
     assert_eq!(fixture.steps(), ["release floating IP 192.0.2.77"]);
+}
+
+#[test]
+fn an_address_is_tagged_as_exchanged_only_while_another_is_asked_for() {
+    let mut fixture = Fixture::plain().built();
+    fixture.add_floating_ip(OTHER, &[]);
+    fixture.floating_ip().tags.push("occm.exchanged".into());
+    let Some(Action::Tag { tags, .. }) = fixture.plan().steps.remove(0).action else { panic!("the tag stays") };
+    assert_eq!(tags, ["occm.owner=us", "occm.service=uid"]);
+    fixture.ask_for(OTHER);
+    assert_eq!(fixture.steps(), [EXCHANGE]);
 }
 
 #[test]

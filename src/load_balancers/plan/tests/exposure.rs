@@ -175,8 +175,8 @@ fn a_port_that_is_changed_during_a_move_is_built_on_the_old_load_balancer_too() 
     assert!(fixture.steps().contains(&"create a pool for TCP/81".to_owned()), "{:?}", fixture.steps());
 }
 
-#[test]
-fn a_move_to_a_public_group_is_called_off_if_the_service_turns_internal_before_it_has_a_listener_there() {
+/// The Service has just joined the load balancer `group`, and its clients are still on its own.
+fn joining_a_public_group() -> Fixture {
     let mut fixture = Fixture::plain().built();
     let home = fixture.found().clone();
     fixture.annotate("share-group", "edge");
@@ -189,7 +189,22 @@ fn a_move_to_a_public_group_is_called_off_if_the_service_turns_internal_before_i
     fixture.add_floating_ip("192.0.2.7", &[]).port_id = Some("their-port".into());
     fixture.seen.found.push(home);
     assert_eq!(fixture.plan().balancer.unwrap().id, "group");
+    fixture
+}
 
+#[test]
+fn a_mistyped_id_in_the_middle_of_a_move_leaves_the_clients_where_they_are() {
+    let mut fixture = joining_a_public_group();
+    fixture.annotate("share-group", "");
+    fixture.annotate("load-balancer-id", "11111111-2222-4333-8444-555555555555");
+    fixture.seen.vanished = Some(Default::default());
+    fixture.assert_says("there is no such load balancer");
+    assert_eq!(fixture.plan().balancer.unwrap().id, ID);
+}
+
+#[test]
+fn a_move_to_a_public_group_is_called_off_if_the_service_turns_internal_before_it_has_a_listener_there() {
+    let mut fixture = joining_a_public_group();
     fixture.annotate(INTERNAL, "true");
     assert_eq!(fixture.plan().balancer.unwrap().id, ID);
     fixture.assert_says("cannot join load balancer group: it is public");

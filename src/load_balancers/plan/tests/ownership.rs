@@ -256,7 +256,7 @@ fn inv_4_an_unrelated_edit_ends_no_hold() {
 fn the_old_address_is_released_only_once_the_new_one_is_attached() {
     let mut fixture = Fixture::plain().built();
     spare_address(&mut fixture);
-    assert_eq!(fixture.steps(), ["exchange floating IP 192.0.2.1 for 192.0.2.77"]);
+    assert_eq!(fixture.steps(), ["tag floating IP 192.0.2.1", "exchange floating IP 192.0.2.1 for 192.0.2.77"]);
     fixture.floating_ip().port_id = None;
     let with_a_way_back = ["attach floating IP 192.0.2.77", "attach floating IP 192.0.2.1"];
     assert_eq!(fixture.steps(), with_a_way_back);
