@@ -129,6 +129,8 @@ class Obstacles:
                 return False
             if is_internal(service) or [address] != services.published(other):
                 return False
+            if not self.now.where("floatingips", floating_ip_address=address):
+                return False
             if sum(named_address(one) == address for one in self.services) > 1:
                 return False
         return True
