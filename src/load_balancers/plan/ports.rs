@@ -118,7 +118,10 @@ impl<'a> Ports<'a> {
         if listener.is_none() && (self.is_held_as_http(port, own) || self.is_taken(port) || restriction_unclear) {
             return;
         }
-        let shape = Shape::new(case, port, self.layout, Some((found, listener)));
+        let mut shape = Shape::new(case, port, self.layout, Some((found, listener)));
+        if restriction_unclear {
+            shape.keep_switched_off();
+        }
         advise_on_monitor(case, &shape, self.plan);
         let serving = listener.and_then(|listener| found.pool_of(listener));
         self.in_use.extend(listener.map(|listener| listener.id.as_str()));

@@ -10,7 +10,8 @@ use super::inherited::Inherited;
 use super::layout::{self, Layout};
 use super::step::{Action, Lane, Stage, Step};
 use super::{
-    Case, Plan, address, annotation_step, create, moving, ovn, ports, removal, replacement, security_group, shape, tags,
+    Case, Plan, address, annotation_step, create, moving, ovn, ports, removal, replacement, report, security_group,
+    shape, tags,
 };
 use crate::change::{Change, Place};
 use crate::load_balancers::annotations::{self as keys, Setting};
@@ -141,11 +142,26 @@ fn maintain(case: Case, found: &Found, layout: &Layout, plan: &mut Plan) {
                 plan.addresses.take_if(|addresses| !addresses.iter().all(|address| subject.publishes(*address)));
             }
             plan.judge_readiness(case);
-            if case.reach == Reach::NoWider && shape::has_switched_off_a_listener(case, found) {
-                plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");
-            }
+            report_switched_off_ports(case, found, plan);
         }
         Status::Error => replacement::plan(case, found, layout, &mut inherited, plan),
         _ => plan.wait(case, balancer),
+    }
+}
+
+fn report_switched_off_ports(case: Case, found: &Found, plan: &mut Plan) {
+    if !shape::has_switched_off_a_listener(case, found) {
+        return;
+    }
+    match case.reach {
+        // The planning of the address has said why.
+        Reach::Closed => {}
+        Reach::NoWider => {
+            plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");
+        }
+        Reach::AsAsked => {
+            let message = "its ports stay switched off until its source ranges and TLS settings are in effect";
+            plan.not_ready(report::PROVISIONING, message);
+        }
     }
 }

@@ -42,6 +42,8 @@ pub(super) struct Shape<'a> {
     /// Defaults that differ from the Go controller's apply only to what we create.
     our_defaults: bool,
     a_sharer_has_affinity: bool,
+    /// A listener that we switched off would let in more than the Service allows.
+    stays_switched_off: bool,
 }
 
 /// What probes a pool's members.
@@ -94,7 +96,13 @@ impl<'a> Shape<'a> {
             served: layout.families().collect(),
             our_defaults: found.is_none_or(Found::created_by_us),
             a_sharer_has_affinity: found.is_some_and(|found| ovn::a_sharer_has_affinity(found, port.key.transport)),
+            stays_switched_off: tls && listener.is_some_and(|listener| listener.protocol != TLS),
         }
+    }
+
+    /// Switching a listener on opens as much as creating it does, and waits for the same.
+    pub fn keep_switched_off(&mut self) {
+        self.stays_switched_off = true;
     }
 
     pub fn is_proxied(&self) -> bool {
@@ -164,7 +172,7 @@ impl<'a> Shape<'a> {
         let switched_off_by_us = tag::SET.has(&next.tags, SWITCHED_OFF);
         let off = match self.case.reach {
             Reach::Closed if next.admin_state_up != Some(false) => true,
-            Reach::AsAsked if switched_off_by_us => false,
+            Reach::AsAsked if switched_off_by_us && !self.stays_switched_off => false,
             _ => return,
         };
         next.admin_state_up = Some(!off);

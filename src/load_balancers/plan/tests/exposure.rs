@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::fixture::*;
+use super::security_groups::add_own_group;
+use crate::load_balancers::plan::Readiness;
 use crate::load_balancers::plan::exposure::intersection;
 use crate::load_balancers::plan::step::{Action, Write};
 use crate::openstack::octavia::Status;
@@ -258,4 +260,31 @@ fn a_listener_that_is_switched_on_keeps_none_of_its_old_ranges() {
         panic!("the listener is not updated");
     };
     assert_eq!((&body["allowed_cidrs"], &body["admin_state_up"]), (&json!([RANGE]), &json!(true)));
+}
+
+#[test]
+fn a_listener_is_switched_on_only_once_its_restrictions_are_in_force() {
+    let rows: [(&str, &str, Edit, bool); 5] = [
+        ("nothing to wait for", "amphora", |_| {}, true),
+        ("nothing to wait for on ovn", "ovn", |_| {}, true),
+        ("a security group that is still wide", "ovn", |it| it.restrict_to(&[RANGE]), false),
+        ("ranges that cannot be read", "amphora", |it| it.restrict_to(&["office"]), false),
+        ("TLS that the listener lacks", "amphora", |it| it.annotate("default-tls-container-ref", CERTIFICATE), false),
+    ];
+    for (name, provider, edit, expected) in rows {
+        let mut fixture = Fixture::plain();
+        (fixture.config.provider, fixture.config.manage_security_groups) = (Some(provider.into()), true);
+        let mut fixture = fixture.built();
+        add_own_group(&mut fixture, 30080, &["0.0.0.0/0"]);
+        fixture.listener().settings.admin_state_up = Some(false);
+        fixture.listener().settings.tags.push("occm.set=switched-off".into());
+        edit(&mut fixture);
+        let plan = fixture.plan();
+        let switches_on = plan.steps.iter().any(|step| match &step.action {
+            Some(Action::Octavia { write: Write::Update(_, _, body), .. }) => body["admin_state_up"] == true,
+            _ => false,
+        });
+        assert_eq!(switches_on, expected, "{name}");
+        assert!(matches!(plan.readiness, Readiness::Not { .. }), "{name}");
+    }
 }

@@ -28,7 +28,7 @@ fn add_group(fixture: &mut Fixture, name: &str, port: u16, sources: &[&str]) {
     }
 }
 
-fn add_own_group(fixture: &mut Fixture, port: u16, sources: &[&str]) {
+pub(super) fn add_own_group(fixture: &mut Fixture, port: u16, sources: &[&str]) {
     add_group(fixture, &names::security_group(&fixture.service.id), port, sources);
 }
 
