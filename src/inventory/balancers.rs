@@ -165,7 +165,8 @@ impl Balancers {
 
     /// Reads back the members that we wrote, a few pools at a time so that writes are not held up. Returns how many.
     pub async fn verify_members(&self) -> usize {
-        let trees = self.trees.all();
+        let mut trees = self.trees.all();
+        trees.retain(|tree| !self.is_locked(&tree.balancer_id));
         // Also where the pool looks as it did before the write, which may have been undone.
         let unverified = |pool: &&Pool| self.members.get(&pool.id).is_some_and(|members| members.foreseen);
         let pools = trees.iter().flat_map(|tree| tree.pools.iter().filter(unverified).map(move |pool| (tree, pool)));

@@ -26,7 +26,7 @@ pub const DRAIN: Tag = Tag("occm.drain=");
 pub const SERVER: Tag = Tag("occm.server=");
 /// A floating IP that is not released.
 pub const KEPT: &str = "occm.kept";
-/// A floating IP that we take off for another, unlike one that a person takes off.
+/// A floating IP whose exchange for another has begun, so that it is ours to release once it is off.
 pub const EXCHANGED: &str = "occm.exchanged";
 /// A load balancer with deletion protection.
 pub const PROTECTED: &str = "occm.protected";

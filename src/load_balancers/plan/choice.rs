@@ -76,7 +76,7 @@ pub(super) fn choose<'a>(
                 && (wishing || founder || wanted.protected || wanted.group != Setting::Is(None))
         };
         let own: Vec<&Found> = remaining().filter(may_stay_on).collect();
-        // In the middle of a move it is on two, and its clients must not be sent to one that it no longer asks for.
+        // In the middle of a move it is on two. While its wish is open, it stays where its clients are.
         let with_clients = own.iter().find(|found| wishing && seen.is_published_by(subject, &found.balancer));
         choice.target = with_clients.or(own.first()).copied();
         choice.record_id = !wishing;

@@ -61,6 +61,7 @@ pub(super) fn tag(case: Case, ip: &FloatingIp, service_uid: &str, keep: bool, st
     let mut tags = ip.tags.clone();
     case.subject.cluster.stamp(&mut tags, service_uid);
     tag::toggle(&mut tags, tag::KEPT, keep);
+    // `occm.exchanged` ends with the wish for another address, or once this one is kept or handed on.
     let awaits_exchange = ip.is_attached() && case.wanted.pinned_ip.is_some_and(|pinned| pinned != ip.address);
     tag::toggle(&mut tags, tag::EXCHANGED, tag::is_exchanged(ip) && awaits_exchange);
     set_tags(case, ip, tags, stage)

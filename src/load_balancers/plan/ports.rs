@@ -9,7 +9,7 @@ use super::exposure::Reach;
 use super::inherited::Inherited;
 use super::layout::Layout;
 use super::members::{self, Destination};
-use super::shape::{Probe, Shape};
+use super::shape::{Probe, Shape, is_switched_off_by_us, switch_on};
 use super::step::{Cause, Difference, Lane, Stage, Step, Write, cloud};
 use super::{Case, Plan, other_groups, ovn, security_group};
 use crate::change::Change;
@@ -34,7 +34,7 @@ struct Ports<'a> {
     plan: &'a mut Plan,
     /// Listeners and pools that have a purpose.
     in_use: HashSet<&'a str>,
-    /// A new listener would be open to somebody whom the Service keeps out.
+    /// A listener that is created or switched on would be open to somebody whom the Service keeps out.
     opens_too_much: bool,
 }
 
@@ -114,14 +114,11 @@ impl<'a> Ports<'a> {
     fn port(&mut self, port: &'a WantedPort, own: &[&'a Listener]) {
         let (case, found) = (self.case, self.found);
         let listener = own.iter().copied().find(|listener| PortKey::of(listener) == port.key);
-        let restriction_unclear = case.wanted.ranges.is_frozen() || port.tls.is_frozen() || self.opens_too_much;
+        let restriction_unclear = self.is_restriction_unclear(port);
         if listener.is_none() && (self.is_held_as_http(port, own) || self.is_taken(port) || restriction_unclear) {
             return;
         }
-        let mut shape = Shape::new(case, port, self.layout, Some((found, listener)));
-        if restriction_unclear {
-            shape.keep_switched_off();
-        }
+        let shape = Shape::new(case, port, self.layout, Some((found, listener)));
         advise_on_monitor(case, &shape, self.plan);
         let serving = listener.and_then(|listener| found.pool_of(listener));
         self.in_use.extend(listener.map(|listener| listener.id.as_str()));
@@ -140,7 +137,8 @@ impl<'a> Ports<'a> {
                 has_a_failed_ovn_monitor(found, pool) || (!algorithm_is_held && needs_algorithm(case, &shape, pool));
             pool.protocol == shape.pool_protocol && !is_lost(pool.status, &pool.id) && !must_be_rebuilt
         };
-        let held = listener.is_some_and(|it| it.protocol != shape.listener_protocol)
+        // A hold protects traffic, and a listener that is off has none.
+        let held = listener.is_some_and(|it| it.protocol != shape.listener_protocol && !is_switched_off_by_us(it))
             && self.inherited.holds(
                 &format!("the protocol of port {}", port.key),
                 shape.listener_protocol.into(),
@@ -174,6 +172,22 @@ impl<'a> Ports<'a> {
                 self.create_listener(&shape, listener, pool);
             }
         }
+    }
+
+    fn is_restriction_unclear(&self, port: &WantedPort) -> bool {
+        self.case.wanted.ranges.is_frozen() || port.tls.is_frozen() || self.opens_too_much
+    }
+
+    /// Switching on opens as much as creating does, and the pool was filled under the old settings.
+    fn may_switch_on(&self, shape: &Shape, listener: &Listener) -> bool {
+        if self.is_restriction_unclear(shape.port) {
+            return false;
+        }
+        let Some(pool) = self.found.pool_of(listener) else { return true };
+        let open = other_groups::open_addresses(self.case, self.layout);
+        let has_an_open_member = self.found.members_of(pool).iter().any(|member| open.contains_key(&member.address));
+        let lacks_backend_tls = shape.pool(Some(&pool.settings)).tls_enabled && !pool.settings.tls_enabled;
+        !has_an_open_member && !lacks_backend_tls
     }
 
     fn is_algorithm_held(&mut self, shape: &Shape, pool: &Pool) -> bool {
@@ -346,7 +360,10 @@ impl<'a> Ports<'a> {
 
     fn update_listener(&mut self, shape: &Shape, listener: &Listener, pool: Option<&Pool>, is_live: bool) {
         let (key, old) = (shape.port.key, &listener.settings);
-        let next = shape.listener(Some(old));
+        let mut next = shape.listener(Some(old));
+        if is_switched_off_by_us(listener) && self.may_switch_on(shape, listener) {
+            switch_on(&mut next);
+        }
         let restricts = (&next.allowed_cidrs, next.admin_state_up) != (&old.allowed_cidrs, old.admin_state_up);
         let (fields, label) = (Difference::between(old, &next), format!("listener {key}"));
         let step = self.update(&label, Part::Listener, (&listener.id, listener.status, &old.name), fields);

@@ -10,7 +10,7 @@ use super::inherited::Inherited;
 use super::layout::{self, Layout};
 use super::step::{Action, Lane, Stage, Step};
 use super::{
-    Case, Plan, address, annotation_step, create, moving, ovn, ports, removal, replacement, report, security_group,
+    Case, Plan, Readiness, address, annotation_step, create, moving, ovn, ports, removal, replacement, security_group,
     shape, tags,
 };
 use crate::change::{Change, Place};
@@ -159,9 +159,9 @@ fn report_switched_off_ports(case: Case, found: &Found, plan: &mut Plan) {
         Reach::NoWider => {
             plan.not_ready(notice::STILL_PUBLIC, "its ports stay switched off until it is clear that it is public");
         }
+        Reach::AsAsked if matches!(plan.readiness, Readiness::Not { .. }) => {}
         Reach::AsAsked => {
-            let message = "its ports stay switched off until its source ranges and TLS settings are in effect";
-            plan.not_ready(report::PROVISIONING, message);
+            plan.not_ready(notice::NOT_APPLIED, "its ports stay switched off until its settings are in effect");
         }
     }
 }

@@ -25,8 +25,16 @@ const SWITCHED_OFF: &str = "switched-off";
 const SOURCE_IP: &str = "SOURCE_IP";
 
 pub(super) fn has_switched_off_a_listener(case: Case, found: &Found) -> bool {
-    let listeners = found.own_listeners(case.subject, case.wanted);
-    listeners.iter().any(|listener| tag::SET.has(&listener.settings.tags, SWITCHED_OFF))
+    found.own_listeners(case.subject, case.wanted).into_iter().any(is_switched_off_by_us)
+}
+
+pub(super) fn is_switched_off_by_us(listener: &Listener) -> bool {
+    tag::SET.has(&listener.settings.tags, SWITCHED_OFF)
+}
+
+pub(super) fn switch_on(listener: &mut ListenerSettings) {
+    listener.admin_state_up = Some(true);
+    toggle(&mut listener.tags, &tag::SET.with(SWITCHED_OFF), false);
 }
 
 pub(super) struct Shape<'a> {
@@ -42,8 +50,6 @@ pub(super) struct Shape<'a> {
     /// Defaults that differ from the Go controller's apply only to what we create.
     our_defaults: bool,
     a_sharer_has_affinity: bool,
-    /// A listener that we switched off would let in more than the Service allows.
-    stays_switched_off: bool,
 }
 
 /// What probes a pool's members.
@@ -96,13 +102,7 @@ impl<'a> Shape<'a> {
             served: layout.families().collect(),
             our_defaults: found.is_none_or(Found::created_by_us),
             a_sharer_has_affinity: found.is_some_and(|found| ovn::a_sharer_has_affinity(found, port.key.transport)),
-            stays_switched_off: tls && listener.is_some_and(|listener| listener.protocol != TLS),
         }
-    }
-
-    /// Switching a listener on opens as much as creating it does, and waits for the same.
-    pub fn keep_switched_off(&mut self) {
-        self.stays_switched_off = true;
     }
 
     pub fn is_proxied(&self) -> bool {
@@ -168,15 +168,10 @@ impl<'a> Shape<'a> {
         if let Some(cidrs) = self.allowed_cidrs(current) {
             next.allowed_cidrs = cidrs;
         }
-        // A listener that somebody else switched off stays off.
-        let switched_off_by_us = tag::SET.has(&next.tags, SWITCHED_OFF);
-        let off = match self.case.reach {
-            Reach::Closed if next.admin_state_up != Some(false) => true,
-            Reach::AsAsked if switched_off_by_us && !self.stays_switched_off => false,
-            _ => return,
-        };
-        next.admin_state_up = Some(!off);
-        toggle(&mut next.tags, &tag::SET.with(SWITCHED_OFF), off && self.case.can.has(Feature::Tags));
+        if self.case.reach == Reach::Closed && next.admin_state_up != Some(false) {
+            next.admin_state_up = Some(false);
+            toggle(&mut next.tags, &tag::SET.with(SWITCHED_OFF), self.case.can.has(Feature::Tags));
+        }
     }
 
     /// `None` if they are to stay as they are.

@@ -1,5 +1,7 @@
 //! What restricts comes before what exposes.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::fixture::*;
@@ -262,12 +264,28 @@ fn a_listener_that_is_switched_on_keeps_none_of_its_old_ranges() {
     assert_eq!((&body["allowed_cidrs"], &body["admin_state_up"]), (&json!([RANGE]), &json!(true)));
 }
 
+fn ask_a_tls_port_for_backend_tls(fixture: &mut Fixture) {
+    fixture.annotate("default-tls-container-ref", CERTIFICATE);
+    fixture.annotate("backend-tls", "true");
+    fixture.listener().protocol = "TERMINATED_HTTPS".into();
+    fixture.tree().pools[0].protocol = "HTTP".into();
+}
+
+fn restrict_with_an_open_node(fixture: &mut Fixture) {
+    fixture.restrict_to(&[RANGE]);
+    fixture.seen.security_groups.clear();
+    add_own_group(fixture, 30080, &[RANGE]);
+    Arc::make_mut(fixture.seen.hosts[0].ports.as_mut().unwrap()).ports[0].port_security_enabled = false;
+}
+
 #[test]
 fn a_listener_is_switched_on_only_once_its_restrictions_are_in_force() {
-    let rows: [(&str, &str, Edit, bool); 5] = [
+    let rows: [(&str, &str, Edit, bool); 7] = [
         ("nothing to wait for", "amphora", |_| {}, true),
         ("nothing to wait for on ovn", "ovn", |_| {}, true),
         ("a security group that is still wide", "ovn", |it| it.restrict_to(&[RANGE]), false),
+        ("a member that no group can close", "ovn", restrict_with_an_open_node, false),
+        ("TLS that the pool lacks", "amphora", ask_a_tls_port_for_backend_tls, false),
         ("ranges that cannot be read", "amphora", |it| it.restrict_to(&["office"]), false),
         ("TLS that the listener lacks", "amphora", |it| it.annotate("default-tls-container-ref", CERTIFICATE), false),
     ];
