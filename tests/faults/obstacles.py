@@ -61,8 +61,10 @@ class Obstacles:
 
     def _to_moving(self, service: Json, home: Json | None) -> Iterator[str]:
         group, balancer_id = services.group_tag(service), annotation(service, services.BALANCER_ID)
-        # A start with the wrong identity can give a group a second load balancer. The older one counts.
-        targets = [one for one in self.balancers if group in one["tags"]][:1]
+        # A start with the wrong identity can give a group a second load balancer. The older one counts, and
+        # within one second the lower id.
+        of_group = [one for one in self.balancers if group in one["tags"]]
+        targets = sorted(of_group, key=lambda one: (one["created_at"], one["id"]))[:1]
         if group and not targets and not group.startswith(f"occm.group={service['metadata']['namespace']}/"):
             yield "no Service of that namespace has started its share group"
         if balancer_id and not targets:
