@@ -137,9 +137,9 @@ impl<'a> ServicePass<'a> {
         if observer.needs_slices(&wanted) {
             self.controller.watch_slices().await;
         }
+        self.reads.predecessors = self.controller.predecessors(&self.subject.service);
         let mut seen = observer.observe(&self.subject, &wanted, &mut self.reads).await?;
         self.memory.inform(&wanted, &mut seen);
-        seen.predecessors = self.controller.predecessors(&self.subject.service);
         let plan = plan::plan(&self.subject, &observer.config, &wanted, &seen);
         Ok(Round { wanted, seen, plan })
     }

@@ -66,6 +66,8 @@ struct Evidence {
 /// What one pass has read directly, so that planning again after each step does not read it again.
 pub struct Pass {
     pub began: Instant,
+    /// The UIDs of Services of the same name that were let go a short while ago.
+    pub predecessors: Vec<String>,
     claims: HashMap<String, Claim>,
     missing: HashSet<String>,
     certificates: HashMap<String, Option<String>>,
@@ -83,6 +85,7 @@ impl Default for Pass {
     fn default() -> Self {
         Self {
             began: Instant::now(),
+            predecessors: Vec::new(),
             claims: HashMap::new(),
             missing: HashSet::new(),
             certificates: HashMap::new(),
@@ -196,6 +199,7 @@ impl Observer {
             octavia_version,
             neutron_has_tags: self.context.has_network_extension("standard-attr-tag").await?,
             taking_over: self.context.settings.is_taking_over(),
+            predecessors: pass.predecessors.clone(),
             ..Observed::default()
         };
         self.find_balancers(subject, wanted, pass, &mut seen).await?;

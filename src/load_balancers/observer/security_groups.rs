@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Observer, Pass};
 use crate::kubernetes::heartbeats::Reporting;
 use crate::load_balancers::Fault;
-use crate::load_balancers::observed::Observed;
+use crate::load_balancers::observed::{Found, Observed};
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::subject::Subject;
 use crate::openstack::neutron::{Port, SecurityGroup};
@@ -33,8 +33,11 @@ impl Observer {
         for group in groups.iter().filter(|group| group.description.starts_with(&phrase)) {
             let Some(namesake) = tag::SERVICE.first(&group.tags).filter(|uid| *uid != subject.uid()) else { continue };
             if !pass.groups_elsewhere.contains_key(&group.id) {
-                let has_its_balancer = seen.doubt.is_none()
-                    && seen.found.iter().any(|found| tag::SERVICE.is_on(&found.balancer, namesake));
+                let is_its_balancer = |found: &Found| {
+                    tag::SERVICE.is_on(&found.balancer, namesake)
+                        && self.evidence().serving_us.contains(&found.balancer.id)
+                };
+                let has_its_balancer = seen.doubt.is_none() && seen.found.iter().any(is_its_balancer);
                 let is_elsewhere = self.may_be_in_use_elsewhere(group, has_its_balancer).await?;
                 pass.groups_elsewhere.insert(group.id.clone(), is_elsewhere);
             }

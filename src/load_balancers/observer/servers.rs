@@ -8,12 +8,12 @@ use super::{Observer, Pass};
 use crate::kubernetes::heartbeats::Reporting;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::ServiceInfo;
-use crate::load_balancers::Fault;
 use crate::load_balancers::observed::Found;
 use crate::load_balancers::ownership as tag;
 use crate::load_balancers::served::{self, Doubt, Served, Verdict};
 use crate::load_balancers::subject::Subject;
 use crate::load_balancers::wanted::Wanted;
+use crate::load_balancers::{Fault, claim};
 use crate::openstack::neutron::{AddressPair, Port};
 use crate::openstack::octavia::Member;
 
@@ -120,11 +120,17 @@ impl Observer {
         let verdict = served::combine(verdict, by_record, wanted.wants_pods(), has_members);
 
         // Only with `--cluster-id` can the identity be shared with a cluster whose Services have other UIDs.
-        let may_be_the_originals = subject.cluster.id_is_given
+        let may_be_the_originals = subject.cluster.id_is_given;
+        // The original cannot know of such a copy, but needs no namesake's load balancer beside the one it records.
+        let may_be_a_copys = subject.is_founder(balancer)
+            && wanted.balancer_id.is_some()
+            && !claim::is_asked_for_by_id(subject, wanted, balancer)
+            && !pass.predecessors.iter().any(|uid| tag::SERVICE.is_on(balancer, uid));
+        let may_be_another_clusters = (may_be_the_originals || may_be_a_copys)
             && !serves_a_service_here
             && tag::OWNER.first(&tag::tags_of(balancer)).is_some();
         let shows_dead_servers = places.iter().any(|place| self.is_on_its_subnet(*place));
-        if verdict == Verdict::Nobodys && may_be_the_originals && !shows_dead_servers {
+        if verdict == Verdict::Nobodys && may_be_another_clusters && !shows_dead_servers {
             return Ok(Verdict::InDoubt(Doubt::Untraceable));
         }
         Ok(verdict)

@@ -113,6 +113,27 @@ def test_a_restored_cluster_gets_the_load_balancer_of_a_dead_one(world, start, s
     world.until_equal("it is this cluster's to delete", world.project.leftovers, [])
 
 
+def test_the_original_leaves_a_restored_namesake_alone_while_that_has_no_members(world, start):
+    original, _ = start(MANAGED_GROUPS)
+    lb.serving(world)
+    second = world.new_cluster()
+    world.join("new-worker", cluster=second)
+    identity = world.cluster.service("kubernetes")["metadata"]["uid"]
+    copy = world.daemon(NO_ROUTES, f"--cluster-id={identity}", cluster=second, conf=MANAGED_GROUPS)
+    uid = second.add_service("web")["metadata"]["uid"]
+    world.address("web", second)
+    copy.stop()
+    theirs = lb.balancer_id(world, "web", second)
+    [pool] = world.project.octavia.list("/pools", loadbalancer_id=theirs)
+    lb.by_hand(world.project, theirs, "DELETE", f"/pools/{pool['id']}")
+
+    world.await_refreshes(2)
+    lb.delete_services(world, "web")
+    assert [one["id"] for one in world.project.octavia.list("/loadbalancers")] == [theirs]
+    assert uid in lb.group_of(world.project, "web")["name"]
+    assert not [write for write in original.cloud_writes() if theirs in write.path]
+
+
 def test_a_restored_node_object_does_not_make_the_originals_security_group_a_leftover(world, start):
     _, [worker] = start(MANAGED_GROUPS)
     second = world.new_cluster()
