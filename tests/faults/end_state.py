@@ -86,9 +86,7 @@ class EndState:
         elif not services.wants_balancer(service):
             yield from _expect("has the finalizer", services.has_finalizer(service), False)
             yield from _expect("addresses", services.published(service), [])
-        elif self.obstacles.awaits_its_address(service, homes := self.obstacles.homes(service)):
-            yield from self._refused(service, homes)
-        elif self.obstacles.awaits_a_correct_id(service, homes):
+        elif self.obstacles.is_held_in_a_move(service, homes := self.obstacles.homes(service)):
             yield from self._refused(service, homes)
         elif len(homes) > 1:
             yield f"is on {len(homes)} load balancers"

@@ -43,7 +43,10 @@ class Obstacles:
                 found.append("its port has a floating IP")
         return found
 
-    def awaits_its_address(self, service: Json, homes: list[Json]) -> bool:
+    def is_held_in_a_move(self, service: Json, homes: list[Json]) -> bool:
+        return self._awaits_its_address(service, homes) or self._awaits_a_correct_id(service, homes)
+
+    def _awaits_its_address(self, service: Json, homes: list[Json]) -> bool:
         """A Service that moves keeps its old load balancer until the new one has the address that it names."""
         address = named_address(service)
         says_so = any(address and address in complaint for complaint in services.complaints(service))
@@ -51,7 +54,7 @@ class Obstacles:
         lacking = [home for home in homes if not self.is_published_at(service, home)]
         return says_so and len(homes) == 2 and len(lacking) == 1 and any(self._to_address(service, lacking[0]))
 
-    def awaits_a_correct_id(self, service: Json, homes: list[Json]) -> bool:
+    def _awaits_a_correct_id(self, service: Json, homes: list[Json]) -> bool:
         """A Service whose id is mistyped in the middle of a move gives up neither load balancer."""
         return len(homes) == 2 and _ID_NAMES_NOTHING in self._to_moving(service, homes[0])
 
