@@ -44,7 +44,18 @@ class Obstacles:
         return found
 
     def is_held_in_a_move(self, service: Json, homes: list[Json]) -> bool:
-        return self._awaits_its_address(service, homes) or self._awaits_a_correct_id(service, homes)
+        return (
+            self._awaits_its_address(service, homes)
+            or self._awaits_a_correct_id(service, homes)
+            or self._awaits_a_port(service, homes)
+        )
+
+    def _awaits_a_port(self, service: Json, homes: list[Json]) -> bool:
+        """A Service that moves keeps its old load balancer while one of its ports is taken on the new one."""
+        asked = [home for home in homes if home["id"] == annotation(service, services.BALANCER_ID)]
+        asked = [home for home in homes if services.group_tag(service) in home["tags"]] or asked
+        says_so = any("is not served" in complaint for complaint in services.complaints(service))
+        return says_so and len(homes) == 2 and any(any(self._taken_ports(service, new)) for new in asked)
 
     def _awaits_its_address(self, service: Json, homes: list[Json]) -> bool:
         """A Service that moves keeps its old load balancer until the new one has the address that it names."""
