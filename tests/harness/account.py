@@ -6,7 +6,7 @@ from typing import Any
 
 import requests
 
-from lab.openstack.layout import PASSWORD
+from lab.openstack.layout import PASSWORD, REGION
 
 from .rest import ApiError, Json, Rest
 
@@ -47,7 +47,7 @@ class Service(Rest):
 class Account:
     """Paths follow Keystone's /v3, Nova's /v2.1, Neutron's /v2.0, Octavia's /v2.0/lbaas and Barbican's /v1."""
 
-    def __init__(self, auth_url: str, user: str, project: str) -> None:
+    def __init__(self, auth_url: str, user: str, project: str, region: str = REGION) -> None:
         domain = {"id": "default"}
         login = {"user": {"name": user, "domain": domain, "password": PASSWORD}}
         self._auth_url = auth_url
@@ -55,7 +55,7 @@ class Account:
             "identity": {"methods": ["password"], "password": login},
             "scope": {"project": {"name": project, "domain": domain}},
         }
-        self.endpoints = _public_endpoints(self._log_in()["catalog"])
+        self.endpoints = _public_endpoints(self._log_in()["catalog"], region)
         self.keystone = Service(auth_url, self.token)
         self.nova = Service(self.endpoints["compute"], self.token)
         self.neutron = Service(self.endpoints["network"] + "/v2.0", self.token)
@@ -78,11 +78,11 @@ class Account:
         return issued
 
 
-def _public_endpoints(catalog: list[Json]) -> dict[str, str]:
+def _public_endpoints(catalog: list[Json], region: str) -> dict[str, str]:
     """By the type of service."""
     urls = {}
     for service in catalog:
         for endpoint in service["endpoints"]:
-            if endpoint["interface"] == "public":
+            if endpoint["interface"] == "public" and endpoint["region"] == region:
                 urls[service["type"]] = endpoint["url"].rstrip("/")
     return urls

@@ -42,9 +42,11 @@ def permissions_for(flags: Sequence[str], cloud_conf: str) -> list[Json]:
     """What the chart grants when it is given these flags and this cloud.conf."""
     values: Json = {}
     # Most scenarios share one rendering, as only these settings bear on permissions.
-    if re.search("resource-name|class-only|service-account", " ".join(flags)):
+    has_secret = "secret-name" in cloud_conf
+    bearing = "resource-name|class-only|service-account" + ("|cloud-name" if has_secret else "")
+    if re.search(bearing, " ".join(flags)):
         values["controllerExtraArgs"] = yaml.safe_dump(list(flags))
-    if "secret-name" in cloud_conf:
+    if has_secret:
         values["cloudConfigContents"] = cloud_conf
     elif 'lb-provider = "ovn"' in cloud_conf:
         values["cloudConfig"] = {"loadBalancer": {"lb-provider": "ovn"}}

@@ -10,15 +10,17 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
 from lab.openstack import loadbalancers
-from lab.openstack.layout import Lab
+from lab.openstack.layout import REGION, Lab
 from simulator.profiles import DEFAULT, PROFILES, Profile
+from simulator.seed import PUBLIC_CIDR
+from simulator.state import Behaviour
 
 from .account import Account
 from .jsonl import Follower
@@ -37,6 +39,8 @@ class Request:
     query: str
     status: int
     user_agent: str
+    project_id: str | None = None
+    """That of the token. Only the simulator logs it."""
 
     @classmethod
     def parse(cls, entry: Json) -> "Request":
@@ -50,6 +54,7 @@ class Request:
             query=query,
             status=entry["status"],
             user_agent=entry["user_agent"],
+            project_id=entry.get("project_id"),
         )
 
     @property
@@ -75,11 +80,12 @@ class Cloud(ABC):
     auth_url: str
     image_id: str
     is_real: bool
+    region: str = REGION
     profile: Profile = PROFILES[DEFAULT]
 
     @cached_property
     def admin(self) -> Account:
-        return Account(self.auth_url, "admin", "admin")
+        return Account(self.auth_url, "admin", "admin", self.region)
 
     @cached_property
     def external_network_id(self) -> str:
@@ -128,20 +134,33 @@ class RealCloud(Cloud):
 
 
 class SimulatedCloud(Cloud):
-    """A simulator process that belongs to one test."""
+    """One region of a simulator process that belongs to one test."""
 
     is_real = False
     image_id = "00000000-0000-4000-8000-000000000001"
 
-    def __init__(self, auth_url: str, control_url: str) -> None:
+    def __init__(self, auth_url: str, control_url: str, region: str = REGION) -> None:
         self.auth_url = auth_url
+        self.region = region
         self.control = Rest(control_url)
         self._answered: list[Request] = []
 
     def become(self, profile: str) -> None:
         """Call it before the first project is made."""
-        self.profile = PROFILES[profile]
-        self.control.put("/behaviour", self.profile.behaviour)
+        self.take_on(PROFILES[profile])
+
+    def take_on(self, profile: Profile) -> None:
+        defaults = asdict(Behaviour())
+        undone = {key: defaults[key] for key in self.profile.behaviour}
+        self.profile = profile
+        self.control.put("/behaviour", undone | profile.behaviour)
+
+    def add_region(self, name: str, public_cidr: str) -> "SimulatedCloud":
+        """Logins go to this cloud's Keystone, so they are in this one's log and meet this one's faults."""
+        added = self.control.post("/regions", {"name": name, "public_cidr": public_cidr})
+        region = SimulatedCloud(self.auth_url, added["control_url"], name)
+        region.take_on(self.profile)
+        return region
 
     def requests(self) -> list[Request]:
         # One that is still being answered has no status yet, so it and all after it are read again next time.
@@ -164,8 +183,8 @@ class SimulatedCloud(Cloud):
 
 
 @contextmanager
-def simulated(log: Path) -> Iterator[SimulatedCloud]:
-    command = [sys.executable, "-m", "simulator", "--port", "0"]
+def simulated(log: Path, region: str = REGION, public_cidr: str = PUBLIC_CIDR) -> Iterator[SimulatedCloud]:
+    command = [sys.executable, "-m", "simulator", "--port", "0", "--region", region, "--public-cidr", public_cidr]
     tests = Path(__file__).resolve().parent.parent
     with log.open("wb") as errors, subprocess.Popen(command, cwd=tests, stdout=subprocess.PIPE, stderr=errors) as child:
         try:
@@ -174,6 +193,6 @@ def simulated(log: Path) -> Iterator[SimulatedCloud]:
             if not line:
                 raise RuntimeError(f"the simulator did not start:\n{log.read_text()}")
             urls = json.loads(line)
-            yield SimulatedCloud(urls["auth_url"], urls["control_url"])
+            yield SimulatedCloud(urls["auth_url"], urls["control_url"], region)
         finally:
             child.kill()

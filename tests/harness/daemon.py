@@ -3,6 +3,7 @@
 Each daemon has a user agent and a Kubernetes token of its own, by which its calls are found in the servers' logs.
 """
 
+import heapq
 import os
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 from .audit import KubernetesCall
 from .cloud import Cloud, Request
 from .cluster import Cluster
+from .project import Project
 from .rest import Rest
 
 
@@ -29,6 +31,7 @@ class Daemon:
         env: Mapping[str, str],
         port: int,
         api_server: str | None,
+        named_clouds: Mapping[str, Project],
     ) -> None:
         directory.mkdir()
         self.binary = binary
@@ -46,6 +49,7 @@ class Daemon:
             "--bind-address=127.0.0.1",
             f"--secure-port={port}",
             f"--user-agent={self.user_agent}",
+            *(f"--cloud-name={name}" for name in named_clouds),
             *flags,
         ]
         # Nothing in the caller's environment may point it at another cloud or cluster.
@@ -53,6 +57,7 @@ class Daemon:
         self.expected_to_run = False
         self.before_start: Callable[[], None] = lambda: None
         self._cloud = cloud
+        self._named_clouds = dict(named_clouds)
         self._token_id = cluster.write_kubeconfig(self.kubeconfig, api_server)
         self._log = directory / "log"
         self._log.touch()
@@ -118,16 +123,33 @@ class Daemon:
         """Standard output and error."""
         return self._log.read_text(errors="replace")
 
-    def requests(self) -> list[Request]:
-        return [request for request in self._cloud.requests() if self.user_agent in request.user_agent]
+    def requests(self, cloud: Cloud | None = None) -> list[Request]:
+        """To one simulator, region or lab, or else to all of them in the order of time."""
+        if cloud:
+            return [request for request in cloud.requests() if self.user_agent in request.user_agent]
+        clouds = dict.fromkeys([self._cloud, *(project.cloud for project in self._named_clouds.values())])
+        return list(heapq.merge(*map(self.requests, clouds), key=lambda request: request.time))
 
-    def cloud_writes(self) -> list[Request]:
+    def cloud_writes(self, cloud: Cloud | None = None) -> list[Request]:
         """Refused ones too, but no logins."""
-        return [request for request in self.requests() if request.is_write]
+        return [request for request in self.requests(cloud) if request.is_write]
 
-    def refreshes(self) -> int:
-        """How many inventory refreshes it has begun."""
-        return sum(request.begins_refresh for request in self.requests())
+    def refreshes(self, name: str | None = None) -> int:
+        """How many inventory refreshes it has begun in the cloud of this name.
+
+        With no name, those of `default` count, or if it has made none, those of the first named cloud that has.
+        """
+        if name is None:
+            return next(filter(None, map(self.refreshes, ["default", *self._named_clouds])), 0)
+        cloud = self._cloud if name == "default" else self._named_clouds[name].cloud
+        begun = [request for request in self.requests(cloud) if request.begins_refresh]
+        neighbours = {other: project.id for other, project in self._named_clouds.items() if project.cloud is cloud}
+        if cloud.is_real:
+            # Its log names no project, so each enabled cloud gets an equal share.
+            return len(begun) // (1 + sum(f"--cloud-name={other}" in self.flags for other in neighbours))
+        if name == "default":
+            return sum(request.project_id not in neighbours.values() for request in begun)
+        return sum(request.project_id == neighbours[name] for request in begun)
 
     def kubernetes_calls(self) -> list[KubernetesCall]:
         """Those with its own token. `cluster.calls()` also has those as the controllers' accounts."""

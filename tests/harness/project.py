@@ -3,14 +3,15 @@
 Each scenario has its own, so that scenarios can share the real services. The router and network are made on first use.
 """
 
+import copy
 import ipaddress
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from lab.openstack.layout import PASSWORD, REGION
+from lab.openstack.layout import PASSWORD
 
 from . import cloud_conf
 from .account import Account
@@ -47,7 +48,6 @@ class Project(Account):
     """Logged in as the project's only user, who has the project's name and is no admin."""
 
     password = PASSWORD
-    region = REGION
 
     def __init__(self, cloud: Cloud) -> None:
         self.cloud = cloud
@@ -59,7 +59,7 @@ class Project(Account):
         for role in keystone.list("/roles"):
             if role["name"] in ("member", "load-balancer_member"):
                 keystone.put(f"/projects/{self.id}/users/{self.user_id}/roles/{role['id']}")
-        super().__init__(cloud.auth_url, self.name, self.name)
+        super().__init__(cloud.auth_url, self.name, self.name, cloud.region)
         if cloud.profile.is_admin:
             # A token keeps the roles that it was issued with, so this account's own calls stay a member's.
             [admin] = keystone.list("/roles", name="admin")
@@ -67,6 +67,20 @@ class Project(Account):
         rules = cloud.profile.access_rules
         self.credential = self.new_credential(access_rules=rules) if rules else self.new_credential()
         self.reset_behaviour()
+
+    @property
+    def region(self) -> str:
+        return self.cloud.region
+
+    def in_region(self, cloud: Cloud) -> "Project":
+        """The same project, user and credential in another region of the same Keystone, with nothing in it yet."""
+        other = copy.copy(self)
+        for regional in ("router_id", "network", "_flavors"):
+            vars(other).pop(regional, None)
+        other.cloud = cloud
+        Account.__init__(other, cloud.auth_url, self.name, self.name, cloud.region)
+        other.reset_behaviour()
+        return other
 
     # Credentials and cloud.conf
 
@@ -84,12 +98,13 @@ class Project(Account):
         credential = credential or self.credential
         return {
             "auth-url": self.cloud.auth_url,
-            "region": REGION,
+            "region": self.region,
             "application-credential-id": credential["id"],
             "application-credential-secret": credential["secret"],
         }
 
-    def cloud_conf(self, overrides: Sections | None = None) -> str:
+    def sections(self, name: str = "") -> Sections:
+        """Its part of cloud.conf: as the cloud of this name, or else as the default one."""
         defaults: Sections = {
             "Global": self.login_section(),
             "LoadBalancer": {
@@ -99,7 +114,14 @@ class Project(Account):
             "Route": {"router-id": self.router_id},
         }
         defaults = cloud_conf.merge(defaults, self.cloud.profile.cloud_conf)
-        return cloud_conf.render(cloud_conf.merge(defaults, overrides or {}))
+        return {f'{section} "{name}"' if name else section: keys for section, keys in defaults.items()}
+
+    def cloud_conf(self, overrides: Sections | None = None, clouds: Mapping[str, "Project"] | None = None) -> str:
+        """With this project as the default cloud, and `clouds` as the named ones."""
+        sections = self.sections()
+        for name, project in (clouds or {}).items():
+            sections = cloud_conf.merge(sections, project.sections(name))
+        return cloud_conf.render(cloud_conf.merge(sections, overrides or {}))
 
     # Networks
 
@@ -127,6 +149,11 @@ class Project(Account):
         subnet_id = add_subnet(4, cidr)
         subnet_v6_id = add_subnet(6, cidr_v6, **stateful) if cidr_v6 else ""
         return Network(network_id, name, subnet_id, subnet_v6_id)
+
+    def share(self, network: Network, other: "Project") -> None:
+        """Lets another project of the same region boot servers on the network."""
+        policy = {"object_type": "network", "object_id": network.id, "action": "access_as_shared"}
+        self.neutron.create("/rbac-policies", "rbac_policy", target_tenant=other.id, **policy)
 
     def routes(self) -> set[tuple[str, str]]:
         """The router's (destination, next hop) pairs."""

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import ip_network
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from lab import ports
 
 from . import chart, rbac, waiting
 from .account import Account
-from .cloud import Cloud, SimulatedCloud
+from .cloud import Cloud, SimulatedCloud, simulated
 from .cloud_conf import Sections
 from .cluster import PROBLEM, Cluster
 from .daemon import Daemon
@@ -60,6 +60,8 @@ class World:
         self._new_cluster = new_cluster
         self._cleanup = cleanup
         self._pod_cidrs = (str(subnet) for subnet in ip_network("10.128.0.0/11").subnets(new_prefix=24))
+        # The first is that of the first cloud.
+        self._public_cidrs = map(str, islice(ip_network("172.24.0.0/13").subnets(new_prefix=22), 1, None))
 
     # The cloud and the cluster
 
@@ -85,9 +87,23 @@ class World:
     def new_cluster(self) -> Cluster:
         return self._new_cluster()
 
-    def new_project(self) -> Project:
-        project = Project(self.cloud)
-        if self.cloud.is_real:
+    def new_cloud(self, region: str = "RegionTwo") -> SimulatedCloud:
+        """Another simulator, with its own Keystone. It has the first one's profile until it `become`s another."""
+        public_cidr = next(self._public_cidrs)
+        log = self.dir / f"simulator-{public_cidr.partition('/')[0]}.log"
+        cloud = self._cleanup.enter_context(simulated(log, region, public_cidr))
+        cloud.take_on(self.cloud.profile)
+        return cloud
+
+    def new_region(self, project: Project, region: str = "RegionTwo") -> Project:
+        """The project in a further region of its Keystone. Only later logins have that region in their catalog."""
+        if not isinstance(project.cloud, SimulatedCloud):
+            raise RuntimeError("mark this scenario simulator_only")
+        return project.in_region(project.cloud.add_region(region, next(self._public_cidrs)))
+
+    def new_project(self, cloud: Cloud | None = None) -> Project:
+        project = Project(cloud or self.cloud)
+        if project.cloud.is_real:
             # Releases Octavia's threads from any long delay.
             self._cleanup.callback(project.reset_behaviour)
         return project
@@ -100,9 +116,12 @@ class World:
     def free_port(self) -> int:
         return self._cleanup.enter_context(ports.reserved())
 
-    def join(self, *names: str, cluster: Cluster | None = None, **node: Any) -> list[Worker]:
+    def join(
+        self, *names: str, cluster: Cluster | None = None, project: Project | None = None, **node: Any
+    ) -> list[Worker]:
         """Boots a server for each name and registers its Node, uninitialized, with an IPv4 pod CIDR."""
-        return [self.register(server, cluster=cluster, **node) for server in self.project.boot_all(names)]
+        servers = (project or self.project).boot_all(names)
+        return [self.register(server, cluster=cluster, **node) for server in servers]
 
     def register(self, server: Server, cluster: Cluster | None = None, **node: Any) -> Worker:
         """The same for a server that has been booted."""
@@ -127,10 +146,10 @@ class World:
 
         return self.until(f"Node {name} has the problem {reason}", reported)
 
-    def load_balancer(self, service: str, cluster: Cluster | None = None) -> Json:
+    def load_balancer(self, service: str, cluster: Cluster | None = None, project: Project | None = None) -> Json:
         """The tree of the load balancer that the Service records. See `Project.load_balancer`."""
         annotations = annotations_in_effect((cluster or self.cluster).service(service))
-        return self.project.load_balancer(annotations[LOAD_BALANCER_ID])
+        return (project or self.project).load_balancer(annotations[LOAD_BALANCER_ID])
 
     # Daemons
 
@@ -150,6 +169,7 @@ class World:
         conf: Sections | str | None = None,
         cluster: Cluster | None = None,
         project: Project | None = None,
+        clouds: Mapping[str, Project] | None = None,
         leader_elect: bool = False,
         secure_port: bool = False,
         api_server: str | None = None,
@@ -158,7 +178,10 @@ class World:
         default_periods: bool = False,
         start: bool = True,
     ) -> Daemon:
-        """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text."""
+        """`flags` follow the defaults, and so win. `conf` overrides the project's cloud.conf, or is its whole text.
+
+        Each of `clouds` gets its sections and its `--cloud-name`.
+        """
         defaults = ["--cluster-name=kubernetes", f"--cluster-cidr={CLUSTER_CIDR}"]
         if not leader_elect:
             defaults.append("--leader-elect=false")
@@ -167,15 +190,16 @@ class World:
         daemon = Daemon(
             binary=go_binary or daemon_binary(),
             directory=self.dir / f"daemon-{len(self.daemons)}",
-            cloud=self.cloud,
+            cloud=project.cloud if project else self.cloud,
             cluster=cluster or self.cluster,
             flags=[*defaults, *flags],
             env=env or {},
             port=self.free_port() if secure_port else 0,
             api_server=api_server,
+            named_clouds=clouds or {},
         )
         if not isinstance(conf, str):
-            conf = (project or self.project).cloud_conf(conf)
+            conf = (project or self.project).cloud_conf(conf, clouds)
         daemon.write_cloud_conf(conf)
         if self.under_chart_rbac:
             daemon.before_start = lambda: daemon.cluster.authorise(rbac.GO if go_binary else _chart_permissions(daemon))

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, replace
 
-from . import journal, snapshot
+from . import journal, seed, snapshot
 from .faults import ACTIONS, Fault
 from .octavia import lifecycle
 from .server import Reply
@@ -19,6 +19,18 @@ def requests(request: Request) -> Reply:
     if request.flag("bodies"):
         return Reply(200, [shown(call) | {"body": json.loads(call.get("_body", "null"))} for call in calls])
     return Reply(200, [shown(call) for call in calls])
+
+
+@routes.on("POST", "/regions", public=True)
+def add_region(request: Request) -> Reply:
+    state = request.state
+    name = request.body["name"]
+    if not state.tables["domains"]:
+        raise Refusal(409, "only the first region has a Keystone, and so a catalog to add to")
+    if name in (state.region, *state.further_regions):
+        raise Refusal(409, f"there is a region {name} already")
+    region = seed.add_region(state, name, request.body["public_cidr"])
+    return Reply(200, {"control_url": region.url("control")})
 
 
 @routes.on("POST", "/journal", public=True)

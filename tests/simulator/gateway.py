@@ -28,8 +28,8 @@ class Gateway:
         self._state = state
 
     async def answer(self, message: Message) -> Reply | None:
-        state = self._state
-        path, _, query = message.target.partition("?")
+        state, target = self._region_of(message.target)
+        path, _, query = target.partition("?")
         prefix, _, rest = path[1:].partition("/")
         service = _SERVICES.get(prefix)
         if not service:
@@ -39,9 +39,9 @@ class Gateway:
             return _serve(request, message, {})
 
         call = _log_entry(request, message, query)
-        await self._add_latency(call)
+        await _add_latency(state, call)
         state.requests.append(call)
-        reply = await self._serve_or_fail(request, message, call)
+        reply = await _serve_or_fail(request, message, call)
         call["answered"] = time.time()
         if reply:
             call["status"] = reply.status
@@ -50,20 +50,29 @@ class Gateway:
                 reply.headers["X-Openstack-Request-Id"] = call["request_id"]
         return reply
 
-    async def _add_latency(self, call: Json) -> None:
-        latency = self._state.behaviour.latency
-        if is_write(call):
-            latency += self._state.behaviour.write_latency
-        if latency:
-            await asyncio.sleep(latency)
+    def _region_of(self, target: str) -> tuple[State, str]:
+        """Also the rest of the target."""
+        for name, region in self._state.further_regions.items():
+            if target.startswith(f"/regions/{name}/"):
+                return region, target.removeprefix(f"/regions/{name}")
+        return self._state, target
 
-    async def _serve_or_fail(self, request: Request, message: Message, call: Json) -> Reply | None:
-        for fault in self._state.faults:
-            if fault.fires_on(call):
-                call["fault"] = fault.action
-                reply: Reply | None = await fault.answer(request, lambda: _serve(request, message, call))
-                return reply
-        return _serve(request, message, call)
+
+async def _add_latency(state: State, call: Json) -> None:
+    latency = state.behaviour.latency
+    if is_write(call):
+        latency += state.behaviour.write_latency
+    if latency:
+        await asyncio.sleep(latency)
+
+
+async def _serve_or_fail(request: Request, message: Message, call: Json) -> Reply | None:
+    for fault in request.state.faults:
+        if fault.fires_on(call):
+            call["fault"] = fault.action
+            reply: Reply | None = await fault.answer(request, lambda: _serve(request, message, call))
+            return reply
+    return _serve(request, message, call)
 
 
 def _log_entry(request: Request, message: Message, query: str) -> Json:

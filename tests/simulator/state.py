@@ -1,4 +1,4 @@
-"""Everything that one simulated cloud remembers.
+"""Everything that one region of a simulated cloud remembers. The first region also has Keystone's records.
 
 Records are kept as the API shows them, in tables that are named like the API's collections. Keys that start with "_"
 are the simulator's own, and `shown` leaves them out.
@@ -78,9 +78,11 @@ class Token:
 
 
 class State:
-    def __init__(self, origin: str) -> None:
+    def __init__(self, origin: str, region: str) -> None:
         self.origin = origin
-        self.behaviour = Behaviour()
+        self.region = region
+        self.further_regions: dict[str, State] = {}
+        self.behaviour = Behaviour(regions=[region])
         self.tables: defaultdict[str, dict[str, Json]] = defaultdict(dict)
         self.tokens: dict[str, Token] = {}
         self.roles: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -98,6 +100,12 @@ class State:
 
     def url(self, service: str) -> str:
         return f"{self.origin}/{PREFIXES[service]}"
+
+    def add_region(self, name: str) -> "State":
+        """It honours this one's tokens, and shares nothing else."""
+        region = self.further_regions[name] = State(f"{self.origin}/regions/{name}", name)
+        region.tokens = self.tokens
+        return region
 
     def add(self, table: str, record: Json) -> Json:
         self.tables[table][record["id"]] = record

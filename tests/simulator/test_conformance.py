@@ -112,6 +112,40 @@ def test_neutron_answers_as_the_real_one_does(world: World):
     assert neutron.get(f"/floatingips/{floating_ip['id']}")["floatingip"]["port_id"] is None
 
 
+def test_a_network_that_is_shared_with_one_project_is_as_in_the_real_neutron(world: World):
+    owner, guest, stranger = world.project, world.new_project(), world.new_project()
+    network = owner.network
+    owner.share(network, guest)
+    own, theirs = owner.boot("own"), guest.boot("theirs", networks=[network])
+
+    def devices(project):
+        return {port["device_id"] for port in project.neutron.list("/ports", network_id=network.id)}
+
+    assert (devices(owner), devices(guest)) == ({own.id, theirs.id, owner.router_id}, {theirs.id})
+    assert refusal(guest.neutron, "GET", f"/routers/{owner.router_id}")[0] == 404
+    assert refusal(stranger.neutron, "GET", f"/subnets/{network.subnet_id}")[0] == 404
+    for project, is_shared in ((owner, False), (guest, True)):
+        assert project.neutron.get(f"/networks/{network.id}")["network"]["shared"] == is_shared
+        assert bool(project.neutron.list("/networks", id=network.id, shared=True)) == is_shared
+        assert bool(project.neutron.list("/subnets", id=network.subnet_id, shared=True)) == is_shared
+
+    # One needs to own both the port and the network.
+    path = f"/ports/{guest.port(theirs)['id']}"
+    for project in (owner, guest):
+        for pairs in ([{"ip_address": "10.244.0.0/24"}], []):
+            change = {"port": {"allowed_address_pairs": pairs}}
+            assert refusal(project.neutron, "PUT", path, change) == (403, "PolicyNotAuthorized")
+    assert refusal(owner.neutron, "PUT", f"{path}/tags/a")[0] == 403
+    guest.neutron.put(f"{path}/tags/a")
+    assert owner.neutron.get(path)["port"]["tags"] == ["a"]
+    group = guest.neutron.create("/security-groups", "security_group", name="web")
+    guest.neutron.put(path, {"port": {"security_groups": [group["id"]]}})
+
+    route = {"destination": "10.244.0.0/24", "nexthop": theirs.ipv4}
+    owner.neutron.put(f"/routers/{owner.router_id}/add_extraroutes", {"router": {"routes": [route]}})
+    assert owner.routes() == {("10.244.0.0/24", theirs.ipv4)}
+
+
 def populated(project, provider, pool, **listener):
     pool = {"name": "pool", "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN"} | pool
     listeners = [{"protocol": "TCP", "protocol_port": 80, "default_pool": pool} | listener]

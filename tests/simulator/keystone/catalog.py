@@ -1,7 +1,7 @@
 """Keystone's version documents and the service catalog."""
 
 from ..server import Reply
-from ..state import REGION, Json, State
+from ..state import Json, State
 from ..web import Request
 from .common import routes
 
@@ -28,22 +28,33 @@ def version(request: Request) -> Reply:
     return Reply(200, {"version": _version(request.state)})
 
 
-def entries(state: State) -> list[Json]:
-    def endpoints(service: str, suffix: str) -> list[Json]:
-        if service == "nova" and not state.behaviour.nova_is_listed_with_its_version:
+def _urls(state: State, service: str) -> dict[str, str]:
+    """By region."""
+    urls = {}
+    for home in (state, *state.further_regions.values()):
+        if service in home.behaviour.missing_services:
+            continue
+        base = (state if service == "keystone" else home).url(service)
+        _, suffix = _CATALOG[service]
+        if service == "nova" and not home.behaviour.nova_is_listed_with_its_version:
             suffix = ""
-        found = []
-        for region in state.behaviour.regions:
-            url = state.url(service) + ("" if region == REGION else f"/{region}") + suffix
-            where = {"region": region, "region_id": region, "url": url}
-            for name in ("public", "internal", "admin"):
-                found.append({"id": f"{service}-{region}-{name}", "interface": name, **where})
-        return found
+        for region in home.behaviour.regions:
+            urls[region] = base + ("" if region == home.region else f"/{region}") + suffix
+    return urls
+
+
+def entries(state: State) -> list[Json]:
+    def endpoints(service: str) -> list[Json]:
+        return [
+            {"id": f"{service}-{region}-{name}", "interface": name, "region": region, "region_id": region, "url": url}
+            for region, url in _urls(state, service).items()
+            for name in ("public", "internal", "admin")
+        ]
 
     return [
-        {"id": service, "name": service, "type": kind, "endpoints": endpoints(service, suffix)}
-        for service, (kind, suffix) in _CATALOG.items()
-        if service not in state.behaviour.missing_services
+        {"id": service, "name": service, "type": kind, "endpoints": endpoints(service)}
+        for service, (kind, _) in _CATALOG.items()
+        if _urls(state, service)
     ]
 
 

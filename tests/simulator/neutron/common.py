@@ -30,11 +30,16 @@ def require_extension(state: State, alias: str) -> None:
         raise Refusal(404, "The resource could not be found.")
 
 
+def is_shared(request: Request, network: Json) -> bool:
+    """With the caller's project, which is what `shared` means in a reply and in a filter."""
+    return bool(network["shared"] or request.project_id in network.get("_shared_with", ()))
+
+
 def is_visible(request: Request, table: str, record: Json) -> bool:
     if request.owns(record):
         return True
     if table == "networks":
-        return bool(record["shared"] or record["router:external"])
+        return bool(is_shared(request, record) or record["router:external"])
     if table in ("subnets", "ports"):
         network = request.state.tables["networks"][record["network_id"]]
         return request.owns(network) or (table == "subnets" and is_visible(request, "networks", network))
@@ -107,10 +112,12 @@ def change(record: Json, changes: Json) -> None:
     record |= changes | {"updated_at": f"{timestamp()}Z", "revision_number": record["revision_number"] + 1}
 
 
-def view(state: State, record: Json, fields: list[str] | None = None) -> Json:
+def view(request: Request, record: Json, fields: list[str] | None = None) -> Json:
     """The record as a reply has it, without the field of an extension that is missing."""
     copy = shown(record, fields)
-    if "port-security" in state.behaviour.missing_extensions:
+    if "_shared_with" in record and "shared" in copy:
+        copy["shared"] = is_shared(request, record)
+    if "port-security" in request.state.behaviour.missing_extensions:
         copy.pop("port_security_enabled", None)
     return copy
 

@@ -4,7 +4,7 @@ from ipaddress import ip_address
 from itertools import chain
 
 from ..server import Reply
-from ..state import Json, State, singular
+from ..state import Json, State, new_id, singular
 from ..web import Refusal, Request
 from .common import (
     answer,
@@ -106,6 +106,22 @@ def create_network(request: Request) -> Reply:
         request.require_admin()
     check_quota(request.state, project_id, "networks")
     return answer(201, "networks", add_network(request.state, project_id, fields))
+
+
+@routes.on("POST", "/v2.0/rbac-policies")
+def share_network(request: Request) -> Reply:
+    fields = request.payload("rbac_policy")
+    if (fields.get("object_type"), fields.get("action")) != ("network", "access_as_shared"):
+        raise Refusal(501, "Only the sharing of a network is simulated.")
+    network = get_for_write(request, "networks", fields.get("object_id", ""))
+    target = fields.get("target_tenant") or fields["target_project"]
+    if target in network.get("_shared_with", ()):
+        raise Refusal(409, "An RBAC policy already exists with those values.", "DuplicateRbacPolicy")
+    if target == "*":
+        request.require_admin()
+        network["shared"] = True
+    network.setdefault("_shared_with", []).append(target)
+    return Reply(201, {"rbac_policy": fields | {"id": new_id(), "project_id": request.project_id}})
 
 
 @routes.on("POST", "/v2.0/subnets")

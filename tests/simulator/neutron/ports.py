@@ -132,13 +132,22 @@ def _groups(request: Request, group_ids: list[str] | None) -> list[str]:
     return sorted({get(request, "security_groups", group_id)["id"] for group_id in group_ids or []})
 
 
+def _check_policy(request: Request, verb: str, network: Json, fields: Json) -> None:
+    """Only the network's owner may set these, even on a port of the caller's own."""
+    for key in ("allowed_address_pairs", "port_security_enabled"):
+        if key in fields and not request.owns(network):
+            message = f"(rule:{verb}_port and rule:{verb}_port:{key}) is disallowed by policy"
+            raise Refusal(403, message, "PolicyNotAuthorized")
+
+
 @routes.on("POST", "/v2.0/ports")
 def create_port(request: Request) -> Reply:
     project_id, fields = parse_create(request, "ports", (*_WRITABLE, "network_id"))
     network = get(request, "networks", fields.get("network_id", ""))
+    _check_policy(request, "create", network, fields)
     if "security_groups" in fields:
         fields["security_groups"] = _groups(request, fields["security_groups"])
-    return Reply(201, {"port": view(request.state, create(request.state, project_id, network, fields))})
+    return Reply(201, {"port": view(request, create(request.state, project_id, network, fields))})
 
 
 @routes.on("PUT", "/v2.0/ports/{}")
@@ -146,12 +155,13 @@ def update_port(request: Request, port_id: str) -> Reply:
     state = request.state
     port = get_for_write(request, "ports", port_id)
     changes = check_fields(request.payload("port"), _WRITABLE)
+    network = state.tables["networks"][port["network_id"]]
+    _check_policy(request, "update", network, changes)
     if "allowed_address_pairs" in changes:
         changes["allowed_address_pairs"] = _pairs(state, port, changes["allowed_address_pairs"])
     if "security_groups" in changes:
         changes["security_groups"] = _groups(request, changes["security_groups"])
     if "fixed_ips" in changes:
-        network = state.tables["networks"][port["network_id"]]
         kept = {fixed["ip_address"]: fixed for fixed in port["fixed_ips"]}
         changes["fixed_ips"] = [
             kept.get(wanted.get("ip_address")) or networks.choose_address(state, network, wanted)
@@ -159,7 +169,7 @@ def update_port(request: Request, port_id: str) -> Reply:
         ]
     _check_security(port | changes)
     rewrite(state, port, changes)
-    return Reply(200, {"port": view(state, port)})
+    return Reply(200, {"port": view(request, port)})
 
 
 @routes.on("DELETE", "/v2.0/ports/{}")

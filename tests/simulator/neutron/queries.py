@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..server import Reply
-from ..state import Json, State, singular
+from ..state import Json, singular
 from ..web import TAG_FILTERS, Refusal, Request, equals_any, page_limit, with_tags
 from .common import (
     NOUNS,
@@ -12,6 +12,7 @@ from .common import (
     check_tags,
     get,
     get_for_write,
+    is_shared,
     is_visible,
     require_extension,
     routes,
@@ -78,14 +79,16 @@ def _with_fixed_ips(ports: list[Json], conditions: list[str]) -> list[Json]:
     return ports
 
 
-def _filtered(state: State, records: list[Json], key: str, values: list[str]) -> list[Json]:
+def _filtered(request: Request, records: list[Json], key: str, values: list[str]) -> list[Json]:
     if key == "fixed_ips":
         return _with_fixed_ips(records, values)
     if key == "security_groups":
         return [port for port in records if any(group in values for group in port[key])]
     if key == "shared" and records and "cidr" in records[0]:
-        networks = state.tables["networks"]
-        return [subnet for subnet in records if equals_any(networks[subnet["network_id"]]["shared"], values)]
+        networks = request.state.tables["networks"]
+        return [subnet for subnet in records if equals_any(is_shared(request, networks[subnet["network_id"]]), values)]
+    if key == "shared" and records and "subnets" in records[0]:
+        return [network for network in records if equals_any(is_shared(request, network), values)]
     if key == "changed_since":
         return [record for record in records if record["updated_at"] >= values[0][:19]]
     if records and key not in records[0]:
@@ -106,7 +109,7 @@ def list_records(request: Request, collection: str) -> Reply:
         raise Refusal(504, f"The {table} of every project are too many to list in time.")
     records = list(_candidates(request, table))
     for key in request.query.keys() - _NOT_FILTERS:
-        records = _filtered(request.state, records, key, request.query[key])
+        records = _filtered(request, records, key, request.query[key])
     limit = page_limit(request, None)
     marker = request.param("marker")
     if limit and marker:
@@ -114,7 +117,7 @@ def list_records(request: Request, collection: str) -> Reply:
         records = [record for record in records if record["id"] > marker]
     records = [record for record in with_tags(request, records) if is_visible(request, table, record)]
     records = sorted(records, key=lambda record: record["id"])[:limit]
-    body = {table: [view(request.state, record, request.query.get("fields")) for record in records]}
+    body = {table: [view(request, record, request.query.get("fields")) for record in records]}
     if limit and records:
         links = []
         if len(records) == limit:
@@ -128,7 +131,7 @@ def list_records(request: Request, collection: str) -> Reply:
 def show_record(request: Request, collection: str, record_id: str) -> Reply:
     table = collection.replace("-", "_")
     record = get(request, table, record_id)
-    return Reply(200, {singular(table): view(request.state, record, request.query.get("fields"))})
+    return Reply(200, {singular(table): view(request, record, request.query.get("fields"))})
 
 
 def _tagged(request: Request, collection: str, record_id: str) -> Json:
