@@ -21,7 +21,7 @@ clusterCIDR: ""
 secret:
   # Mounts the Secret at /etc/config.
   enabled: true
-  # With false, the Secret is yours and the four values below `secret` must stay empty.
+  # With false, the Secret is yours, and the four values below `secret` and the sections of `clouds` must stay empty.
   create: true
   name: cloud-config
   # The key in the Secret that holds cloud.conf.
@@ -49,6 +49,22 @@ applicationCredential:
   secret: ""
 # PEM certificates that OpenStack's endpoints are verified against, in place of the image's roots.
 caBundle: ""
+
+# Further regions or projects, by name. Each entry is enabled with --cloud-name, and its sections are added to
+# cloudConfig or cloudConfigContents. With any entry here, no cloud's new credential or CA restarts the pods.
+clouds: {}
+#  west:
+#    # [Global "west"], and likewise networking, loadBalancer, loadBalancerClasses, metadata and route.
+#    global: {auth-url: https://keystone.west.example:5000/v3, region: RegionTwo}
+#    route: {router-id: ID}
+#    applicationCredential: {id: ID, secret: SECRET}
+#    caBundle: ""
+#    # As rbac.credentialsSecret, for a secret-name in [Global "west"].
+#    credentialsSecret: {name: "", namespace: ""}
+#    # False keeps the sections and leaves out the flag.
+#    enabled: true
+#  # Enables the sections that cloudConfigContents or your own Secret has. A null entry counts as removed.
+#  east: {enabled: true}
 
 # --- What runs, and with which permissions ---
 

@@ -4,10 +4,14 @@ values.schema.json checks the types.
 */}}
 {{- define "occm.refuseUnusedValues" -}}
 {{- $known := include "occm.knownValues" . | fromYaml }}
+{{- $clouds := include "occm.clouds" . | fromJson }}
+{{- $cloudKeys := include "occm.knownValuesOfACloud" . | fromYamlArray }}
+{{- range $name, $_ := $clouds }}{{ $_ := set $known (print "clouds." $name) $cloudKeys }}{{ end }}
 {{- $complaints := list }}
 {{- range $parent, $keys := $known }}
   {{- $prefix := eq $parent "top" | ternary "" (print $parent ".") }}
   {{- $given := eq $parent "top" | ternary $.Values (get $.Values $parent) }}
+  {{- if hasPrefix "clouds." $parent }}{{ $given = get $clouds (trimPrefix "clouds." $parent) }}{{ end }}
   {{- range $key, $value := $given | default dict }}
     {{- $asksForSomething := or $value (kindIs "bool" $value) }}
     {{- $isInArguments := contains (print ".Values." $prefix $key) (toString $.Values.controllerExtraArgs) }}
@@ -27,6 +31,17 @@ values.schema.json checks the types.
     {{- if $keys }}{{ $complaints = append $complaints (printf "cloudConfig.%s %s" $section $remedy) }}{{ end }}
   {{- end }}
   {{- if .Values.cloudConfigContents }}{{ $complaints = append $complaints (print "cloudConfigContents " $remedy) }}{{ end }}
+  {{- range $name, $cloud := $clouds }}
+    {{- range $key, $value := omit $cloud "enabled" "credentialsSecret" }}
+      {{- if and $value (has $key $cloudKeys) }}{{ $complaints = append $complaints (printf "clouds.%s.%s %s" $name $key $remedy) }}{{ end }}
+    {{- end }}
+  {{- end }}
+{{- else if not .Values.cloudConfigContents }}
+  {{- range $name := include "occm.cloudFlags" . | fromJsonArray }}
+    {{- if not (get $clouds $name).global }}
+      {{- $complaints = append $complaints (printf "clouds.%s.global is missing: give it, or put that section into cloudConfigContents or a Secret of your own" $name) }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 
 {{- range $label, $value := include "occm.podSelector" . | fromYaml }}
@@ -47,7 +62,7 @@ Helm and installers such as RKE2 add `global`, a parent chart's condition is `en
 top: [
   global, enabled, common,
   image, imagePullSecrets, cluster, clusterCIDR, secret, cloudConfig, cloudConfigContents, applicationCredential,
-  caBundle, enabledControllers, logVerbosityLevel, controllerExtraArgs, rbac, clusterRoleName, serviceAccountName,
+  caBundle, clouds, enabledControllers, logVerbosityLevel, controllerExtraArgs, rbac, clusterRoleName, serviceAccountName,
   nodeSelector, tolerations, priorityClassName, hostNetwork, dnsPolicy, hostAliases, resources, livenessProbe,
   readinessProbe, podSecurityContext, securityContext, extraEnv, extraInitContainers, extraVolumes, extraVolumeMounts,
   podAnnotations, podLabels, commonAnnotations, nameOverride, serviceMonitor, prometheusRule ]
@@ -56,4 +71,8 @@ cluster: [name]
 secret: [enabled, create, name, key]
 cloudConfig: [global, networking, loadBalancer, loadBalancerClasses, blockStorage, metadata, route]
 serviceMonitor: [enabled, additionalLabels]
+{{- end }}
+
+{{- define "occm.knownValuesOfACloud" -}}
+[enabled, global, networking, loadBalancer, loadBalancerClasses, metadata, route, applicationCredential, caBundle, credentialsSecret]
 {{- end }}

@@ -29,7 +29,7 @@ spec:
     metadata:
       {{- $origin := dict "chart" (include "occm.chart" .) "heritage" .Release.Service }}
       labels: {{- mergeOverwrite $origin (.Values.podLabels | default dict) $selector | toYaml | nindent 8 }}
-      {{- $checksum := dict "checksum/config" (print (include "occm.cloudConf" .) .Values.caBundle | sha256sum) }}
+      {{- $checksum := dict "checksum/config" (include "occm.restartingSettings" . | sha256sum) }}
       annotations: {{- mergeOverwrite $checksum (.Values.commonAnnotations | default dict) (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ quote .Values.serviceAccountName }}
@@ -77,6 +77,9 @@ spec:
             - --bind-address={{ if or $monitored (not $onHostNetwork) }}0.0.0.0{{ else }}127.0.0.1{{ end }}
             {{- with .Values.clusterCIDR }}
             - {{ print "--cluster-cidr=" . | quote }}
+            {{- end }}
+            {{- range include "occm.cloudFlags" . | fromJsonArray }}
+            - --cloud-name={{ . }}
             {{- end }}
             {{- with include "occm.extraArgs" . }}
             {{- nindent 12 . }}

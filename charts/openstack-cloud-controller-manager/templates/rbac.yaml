@@ -4,6 +4,11 @@
 {{- $services := include "occm.runs" (list . "service" "service-lb-controller") }}
 {{- $flags := include "occm.extraFlags" . }}
 {{- $otherLease := regexMatch "--(leader-elect-resource-name|load-balancer-class-only)" $flags }}
+{{- $clouds := include "occm.enabledClouds" . | fromJsonArray }}
+{{- $ovn := false }}
+{{- range prepend $clouds "" }}
+  {{- if eq (include "occm.cloudConfName" (list $ . "lb-provider")) "ovn" }}{{ $ovn = true }}{{ end }}
+{{- end }}
 {{- $role := .Values.clusterRoleName -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -33,7 +38,7 @@ rules:
   - apiGroups: [""]
     resources: [services, services/status]
     verbs: [patch]
-  {{- if or (.Values.rbac).podMembers (eq (include "occm.cloudConfName" (list . "lb-provider")) "ovn") }}
+  {{- if or (.Values.rbac).podMembers $ovn }}
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]
@@ -93,21 +98,24 @@ rules:
 ---
 {{ include "occm.binding" (list . "RoleBinding" $heartbeats "kube-node-lease" "Role" $heartbeats) }}
 
-{{- $secretName := ((.Values.rbac).credentialsSecret).name | default (include "occm.cloudConfName" (list . "secret-name")) }}
+{{- range $cloud := prepend $clouds "" }}
+{{- $values := $cloud | empty | ternary $.Values.rbac (get (include "occm.clouds" $ | fromJson) $cloud) | default dict }}
+{{- $secretName := ($values.credentialsSecret).name | default (include "occm.cloudConfName" (list $ $cloud "secret-name")) }}
 {{- if $secretName }}
-{{- $namespace := ((.Values.rbac).credentialsSecret).namespace | default (include "occm.cloudConfName" (list . "secret-namespace")) | default .Release.Namespace }}
-{{- $reader := print $role ":credentials" }}
+{{- $namespace := ($values.credentialsSecret).namespace | default (include "occm.cloudConfName" (list $ $cloud "secret-namespace")) | default $.Release.Namespace }}
+{{- $reader := list $role "credentials" $cloud | compact | join ":" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-{{ include "occm.metadata" (list . $reader $namespace nil) }}
+{{ include "occm.metadata" (list $ $reader $namespace nil) }}
 rules:
   - apiGroups: [""]
     resources: [secrets]
     resourceNames: [{{ quote $secretName }}]
     verbs: [get, list, watch]
 ---
-{{ include "occm.binding" (list . "RoleBinding" $reader $namespace "Role" $reader) }}
+{{ include "occm.binding" (list $ "RoleBinding" $reader $namespace "Role" $reader) }}
+{{- end }}
 {{- end }}
 
 {{- if (.Values.serviceMonitor).enabled }}

@@ -8,4 +8,9 @@ data:
   {{- with .Values.caBundle }}
   ca.crt: {{ b64enc . }}
   {{- end }}
+  {{- range $name, $cloud := include "occm.clouds" . | fromJson }}
+  {{- with $cloud.caBundle }}
+  ca-{{ $name }}.crt: {{ b64enc . }}
+  {{- end }}
+  {{- end }}
 {{- end }}
