@@ -7,19 +7,20 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use jiff::Timestamp;
 
-use crate::model::ids::{ServerId, Uid};
+use crate::model::ids::{ServerId, SubnetId, Uid};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub name: String,
     pub uid: Uid,
     pub created: Timestamp,
+    pub cloud: NodeCloud,
     pub internal_ips: Vec<IpAddr>,
     pub external_ips: Vec<IpAddr>,
     /// It has an address of any type, if only a hostname.
     pub has_addresses: bool,
     pub pod_cidrs: Vec<IpNet>,
-    /// The server that the Node names, if that is one of this cloud's region.
+    /// The server that the Node names, if that is one of its cloud's region.
     pub server_id: Option<ServerId>,
     /// The machine's own UUID, if that differs from `server_id`. It may be another server's id, or nobody's.
     pub other_system_id: Option<ServerId>,
@@ -32,7 +33,29 @@ pub struct Node {
     pub records_project: bool,
 }
 
+/// Where a Node is, seen from the cloud of the load balancer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum NodeCloud {
+    #[default]
+    This,
+    /// With the addresses of its ports there.
+    Other(Vec<(SubnetId, IpAddr)>),
+    /// No cloud that answers has it. It stays in the pools that it is in, and joins none.
+    Unknown,
+}
+
 impl Node {
+    pub fn is_in_this_cloud(&self) -> bool {
+        self.cloud == NodeCloud::This
+    }
+
+    /// For a Node of another cloud. Ids of subnets are unique, so it has one only if the two clouds share the subnet.
+    pub fn address_on_shared(&self, subnet: &SubnetId) -> Option<IpAddr> {
+        let NodeCloud::Other(addresses) = &self.cloud else { return None };
+        let on_subnet = addresses.iter().filter(|(id, _)| id == subnet).map(|(_, address)| *address);
+        on_subnet.min_by_key(|address| (self.ips().position(|shown| shown == *address).unwrap_or(usize::MAX), *address))
+    }
+
     /// The internal ones first.
     pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
         self.internal_ips.iter().chain(&self.external_ips).copied()
@@ -54,11 +77,11 @@ impl NodeIndex {
         let mut oldest_first = nodes.clone();
         oldest_first.sort_by_key(|node| node.created);
 
-        // Of two Nodes of one server, the one that has a kubelet is inserted last, and so wins.
-        let silent = nodes.iter().filter(|node| node.is_silent);
-        let others = nodes.iter().filter(|node| !node.is_silent);
+        // Other clouds may use the same addresses, and a server may be two Nodes. The one that is inserted last wins.
+        let mut by_rank: Vec<&Arc<Node>> = nodes.iter().collect();
+        by_rank.sort_by_key(|node| (node.is_in_this_cloud(), !node.is_silent));
         let mut by_address = HashMap::new();
-        for node in silent.chain(others) {
+        for node in by_rank {
             for address in node.ips() {
                 by_address.insert(address, node.clone());
             }

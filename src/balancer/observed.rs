@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use super::capabilities::Capabilities;
 use super::endpoints::{EndpointSlice, EndpointsUnknown, RefusedEndpoint};
 use super::host::Host;
+use super::node::Node;
 use super::observed_load_balancer::ObservedLoadBalancer;
 use super::owner::Owner;
 use super::refusals::Refusals;
@@ -45,12 +46,16 @@ pub struct Observed {
     pub vanished: Option<Vanished>,
 
     pub hosts: Vec<Host>,
+    /// The Nodes that the selector chooses and that are not this cloud's. Their ports are not read.
+    pub hosts_elsewhere: Vec<Host>,
     /// For pods as members: the owner's slices, without the endpoints that are no pods.
     pub slices: Option<Result<Vec<EndpointSlice>, EndpointsUnknown>>,
     /// The endpoints that were left out of `slices`.
     pub refused_endpoints: Vec<RefusedEndpoint>,
     /// The servers of the endpoints' Nodes, by the Nodes' names.
     pub servers_of_pods: HashMap<String, ServerId>,
+    /// Those of the endpoints' Nodes that are not this cloud's, by name.
+    pub nodes_of_pods_elsewhere: HashMap<String, Arc<Node>>,
     /// For a `Local` UDP or SCTP port on `ovn`: the names of the Nodes that have a pod.
     pub nodes_with_pods: Option<Result<BTreeSet<String>, EndpointsUnknown>>,
 

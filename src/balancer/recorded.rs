@@ -12,6 +12,8 @@ use crate::model::ids::{LoadBalancerId, ServerId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Recorded {
+    /// It has been served in this very project and region.
+    pub records_this_scope: bool,
     /// Whoever wrote it. It need not be a valid id.
     pub balancer_id: Option<LoadBalancerId>,
     /// The id of an earlier load balancer, which the owner's manifest still holds.

@@ -4,9 +4,10 @@
 //! [`CloudScope`] and ends with it. Nothing here knows a Kubernetes type; the Nodes and the Secret come in as data.
 
 pub mod credentials;
+pub mod failure;
 pub mod inventory;
 mod registry;
 mod scope;
 
-pub use registry::Clouds;
-pub use scope::CloudScope;
+pub use registry::{Cloud, CloudState, Clouds};
+pub use scope::{CloudScope, INVENTORY_READINESS_PART};

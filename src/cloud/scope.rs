@@ -1,23 +1,31 @@
 //! One project in one region: a client that is bound to it, its settings, and all that has been read from it.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::{OnceCell, watch};
 
+use super::failure;
 use super::inventory::balancers::Balancers;
 use super::inventory::compute::Compute;
 use super::inventory::forbidden_read::ForbiddenRead;
 use super::inventory::network::Networking;
 use crate::config::{CloudConfig, LoadBalancerConfig, NetworkingConfig, RouteConfig};
 use crate::model::backoff::Backoff;
+use crate::model::cloud_name::CloudName;
+use crate::model::ids::{ProjectId, ServerId};
+use crate::openstack::nova::Server;
 use crate::openstack::{Error, OpenStackClient};
-use crate::telemetry::{metrics, readiness};
+use crate::telemetry::{CloudLabel, metrics, readiness};
 
-const READINESS_PART: &str = "inventory";
+pub const INVENTORY_READINESS_PART: &str = "inventory";
 
 pub struct CloudScope {
+    pub name: CloudName,
+    pub location: Location,
     pub client: OpenStackClient,
     pub networking_config: NetworkingConfig,
     pub route_config: RouteConfig,
@@ -32,14 +40,33 @@ pub struct CloudScope {
     pub began: Instant,
     /// Counts the attempts to refresh `compute`.
     refreshes: watch::Sender<u64>,
+    /// Why the last of them failed.
+    refresh_failure: Mutex<Option<String>>,
     network_extensions: OnceCell<BTreeSet<String>>,
     extensions_refusal: ForbiddenRead,
+}
+
+/// What tells one cloud from another, whatever it is called.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    /// The one in use, also if none is configured.
+    pub region: String,
+    pub project: ProjectId,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.region, self.project)
+    }
 }
 
 impl CloudScope {
     /// Makes no call. The inventory starts empty.
     pub fn new(client: OpenStackClient, config: &CloudConfig) -> Arc<Self> {
+        let location = client.bound_scope().map(|scope| Location { region: scope.region, project: scope.project_id });
         Arc::new(Self {
+            name: config.name.clone(),
+            location: location.unwrap_or_default(),
             networking_config: config.networking.clone(),
             route_config: config.route.clone(),
             load_balancer_config: config.load_balancer.clone(),
@@ -48,6 +75,7 @@ impl CloudScope {
             network: Networking::new(client.clone()),
             began: Instant::now(),
             refreshes: watch::Sender::new(0),
+            refresh_failure: Mutex::default(),
             network_extensions: OnceCell::new(),
             extensions_refusal: ForbiddenRead::default(),
             client,
@@ -57,6 +85,15 @@ impl CloudScope {
     /// The region as configured, which may be empty.
     pub fn region(&self) -> String {
         self.client.region()
+    }
+
+    pub fn label(&self) -> &CloudLabel {
+        self.client.label()
+    }
+
+    /// The inventory's server, if it is in this project. An administrator's direct reads also bring in other projects'.
+    pub fn own_server(&self, id: &ServerId) -> Option<Arc<Server>> {
+        self.compute.servers.get(id).filter(|server| server.is_in(&self.location.project))
     }
 
     /// `None` if the credentials may not ask. Any other failed read is an error, never "not supported".
@@ -79,22 +116,39 @@ impl CloudScope {
         self.refreshes.subscribe()
     }
 
+    /// Lists the servers and their ports.
+    pub async fn refresh_servers(&self, since: Instant) -> Result<(), Error> {
+        let outcome = self.compute.refresh(since).await;
+        *self.refresh_failure.lock() = outcome.as_ref().err().map(failure::in_words);
+        outcome
+    }
+
+    /// Why the last refresh failed, in the words of [`failure`].
+    pub fn refresh_failure(&self) -> Option<String> {
+        self.refresh_failure.lock().clone()
+    }
+
     /// Lists the servers and their ports once a `period`. Never returns.
     pub async fn refresh_servers_for_ever(self: Arc<Self>, period: Duration) {
+        let part = self.label().readiness_part(INVENTORY_READINESS_PART);
+        // One among several that hangs would otherwise be missing from `/readyz` until its call times out.
+        if self.label().name().is_some() {
+            readiness::waiting(&part, "listing the servers".to_owned());
+        }
         let mut failures = 0;
         loop {
             let began = Instant::now();
-            let pause = match self.compute.refresh(began).await {
+            let pause = match self.refresh_servers(began).await {
                 Ok(()) => {
                     failures = 0;
-                    metrics::inventory_refreshed();
-                    readiness::ready(READINESS_PART);
+                    metrics::inventory_refreshed(self.label());
+                    readiness::ready(&part);
                     period.saturating_sub(began.elapsed()).max(period / 2)
                 }
                 Err(error) => {
                     failures += 1;
                     tracing::warn!("cannot read the servers and their ports, will retry: {error}");
-                    readiness::waiting(READINESS_PART, error.to_string());
+                    readiness::waiting(&part, error.to_string());
                     period.min(Backoff::RECONCILE.after(failures))
                 }
             };

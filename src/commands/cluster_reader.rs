@@ -14,16 +14,18 @@ use crate::kubernetes::lenient::Lenient;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::secret::{self, SecretKeys};
 use crate::kubernetes::store::Trimmed;
+use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
 
 pub struct KubernetesReader {
     /// `None` if no cluster is at hand.
     pub client: Option<Client>,
+    pub cloud: CloudName,
 }
 
 impl ClusterReader for KubernetesReader {
     fn sample_nodes(&self, limit: u32) -> BoxFuture<'_, Result<Vec<SampledNode>, ClusterError>> {
-        sample_nodes(self.client.as_ref(), limit).boxed()
+        sample_nodes(self.client.as_ref(), &self.cloud, limit).boxed()
     }
 
     fn follow_secret(&self, reference: SecretReference, sink: SecretSink) -> BoxFuture<'static, ()> {
@@ -31,13 +33,35 @@ impl ClusterReader for KubernetesReader {
     }
 }
 
-async fn sample_nodes(client: Option<&Client>, limit: u32) -> Result<Vec<SampledNode>, ClusterError> {
+async fn sample_nodes(
+    client: Option<&Client>,
+    cloud: &CloudName,
+    limit: u32,
+) -> Result<Vec<SampledNode>, ClusterError> {
     let Some(client) = client else { return Ok(Vec::new()) };
-    let first_page = Api::<Lenient<Node>>::all(client.clone())
-        .list(&ListParams::default().limit(limit))
-        .await
-        .map_err(|source| ClusterError::new(kubernetes::Error::new("list Nodes", source)))?;
-    Ok(first_page.items.into_iter().filter_map(Lenient::readable).filter_map(NodeInfo::trim).map(sampled).collect())
+    let api = Api::<Lenient<Node>>::all(client.clone());
+    let mut page = ListParams::default().limit(limit);
+    let mut sample = Vec::new();
+    loop {
+        let listed = api.list(&page).await;
+        let list = listed.map_err(|source| ClusterError::new(kubernetes::Error::new("list Nodes", source)))?;
+        let mut nodes: Vec<NodeInfo> =
+            list.items.into_iter().filter_map(Lenient::readable).filter_map(NodeInfo::trim).collect();
+        nodes.retain(|node| may_be_in(node, cloud));
+        sample.extend(nodes.into_iter().map(sampled));
+
+        let continue_token = list.metadata.continue_.unwrap_or_default();
+        if continue_token.is_empty() || sample.len() >= limit as usize {
+            sample.truncate(limit as usize);
+            return Ok(sample);
+        }
+        page = page.continue_token(&continue_token);
+    }
+}
+
+/// A Node that records a project and no cloud was matched while the default cloud was the only one.
+fn may_be_in(node: &NodeInfo, cloud: &CloudName) -> bool {
+    node.stored_scope().is_none() || node.stored_cloud().unwrap_or_default() == *cloud
 }
 
 fn sampled(node: NodeInfo) -> SampledNode {

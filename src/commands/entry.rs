@@ -55,7 +55,11 @@ async fn run(command: Command) -> ExitCode {
 }
 
 fn init_logs(flags: &CommandFlags, default_level: Level) {
-    logs::init(flags.verbosity.map_or(default_level, logs::level), logs::Format::Text);
+    logs::init(
+        flags.verbosity.map_or(default_level, logs::level),
+        logs::Format::Text,
+        !flags.cluster.cloud_names().is_empty(),
+    );
 }
 
 /// Every message quotes its cause, so the sources are not printed.

@@ -3,6 +3,7 @@
 mod check;
 mod cluster_reader;
 mod daemon;
+mod enabled_clouds;
 mod entry;
 mod exit;
 mod flags;

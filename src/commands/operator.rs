@@ -1,23 +1,17 @@
-//! What `check`, `plan` and `orphans` share: clients that cannot write.
+//! The Kubernetes cluster as `check`, `plan` and `orphans` reach it: with a client that cannot write.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use kube::Client;
 
-use super::cluster_reader::KubernetesReader;
-use super::flags::{ClusterFlags, NoCloudConfig};
-use crate::cloud::CloudScope;
-use crate::cloud::credentials::{self, Caller, CloudOptions, CloudSource, Opened};
-use crate::config::{CloudConfig, Problems};
+use super::flags::ClusterFlags;
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::Context;
 use crate::kubernetes;
 use crate::kubernetes::client::{self, Connection, RateLimit};
 use crate::kubernetes::service::ServiceInfo;
 use crate::kubernetes::store::Store;
 use crate::model::write_gate::WriteGate;
-use crate::openstack::{self, OpenStackClient};
 
 /// The Kubernetes cluster at hand. No command ever writes to it, so nothing can open its client's gate.
 #[derive(Clone)]
@@ -39,9 +33,8 @@ impl Kubernetes {
     }
 
     /// An empty view, which nothing refreshes.
-    pub fn context(&self, client: &OpenStackClient, config: &CloudConfig, flags: &ClusterFlags) -> Context {
-        let cluster = Cluster::new(self.client.clone(), flags.cluster_settings(Duration::ZERO));
-        Context::new(&cluster, &CloudScope::new(client.clone(), config))
+    pub fn cluster(&self, flags: &ClusterFlags) -> Arc<Cluster> {
+        Cluster::new(self.client.clone(), flags.cluster_settings(Duration::ZERO))
     }
 
     /// Those that are load balancers, hold a finalizer or name an address.
@@ -50,39 +43,4 @@ impl Kubernetes {
         services.list_once(&self.client).await?;
         Ok(services.all())
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum OpenCloudError {
-    #[error(transparent)]
-    NoCloudConfig(#[from] NoCloudConfig),
-    #[error(transparent)]
-    Files(#[from] Problems),
-    #[error(transparent)]
-    Credentials(#[from] credentials::Error),
-    #[error(transparent)]
-    Login(openstack::Error),
-}
-
-/// The cloud is read-only until the caller opens `gate`.
-pub fn cloud_options(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, gate: &WriteGate) -> CloudOptions {
-    let client = kubernetes.map(|kubernetes| kubernetes.client.clone());
-    CloudOptions {
-        client_options: flags.client_options(),
-        gate: gate.clone(),
-        cluster: Arc::new(KubernetesReader { client }),
-        caller: Caller::Command,
-    }
-}
-
-/// Reads the configuration and logs in.
-pub async fn open_cloud(
-    flags: &ClusterFlags,
-    kubernetes: Option<&Kubernetes>,
-    gate: &WriteGate,
-) -> Result<Opened, OpenCloudError> {
-    let source = CloudSource::load(flags.cloud_config()?)?;
-    let opened = source.open(cloud_options(flags, kubernetes, gate)).await?;
-    opened.client.identity().await.map_err(OpenCloudError::Login)?;
-    Ok(opened)
 }

@@ -5,14 +5,14 @@
 use reqwest::Url;
 
 use super::global::{Global, Setting};
-use super::problems::{Place, Problems};
+use super::problems::Problems;
 
 const EXAMPLE: &str = "such as https://keystone.example:5000/v3";
 
 /// `None` after an error.
-pub(super) fn read(global: &Global, cloud_conf: &Place, problems: &mut Problems) -> Option<Url> {
+pub(super) fn read(global: &Global, problems: &mut Problems) -> Option<Url> {
     let Some(setting) = global.get("auth-url") else {
-        let place = cloud_conf.at_key("[Global] auth-url");
+        let place = global.place_for("auth-url");
         problems.error(&place, format!("missing; set it to Keystone's URL, {EXAMPLE}"));
         return None;
     };

@@ -1,10 +1,12 @@
-//! The whole configuration, and which changes to it cannot take effect while running.
+//! The whole configuration of one cloud, and which changes to it cannot take effect while running.
 
 use super::access::Access;
 use super::sections::{LoadBalancerConfig, NetworkingConfig, RouteConfig};
+use crate::model::cloud_name::CloudName;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CloudConfig {
+    pub name: CloudName,
     pub access: Access,
     pub load_balancer: LoadBalancerConfig,
     pub networking: NetworkingConfig,

@@ -12,6 +12,7 @@ use super::kubernetes_secret::{CLOUDS_CONF, SecretData, SecretReference};
 use super::problems::{Place, Problem, Problems};
 use super::text::Text;
 use super::{auth_url, clouds_yaml, logins, tls};
+use crate::model::cloud_name::CloudName;
 
 const DEFAULT_REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -21,10 +22,10 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
 }
 
-/// cloud.conf alone, which is enough to know whether a Secret is needed.
+/// One cloud in cloud.conf alone, which is enough to know whether a Secret is needed.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    file: Place,
+    cloud: CloudName,
     directory: PathBuf,
     environment: Environment,
     entries: Entries,
@@ -34,18 +35,26 @@ pub struct Draft {
 
 impl Draft {
     /// Fails only if there is no text to read. What is wrong inside it is kept, to be reported with all the rest.
-    pub fn read(path: &Path, environment: &Environment) -> Result<Self, Problems> {
+    pub fn read(path: &Path, environment: &Environment, cloud: &CloudName) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let directory = files::directory_of_cloud_conf(path);
         let text = files::read_cloud_conf(path, &directory, &mut problems)?.decode()?;
-        Ok(Self::parse(&text, directory, environment.clone(), problems))
+        Ok(Self::parse(&text, directory, environment.clone(), cloud, problems))
     }
 
-    pub(super) fn parse(text: &Text, directory: PathBuf, environment: Environment, mut problems: Problems) -> Self {
-        let mut entries = Entries::default();
-        entries.add_text(text, &mut problems);
+    pub(super) fn parse(
+        text: &Text,
+        directory: PathBuf,
+        mut environment: Environment,
+        cloud: &CloudName,
+        mut problems: Problems,
+    ) -> Self {
+        if !cloud.is_default() {
+            environment.drop_credentials();
+        }
+        let entries = Entries::of_cloud_conf(text, cloud, &mut problems);
         let secret = SecretReference::find(&entries.global, &environment, &text.place, &mut problems);
-        Self { file: text.place.clone(), directory, environment, entries, secret, problems }
+        Self { cloud: cloud.clone(), directory, environment, entries, secret, problems }
     }
 
     pub fn secret(&self) -> Option<&SecretReference> {
@@ -79,7 +88,7 @@ impl Draft {
             return Err(Place::file(format!("Secret {}", secret.name)).problem(why));
         }
         if let Some(file) = secret.file(CLOUDS_CONF) {
-            self.entries.add_text(&file.decode()?, &mut self.problems);
+            self.entries.add_secret(&file.decode()?, &mut self.problems);
         }
         Ok(())
     }
@@ -91,7 +100,7 @@ impl Draft {
         let problems = &mut self.problems;
 
         let mut has_all_credentials = true;
-        if let Err(error) = clouds_yaml::apply(global, &sources, problems) {
+        if let Err(error) = clouds_yaml::apply(global, &self.cloud, &sources, problems) {
             problems.add_error(error);
             has_all_credentials = false;
         }
@@ -101,8 +110,8 @@ impl Draft {
         if !has_all_credentials {
             return None;
         }
-        let auth_url = auth_url::read(global, &self.file, problems);
-        let logins = logins::choose(global, &self.file, problems);
+        let auth_url = auth_url::read(global, problems);
+        let logins = logins::choose(global, problems);
         let timeout = self.entries.sections.request_timeout;
         Some(Access {
             auth_url: auth_url?,
@@ -121,7 +130,13 @@ impl Draft {
         let sections = self.entries.sections;
         let mut load_balancer = sections.load_balancer;
         load_balancer.near_miss = self.entries.near_misses.first();
-        let config = CloudConfig { access, load_balancer, networking: sections.networking, route: sections.route };
+        let config = CloudConfig {
+            name: self.cloud,
+            access,
+            load_balancer,
+            networking: sections.networking,
+            route: sections.route,
+        };
         Loaded { config, warnings: self.problems.warnings }
     }
 }

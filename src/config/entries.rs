@@ -1,19 +1,22 @@
-//! Sorts the lines of cloud.conf into their sections and keys.
+//! Sorts the lines of cloud.conf into the sections and keys of one cloud.
 //!
 //! An unknown section or key is only a warning, because the Go controller starts with it.
 
 use super::gcfg::{self, Comment, Entry, Header, Item, Line, Value};
 use super::global::{Global, SECRET_KEYS, Setting};
 use super::keys::{Section, Sections};
+use super::named_clouds::GlobalSections;
 use super::near_miss::NearMisses;
 use super::problems::{Place, Problems};
 use super::text::{self, Text};
 use super::typos;
 use super::values::{Input, ValueError};
+use crate::model::cloud_name::CloudName;
 
 /// What has been read so far, from cloud.conf and then from the Secret.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entries {
+    cloud: CloudName,
     pub global: Global,
     pub sections: Sections,
     pub near_misses: NearMisses,
@@ -24,53 +27,113 @@ enum Position {
     BeforeFirstHeader,
     In(Section),
     InIgnoredSection,
+    /// Nothing in it is even checked.
+    InAnotherCloud,
+}
+
+/// Which sections of a text are read.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Unnamed,
+    /// Those of the unnamed ones from which a named cloud takes its behaviour.
+    Inherited,
+    /// Those with the cloud's name.
+    Named,
 }
 
 impl Entries {
-    /// Later entries win, so a second text is laid over the first.
-    pub fn add_text(&mut self, text: &Text, problems: &mut Problems) {
+    pub fn of_cloud_conf(text: &Text, cloud: &CloudName, problems: &mut Problems) -> Self {
+        let lines = gcfg::parse(text, problems);
+        let mut entries = Self { cloud: cloud.clone(), ..Self::default() };
+        if cloud.is_default() {
+            entries.global.set_header(text.place.at_key("[Global]"));
+            entries.add_lines(&lines, Reading::Unnamed, problems);
+            return entries;
+        }
+
+        match GlobalSections::of(&lines).place_of(cloud) {
+            Some(header) => entries.global.set_header(header.clone()),
+            None => entries.global.set_header(text.place.at_key(cloud.header("Global"))),
+        }
+        entries.add_lines(&lines, Reading::Inherited, problems);
+        let has_a_certificate = entries.sections.load_balancer.default_tls_container_ref.is_some();
+        entries.sections.keep_only_behaviour();
+        entries.near_misses.begin_named_cloud(cloud, has_a_certificate);
+        entries.add_lines(&lines, Reading::Named, problems);
+        entries
+    }
+
+    /// Later entries win, so the Secret is laid over cloud.conf. One that does not name the cloud is the cloud's own.
+    pub fn add_secret(&mut self, text: &Text, problems: &mut Problems) {
+        let lines = gcfg::parse(text, problems);
+        let names_the_cloud = !self.cloud.is_default() && GlobalSections::of(&lines).place_of(&self.cloud).is_some();
+        self.add_lines(&lines, if names_the_cloud { Reading::Named } else { Reading::Unnamed }, problems);
+    }
+
+    fn add_lines(&mut self, lines: &[Line], reading: Reading, problems: &mut Problems) {
+        let clouds = GlobalSections::of(lines);
+        let mut named_so_far = Vec::new();
         let mut position = Position::BeforeFirstHeader;
-        let mut last_header_name = String::new();
-        for Line { place, item } in gcfg::parse(text, problems) {
+        let mut last_header_name = "";
+        for Line { place, item } in lines {
             match item {
                 Item::Header(header) => {
-                    position = self.open_section(&place, &header, problems);
-                    last_header_name = header.name;
+                    position = match clouds.owner_of(header) {
+                        Some((cloud, section)) if reading == Reading::Named && cloud == self.cloud => {
+                            report_repetition(place, header, &section, &mut named_so_far, problems);
+                            self.open(section)
+                        }
+                        Some(_) => Position::InAnotherCloud,
+                        None => self.open_unnamed(place, header, reading, problems),
+                    };
+                    last_header_name = &header.name;
                 }
                 Item::BrokenHeader => position = Position::InIgnoredSection,
                 Item::Entry(entry) => match &position {
-                    Position::BeforeFirstHeader => {
-                        problems.error(&place, "a key must follow a header such as [Global]")
+                    Position::BeforeFirstHeader => problems.error(place, "a key must follow a header such as [Global]"),
+                    Position::In(section) => {
+                        let cloud = if reading == Reading::Named { self.cloud.clone() } else { CloudName::default() };
+                        self.add_entry(place, section, &cloud.header(section.name()), entry, problems);
                     }
-                    Position::In(section) => self.add_entry(&place, section, &entry, problems),
                     Position::InIgnoredSection => match &entry.value {
-                        Value::Broken(error) => problems.error(&place, error),
-                        _ => self.near_misses.note_ignored(&place, &last_header_name, None, &entry),
+                        Value::Broken(error) => problems.error(place, error),
+                        _ => self.near_misses.note_ignored(place, last_header_name, None, entry),
                     },
+                    Position::InAnotherCloud => {}
                 },
             }
         }
         // The API's version does not matter where Octavia is not used.
         if !self.sections.load_balancer.enabled {
             problems.drop_errors_about("[LoadBalancer] lb-version");
+            problems.drop_errors_about(&format!("{} lb-version", self.cloud.header("LoadBalancer")));
         }
         problems.sort_errors();
     }
 
-    fn open_section(&mut self, line: &Place, header: &Header, problems: &mut Problems) -> Position {
+    fn open(&mut self, section: Section) -> Position {
+        // A class exists even if it has no keys.
+        if let Section::Class(class) = &section {
+            self.sections.load_balancer.classes.entry(class.clone()).or_default();
+        }
+        Position::In(section)
+    }
+
+    /// For a header that names no cloud.
+    fn open_unnamed(&mut self, line: &Place, header: &Header, reading: Reading, problems: &mut Problems) -> Position {
         let name = &header.name;
-        let warning = match (Section::named(name), &header.subsection) {
-            (Some(Section::Class(_)), Some(class)) => {
-                // A class exists even if it has no keys.
-                self.sections.load_balancer.classes.entry(class.clone()).or_default();
-                return Position::In(Section::Class(class.clone()));
-            }
+        let section = Section::named(name);
+        let is_not_inherited = matches!(section, Some(Section::Global | Section::Route | Section::Class(_)));
+        if reading == Reading::Named || (reading == Reading::Inherited && is_not_inherited) {
+            return Position::InAnotherCloud;
+        }
+        let warning = match (section, &header.subsection) {
+            (Some(Section::Class(_)), Some(class)) => return self.open(Section::Class(class.clone())),
             (Some(Section::Class(_)), None) => "ignored, because it has no name: [LoadBalancerClass \"name\"]".into(),
-            (Some(section), None) => return Position::In(section),
-            // The Cinder plugin often shares the file. These are its further clouds and its own section.
-            (Some(Section::Global), Some(_)) => return Position::InIgnoredSection,
+            (Some(section), None) => return self.open(section),
+            // The Cinder plugin often shares the file.
             (None, _) if name.eq_ignore_ascii_case("BlockStorage") => return Position::InIgnoredSection,
-            (Some(_), Some(_)) => "ignored, because only LoadBalancerClass takes a name".into(),
+            (Some(_), Some(_)) => "ignored, because no [Global] section has the same name".into(),
             (None, _) => match Section::nearest_name(name) {
                 Some(nearest) => format!("unknown section, ignored; the nearest known one is [{nearest}]"),
                 None => "unknown section, ignored".into(),
@@ -80,15 +143,16 @@ impl Entries {
         Position::InIgnoredSection
     }
 
-    fn add_entry(&mut self, line: &Place, section: &Section, entry: &Entry, problems: &mut Problems) {
+    /// `header` is how messages name the section.
+    fn add_entry(&mut self, line: &Place, section: &Section, header: &str, entry: &Entry, problems: &mut Problems) {
         let normalised_key = entry.key.to_lowercase().replace('_', "-");
         let Some(key) = section.keys().into_iter().find(|key| *key == normalised_key) else {
             self.near_misses.note_ignored(line, section.name(), Some(section), entry);
-            report_unknown_key(line, section, entry, &normalised_key, problems);
+            report_unknown_key(line, section, header, entry, &normalised_key, problems);
             return;
         };
-        self.near_misses.note_read(section, key);
-        let place = line.at_key(format!("[{}] {key}", section.name()));
+        let place = line.at_key(format!("{header} {key}"));
+        self.near_misses.note_read(&place, section, key);
         if entry.key.contains('_') {
             problems.warn(&place, format!("read from {}; write it with hyphens", entry.key));
         }
@@ -139,6 +203,22 @@ impl Entries {
     }
 }
 
+/// A section that was copied for another cloud and not renamed would otherwise be laid over the first.
+fn report_repetition(
+    line: &Place,
+    header: &Header,
+    section: &Section,
+    so_far: &mut Vec<(Section, u64)>,
+    problems: &mut Problems,
+) {
+    match so_far.iter().find(|(earlier, _)| earlier == section) {
+        Some((_, first)) => {
+            problems.error(&line.at_key(header.to_string()), format!("repeated; it is in line {first} too"))
+        }
+        None => so_far.push((section.clone(), line.line.unwrap_or_default())),
+    }
+}
+
 fn value_kind(key: &str) -> typos::ValueKind {
     if SECRET_KEYS.contains(&key) { typos::ValueKind::Secret } else { typos::ValueKind::Plain }
 }
@@ -151,10 +231,16 @@ fn global_text<'a>(key: &str, input: &Input<'a>) -> Result<&'a str, ValueError> 
     if input.boolean()? { Ok("true") } else { Ok("") }
 }
 
-fn report_unknown_key(line: &Place, section: &Section, entry: &Entry, normalised_key: &str, problems: &mut Problems) {
+fn report_unknown_key(
+    line: &Place,
+    section: &Section,
+    header: &str,
+    entry: &Entry,
+    normalised_key: &str,
+    problems: &mut Problems,
+) {
     // A word that stands alone, or with base64's padding, may be the wrapped tail of a secret, and is not shown.
     let has_value = matches!(&entry.value, Value::Text(text) if !text.trim_matches('=').is_empty());
-    let header = format!("[{}]", section.name());
     let place = if has_value { line.at_key(format!("{header} {}", entry.key)) } else { line.at_key(header) };
 
     if let Value::Broken(error) = &entry.value {

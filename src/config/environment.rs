@@ -33,6 +33,11 @@ impl Environment {
         Self { directories, variables }
     }
 
+    /// The variables that choose credentials speak for the default cloud only.
+    pub(super) fn drop_credentials(&mut self) {
+        self.variables.retain(|name, _| !matches!(*name, "OS_CLOUD" | "SECRET_NAME" | "SECRET_NAMESPACE"));
+    }
+
     pub(super) fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
     }

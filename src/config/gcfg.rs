@@ -3,6 +3,8 @@
 //! INI libraries differ from it in comments, continued lines, quoting and keys without a value, and would change
 //! passwords silently. Here each line is parsed by itself, so that one error does not hide the next.
 
+use std::fmt;
+
 use super::access::Secret;
 use super::problems::{Place, Problems};
 use super::text::Text;
@@ -23,6 +25,15 @@ pub(super) enum Item {
 pub(super) struct Header {
     pub name: String,
     pub subsection: Option<String>,
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.subsection {
+            Some(subsection) => write!(f, "[{} {subsection:?}]", self.name),
+            None => write!(f, "[{}]", self.name),
+        }
+    }
 }
 
 /// `key = value # comment`.

@@ -74,43 +74,61 @@ impl Setting {
 
 /// An empty value is an unset key.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Global(BTreeMap<&'static str, Setting>);
+pub(super) struct Global {
+    settings: BTreeMap<&'static str, Setting>,
+    /// Where a missing key is reported.
+    header: Place,
+}
 
 impl Global {
+    pub fn set_header(&mut self, header: Place) {
+        self.header = header;
+    }
+
+    pub fn header(&self) -> &Place {
+        &self.header
+    }
+
+    /// The key's line, or else the section that lacks it.
+    pub fn place_for(&self, key: &str) -> Place {
+        let in_section = || self.header.at_key(format!("{} {key}", self.header.key.as_deref().unwrap_or_default()));
+        self.place_of(key).unwrap_or_else(in_section)
+    }
+
     pub fn set(&mut self, key: &'static str, setting: Setting) {
         if setting.text().is_empty() {
-            self.0.remove(key);
+            self.settings.remove(key);
         } else {
-            self.0.insert(key, setting);
+            self.settings.insert(key, setting);
         }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Setting> {
-        self.0.remove(key)
+        self.settings.remove(key)
     }
 
     pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
-        self.0.retain(|key, _| keeps(key));
+        self.settings.retain(|key, _| keeps(key));
     }
 
     /// Takes from `other` the keys that are unset here.
     pub fn fill_gaps_from(&mut self, other: Self) {
-        for (key, setting) in other.0 {
-            self.0.entry(key).or_insert(setting);
+        for (key, setting) in other.settings {
+            self.settings.entry(key).or_insert(setting);
         }
     }
 
     /// Takes every key that `other` has.
     pub fn override_with(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.settings.extend(other.settings);
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.0.contains_key(key)
+        self.settings.contains_key(key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Setting> {
-        self.0.get(key)
+        self.settings.get(key)
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
@@ -126,7 +144,7 @@ impl Global {
     }
 
     pub fn refusal_hints(&self) -> Vec<String> {
-        self.0.values().filter_map(|setting| setting.refusal_hint.as_ref()).map(Problem::to_string).collect()
+        self.settings.values().filter_map(|setting| setting.refusal_hint.as_ref()).map(Problem::to_string).collect()
     }
 
     pub fn second_readings(&self) -> Vec<SecondReading> {

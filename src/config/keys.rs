@@ -195,6 +195,16 @@ fn nearest(unknown: &str, known: &[&'static str]) -> Option<&'static str> {
 }
 
 impl Sections {
+    /// Drops each id and name of a resource, as it would mean nothing, or something else, in another cloud.
+    pub fn keep_only_behaviour(&mut self) {
+        self.load_balancer.placement = Placement::default();
+        self.load_balancer.flavor_id = None;
+        self.load_balancer.availability_zone = None;
+        self.load_balancer.default_tls_container_ref = None;
+        self.networking.public_networks.clear();
+        self.networking.internal_networks.clear();
+    }
+
     /// Does nothing for a key that the section does not have.
     pub fn set(&mut self, section: &Section, key: &str, input: &mut Input) -> Result<(), ValueError> {
         match section {

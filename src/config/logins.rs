@@ -5,7 +5,7 @@
 
 use super::access::{Credential, InDomain, Login, Reference, Scope};
 use super::global::Global;
-use super::problems::{Place, Problems};
+use super::problems::Problems;
 
 const APPLICATION_ID: &str = "application-credential-id";
 const APPLICATION_NAME: &str = "application-credential-name";
@@ -20,7 +20,7 @@ struct Incomplete {
 }
 
 /// A login that is incomplete is an error only if no other is left.
-pub(super) fn choose(global: &Global, cloud_conf: &Place, problems: &mut Problems) -> Vec<Login> {
+pub(super) fn choose(global: &Global, problems: &mut Problems) -> Vec<Login> {
     let mut logins = Vec::new();
     let mut incomplete_logins = Vec::new();
     for candidate in candidates(global) {
@@ -32,8 +32,7 @@ pub(super) fn choose(global: &Global, cloud_conf: &Place, problems: &mut Problem
     incomplete_logins.dedup();
 
     for incomplete in &incomplete_logins {
-        let key = incomplete.key;
-        let place = global.place_of(key).unwrap_or_else(|| cloud_conf.at_key(format!("[Global] {key}")));
+        let place = global.place_for(incomplete.key);
         if logins.is_empty() {
             problems.error(&place, incomplete);
         } else {
@@ -43,7 +42,7 @@ pub(super) fn choose(global: &Global, cloud_conf: &Place, problems: &mut Problem
     if logins.is_empty() && incomplete_logins.is_empty() {
         let message = "no credentials; set application-credential-id and application-credential-secret, or a user and \
                        a password, or use-clouds, or secret-name and secret-namespace";
-        problems.error(&cloud_conf.at_key("[Global]"), message);
+        problems.error(global.header(), message);
     }
     logins
 }

@@ -1,6 +1,7 @@
 //! cloud.conf, clouds.yaml and the Secret's contents, parsed into types.
 //!
-//! [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from clouds.yaml,
+//! [`EnabledClouds`] says which clouds there are. Each is then read by itself, so that a mistake in one leaves the others
+//! alone. [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from clouds.yaml,
 //! reads the TLS files and chooses the logins.
 //!
 //! On its way, a file is found by `files`, decoded by `text`, split into lines by `gcfg`, and sorted into its sections
@@ -25,6 +26,7 @@ mod global;
 mod keys;
 mod kubernetes_secret;
 mod logins;
+mod named_clouds;
 mod near_miss;
 mod problems;
 mod reading;
@@ -40,6 +42,7 @@ pub use draft::{Draft, Loaded};
 pub use duration::{DurationError, parse_duration};
 pub use environment::Environment;
 pub use kubernetes_secret::{SecretData, SecretReference};
+pub use named_clouds::EnabledClouds;
 pub use problems::{Problem, Problems};
 pub use sections::{LoadBalancerConfig, NetworkingConfig, Placement, RouteConfig};
 

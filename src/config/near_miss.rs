@@ -9,6 +9,7 @@ use super::gcfg::{Entry, Value};
 use super::keys::Section;
 use super::problems::Place;
 use super::values::parse_boolean;
+use crate::model::cloud_name::CloudName;
 
 const INTERNAL: &str = "internal-lb";
 const CERTIFICATE: &str = "default-tls-container-ref";
@@ -39,6 +40,7 @@ pub(super) struct NearMisses {
     ignored_lines: Vec<IgnoredLine>,
     /// Those that are written correctly somewhere.
     given: Vec<Restriction>,
+    certificate_line: Option<Place>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,12 +54,29 @@ struct IgnoredLine {
     /// With the section and the key as they were written.
     place: Place,
     meant: Restriction,
+    why: String,
 }
 
 impl NearMisses {
-    pub fn note_read(&mut self, section: &Section, key: &'static str) {
+    pub fn note_read(&mut self, line: &Place, section: &Section, key: &'static str) {
+        if key == CERTIFICATE {
+            self.certificate_line = Some(line.clone());
+        }
         if RESTRICTIONS.contains(&key) {
             self.given.push(Restriction { section: section.clone(), key });
+        }
+    }
+
+    /// Call between the unnamed sections and those of a named cloud, which inherits no id. Without a certificate of its
+    /// own, it would serve in the clear what the default cloud encrypts.
+    pub fn begin_named_cloud(&mut self, cloud: &CloudName, default_has_a_certificate: bool) {
+        let given = std::mem::take(&mut self.given);
+        self.ignored_lines.retain(|line| !given.contains(&line.meant));
+        if default_has_a_certificate && let Some(place) = self.certificate_line.take() {
+            let header = cloud.header("LoadBalancer");
+            let why = format!("not inherited; set it in {header} too, to nothing if that cloud is to have no TLS");
+            let meant = Restriction { section: Section::LoadBalancer, key: CERTIFICATE };
+            self.ignored_lines.push(IgnoredLine { place, meant, why });
         }
     }
 
@@ -72,14 +91,14 @@ impl NearMisses {
             _ => Section::LoadBalancer,
         };
         let place = line.at_key(format!("[{header}] {}", entry.key));
-        self.ignored_lines.push(IgnoredLine { place, meant: Restriction { section, key } });
+        let why = format!("ignored, but probably meant as {key} in [{}]", section.name());
+        self.ignored_lines.push(IgnoredLine { place, meant: Restriction { section, key }, why });
     }
 
     /// The first one whose restriction is not also given correctly.
     pub fn first(&self) -> Option<String> {
         let line = self.ignored_lines.iter().find(|line| !self.given.contains(&line.meant))?;
-        let message = format!("ignored, but probably meant as {} in [{}]", line.meant.key, line.meant.section.name());
-        Some(line.place.problem(message).to_string())
+        Some(line.place.problem(&line.why).to_string())
     }
 }
 

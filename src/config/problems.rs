@@ -81,6 +81,18 @@ impl Problems {
         }
     }
 
+    /// Takes in those of another cloud. What is wrong with a line that both read is reported once.
+    pub fn merge(&mut self, other: Self) {
+        for (own, others) in [(&mut self.errors, other.errors), (&mut self.warnings, other.warnings)] {
+            for problem in others {
+                if !own.contains(&problem) {
+                    push_bounded(own, problem);
+                }
+            }
+        }
+        self.sort_errors();
+    }
+
     pub(super) fn warn(&mut self, place: &Place, message: impl fmt::Display) {
         push_bounded(&mut self.warnings, place.problem(message));
     }

@@ -1,52 +1,49 @@
 //! The cluster together with one of its clouds, and the questions that need both.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::cluster::Cluster;
 use super::right_project;
-use crate::cloud::CloudScope;
 use crate::cloud::inventory::compute::Compute;
-use crate::kubernetes;
+use crate::cloud::{CloudScope, Clouds};
 use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::model::ids::ServerId;
-use crate::openstack::Error;
-
-#[derive(Debug, thiserror::Error)]
-pub enum LoadError {
-    #[error(transparent)]
-    ListNodes(kubernetes::error::Error),
-    #[error(transparent)]
-    ListServers(Error),
-}
+use crate::openstack::{Error, TokenScope};
 
 /// It holds no state of its own, so there can be one for each cloud.
 #[derive(Clone)]
 pub struct Context {
     pub cluster: Arc<Cluster>,
+    /// All of them, this one included.
+    pub clouds: Arc<Clouds>,
     pub cloud: Arc<CloudScope>,
 }
 
 impl Context {
-    pub fn new(cluster: &Arc<Cluster>, cloud: &Arc<CloudScope>) -> Self {
-        Self { cluster: cluster.clone(), cloud: cloud.clone() }
+    pub fn new(cluster: &Arc<Cluster>, clouds: &Arc<Clouds>, cloud: &Arc<CloudScope>) -> Self {
+        Self { cluster: cluster.clone(), clouds: clouds.clone(), cloud: cloud.clone() }
     }
 
-    /// Reads the Nodes and the servers once, for a command.
-    pub async fn load(&self) -> Result<(), LoadError> {
-        self.cluster.nodes.list_once(&self.cluster.client).await.map_err(LoadError::ListNodes)?;
-        self.cloud.compute.refresh(Instant::now()).await.map_err(LoadError::ListServers)
+    /// Whether the Node is this cloud's to look after.
+    pub fn has_node(&self, node: &NodeInfo) -> bool {
+        is_plainly_the_default_clouds(node, &self.clouds) || node.cloud.as_ref() == Some(&self.cloud.name)
+    }
+
+    /// This cloud's Nodes, in the order of their names.
+    pub fn nodes(&self) -> Vec<Arc<NodeInfo>> {
+        let mut nodes = self.cluster.nodes.all();
+        nodes.retain(|node| self.has_node(node));
+        nodes
+    }
+
+    /// `None` also for another cloud's Node.
+    pub fn node(&self, name: &str) -> Option<Arc<NodeInfo>> {
+        self.cluster.nodes.get(name).filter(|node| self.has_node(node))
     }
 
     /// Where servers are looked for. It is an error once the credentials lead elsewhere.
     pub async fn scope(&self) -> Result<ServerScope, Error> {
-        let scope = self.cloud.client.scope().await?;
-        Ok(ServerScope {
-            region: self.cloud.region(),
-            compute_endpoint: scope.compute_endpoint(),
-            project: scope.project_id,
-            catalog_region: scope.region,
-        })
+        Ok(server_scope(&self.cloud, self.cloud.client.scope().await?))
     }
 
     /// False while the Nodes do not show that these are the cluster's project and region. Then "not found" may only
@@ -62,9 +59,10 @@ impl Context {
 
     /// The same without a list of servers, which could only turn a no into a yes. It makes no call.
     pub fn is_known_to_be_right_project(&self, scope: &ServerScope) -> bool {
-        let nodes = self.cluster.nodes.all();
-        self.cluster.nodes.is_complete()
-            && right_project::is_right_scope(nodes.iter().map(Arc::as_ref), scope, |id| self.has_server(scope, id))
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.cluster.nodes.all().into_iter().partition(|node| self.has_node(node));
+        let nodes = right_project::witnesses(&self.cloud.name, &own, &others, &scope.region);
+        self.cluster.nodes.is_complete() && right_project::is_right_scope(nodes, scope, |id| self.has_server(scope, id))
     }
 
     /// Whether the inventory has this server, in the scope's project. An administrator's direct reads also bring in
@@ -85,6 +83,20 @@ impl Context {
     /// See [`successor_of`].
     pub fn successor_of(&self, node: &NodeInfo, region: &str) -> Option<ServerId> {
         successor_of(&self.cloud.compute, node, region)
+    }
+}
+
+/// Without `--cloud-name`, only a Node that records another cloud has to be looked for.
+pub fn is_plainly_the_default_clouds(node: &NodeInfo, clouds: &Clouds) -> bool {
+    !clouds.are_named() && node.stored_cloud().is_none_or(|name| name.is_default())
+}
+
+pub fn server_scope(cloud: &CloudScope, scope: TokenScope) -> ServerScope {
+    ServerScope {
+        region: cloud.region(),
+        compute_endpoint: scope.compute_endpoint(),
+        project: scope.project_id,
+        catalog_region: scope.region,
     }
 }
 

@@ -14,6 +14,7 @@ use jiff::Timestamp;
 
 use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::kubernetes::provider_id::ProviderIdError;
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::ServerId;
 
 /// Where a Node's server is, seen from one scope.
@@ -27,6 +28,24 @@ enum Location {
     NotFound,
     /// It is another provider's, or has no server yet.
     NoServer,
+}
+
+/// The Nodes whose word counts for one cloud: its `own`, and those of the `others` that no cloud was found for and that
+/// may be missing from it. With the wrong credentials, that is where all of its Nodes are.
+pub fn witnesses<'a>(
+    cloud: &CloudName,
+    own: &'a [Arc<NodeInfo>],
+    others: &'a [Arc<NodeInfo>],
+    region: &str,
+) -> impl Iterator<Item = &'a NodeInfo> {
+    let has_a_server = own.iter().any(|node| node.server_id(region).is_some());
+    let may_be_missing = move |node: &&Arc<NodeInfo>| match node.stored_cloud() {
+        Some(stored) => stored == *cloud,
+        // It may as well be in a cloud that is down, which must not hold up one that has Nodes.
+        None => !has_a_server && node.ready && !node.is_uninitialised() && node.server_id(region).is_some(),
+    };
+    let not_found = others.iter().filter(|node| node.cloud.is_none());
+    own.iter().chain(not_found.filter(may_be_missing)).map(Arc::as_ref)
 }
 
 pub fn is_right_scope<'a>(

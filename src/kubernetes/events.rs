@@ -24,6 +24,8 @@ use super::object::ObjectId;
 use crate::model::ids::Uid;
 use crate::model::problem::without_request_ids;
 
+/// Events expire after an hour, and `kubectl describe` shows no conditions of a Service.
+pub const REMINDER_PERIOD: Duration = Duration::from_secs(30 * 60);
 const LONGEST_MESSAGE: usize = 2048;
 /// Leaves room for the suffix that makes an Event's name unique.
 const LONGEST_NAME_PREFIX: usize = 200;

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::object::ObjectId;
 use super::provider_id::{ProviderId, ProviderIdError};
 use super::store::Trimmed;
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::{ProjectId, ServerId};
 
 pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
@@ -25,6 +26,7 @@ pub const STORED_SERVER: &str = "node.openstack.org/server-id";
 pub const STORED_SCOPE: &str = "node.openstack.org/project";
 pub const STORED_REGION: &str = "node.openstack.org/region";
 pub const STORED_ENDPOINT: &str = "node.openstack.org/compute-endpoint";
+pub const STORED_CLOUD: &str = "node.openstack.org/cloud";
 pub const PROBLEM: &str = "OpenStackProblem";
 
 /// Where servers are looked for. Regions share project ids, so the project alone does not say.
@@ -89,6 +91,8 @@ pub struct NodeInfo {
     pub network_unavailable: Option<Condition>,
     /// The [`PROBLEM`] condition.
     pub problem: Option<Condition>,
+    /// The cloud in which this process has found it. It is kept in memory only; see `controllers/node/which_cloud/`.
+    pub cloud: Option<CloudName>,
 }
 
 impl NodeInfo {
@@ -156,6 +160,11 @@ impl NodeInfo {
         non_empty(&self.annotations, STORED_REGION)
     }
 
+    /// The name that the cloud had in which its server was last seen. Only a process with named clouds stores it.
+    pub fn stored_cloud(&self) -> Option<CloudName> {
+        non_empty(&self.annotations, STORED_CLOUD).map(CloudName::from)
+    }
+
     pub fn stored_endpoint(&self) -> Option<&str> {
         non_empty(&self.annotations, STORED_ENDPOINT)
     }
@@ -214,7 +223,12 @@ impl Trimmed for NodeInfo {
             has_kubelet: !system.kubelet_version.is_empty(),
             network_unavailable: find_condition(NETWORK_UNAVAILABLE).map(trim_condition),
             problem: find_condition(PROBLEM).map(trim_condition),
+            cloud: None,
         })
+    }
+
+    fn keep_from(&mut self, previous: &Self) {
+        self.cloud.clone_from(&previous.cloud);
     }
 
     fn id(&self) -> &ObjectId {

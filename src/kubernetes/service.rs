@@ -37,6 +37,10 @@ impl ServiceInfo {
     pub fn is_load_balancer(&self) -> bool {
         self.spec.type_.as_deref() == Some("LoadBalancer")
     }
+
+    pub fn names_an_address(&self) -> bool {
+        self.spec.load_balancer_ip.is_some() || self.spec.external_ips.is_some()
+    }
 }
 
 impl Trimmed for ServiceInfo {
@@ -62,10 +66,9 @@ impl Trimmed for ServiceInfo {
             ingress: status.load_balancer.and_then(|balancer| balancer.ingress).unwrap_or_default(),
             conditions,
         };
-        let names_an_address = info.spec.load_balancer_ip.is_some() || info.spec.external_ips.is_some();
         let keeps_an_address = KEEPING_ANNOTATIONS.iter().any(|key| info.annotations.contains_key(*key));
         let is_of_interest =
-            info.is_load_balancer() || !info.finalizers.is_empty() || names_an_address || keeps_an_address;
+            info.is_load_balancer() || !info.finalizers.is_empty() || info.names_an_address() || keeps_an_address;
         is_of_interest.then_some(info)
     }
 

@@ -30,6 +30,9 @@ pub trait Trimmed: PartialEq + Sized {
     fn trim(source: Self::Source) -> Option<Self>;
 
     fn id(&self) -> &ObjectId;
+
+    /// Takes over from an earlier version of the same object what [`Store::amend`] has added to it.
+    fn keep_from(&mut self, _previous: &Self) {}
 }
 
 /// One object appeared, went, or changed in a field that is kept.
@@ -131,6 +134,18 @@ impl<T: Trimmed> Store<T> {
         }
     }
 
+    /// Adds to an object what this process has found out about it. Subscribers hear of that as of any change.
+    pub fn amend(&self, id: &ObjectId, edit: impl FnOnce(&mut T))
+    where
+        T: Clone,
+    {
+        let mut state = self.state.lock();
+        let Some(known) = state.objects.get(&id.key()).filter(|known| known.id().uid == id.uid) else { return };
+        let mut amended = T::clone(known);
+        edit(&mut amended);
+        state.replace(id.key(), Some(amended));
+    }
+
     /// Reads one object from the API server, not from the copy. It lists, as `get` may not be granted.
     pub async fn read_afresh(&self, client: &Client, id: &ObjectId) -> Result<Option<T>, Error> {
         let mut selector = format!("metadata.name={}", id.name);
@@ -183,7 +198,9 @@ impl<T: Trimmed> Store<T> {
 
     /// Replaces the copy, for a command that plans on how the objects will be.
     pub fn assume(&self, objects: &[Arc<T>]) {
-        self.state.lock().objects = objects.iter().map(|object| (object.id().key(), object.clone())).collect();
+        let mut state = self.state.lock();
+        state.objects = objects.iter().map(|object| (object.id().key(), object.clone())).collect();
+        state.changes += 1;
     }
 
     pub(super) fn apply(&self, object: Lenient<T::Source>) {
@@ -278,7 +295,17 @@ impl<T: Trimmed> State<T> {
         }
     }
 
-    fn set(&mut self, key: String, object: Option<T>) {
+    /// For a version from the API server.
+    fn set(&mut self, key: String, mut object: Option<T>) {
+        if let (Some(new), Some(known)) = (&mut object, self.objects.get(&key))
+            && new.id().uid == known.id().uid
+        {
+            new.keep_from(known);
+        }
+        self.replace(key, object);
+    }
+
+    fn replace(&mut self, key: String, object: Option<T>) {
         let new = object.map(Arc::new);
         let old = match &new {
             Some(object) => self.objects.insert(key, object.clone()),

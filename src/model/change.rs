@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::cloud_name::CloudName;
 use super::ids::RouterId;
 
 /// A batch of a thousand members must still be one readable line.
@@ -93,6 +94,10 @@ pub enum Object {
     },
     /// For a failure to list them.
     AllServices,
+    /// For a failure that hides all that is in it.
+    Cloud {
+        name: CloudName,
+    },
 }
 
 impl fmt::Display for Object {
@@ -102,6 +107,7 @@ impl fmt::Display for Object {
             Self::Router { id } => write!(f, "Router {id}"),
             Self::Service { namespace, name } => write!(f, "Service {namespace}/{name}"),
             Self::AllServices => f.write_str("Services"),
+            Self::Cloud { name } => write!(f, "Cloud {name}"),
         }
     }
 }

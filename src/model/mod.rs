@@ -2,6 +2,7 @@
 
 pub mod backoff;
 pub mod change;
+pub mod cloud_name;
 pub mod ids;
 pub mod kubelet;
 pub mod plan;

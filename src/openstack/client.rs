@@ -21,7 +21,7 @@ use super::token::Token;
 use crate::config::Access;
 use crate::model::ids::ProjectId;
 use crate::model::write_gate::WriteGate;
-use crate::telemetry::redact;
+use crate::telemetry::{CloudLabel, redact};
 
 #[derive(Clone, Debug)]
 pub struct ClientOptions {
@@ -33,11 +33,12 @@ pub struct ClientOptions {
     pub concurrency: usize,
     /// No other replica sends the same password, so a refused one can be given a second try.
     pub is_only_replica: bool,
+    pub cloud: CloudLabel,
 }
 
 impl Default for ClientOptions {
     fn default() -> Self {
-        Self { user_agents: Vec::new(), qps: 20.0, concurrency: 16, is_only_replica: false }
+        Self { user_agents: Vec::new(), qps: 20.0, concurrency: 16, is_only_replica: false, cloud: CloudLabel::NONE }
     }
 }
 
@@ -61,6 +62,7 @@ struct Shared {
     gate: WriteGate,
     user_agents: Vec<String>,
     lockout: Arc<LockoutGuard>,
+    cloud: CloudLabel,
 }
 
 /// The credentials in use, and a valid token for them.
@@ -77,6 +79,7 @@ impl OpenStackClient {
             lockout: Arc::new(LockoutGuard::new(options.is_only_replica, gate.clone())),
             gate,
             user_agents: options.user_agents,
+            cloud: options.cloud,
         };
         Self::with_shared(access, Arc::new(shared))
     }
@@ -87,7 +90,7 @@ impl OpenStackClient {
     }
 
     fn with_shared(access: Access, shared: Arc<Shared>) -> Result<Self, Error> {
-        let session = Session::new(access, &shared.user_agents, shared.lockout.clone())?;
+        let session = Session::new(access, &shared.user_agents, shared.cloud.clone(), shared.lockout.clone())?;
         Ok(Self { session: watch::Sender::new(Arc::new(session)), shared, binding: None })
     }
 
@@ -135,6 +138,11 @@ impl OpenStackClient {
     /// May change when credentials rotate, unless the handle is bound.
     pub async fn project_id(&self) -> Result<ProjectId, Error> {
         Ok(self.identity().await?.project.id.as_str().into())
+    }
+
+    /// For the metrics and `/readyz` of whatever is done with this client.
+    pub fn label(&self) -> &CloudLabel {
+        &self.shared.cloud
     }
 
     /// As configured; may be empty.

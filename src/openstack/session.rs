@@ -19,6 +19,7 @@ use super::service::Service;
 use super::token::{Held, Token, TokenState};
 use super::transport::Transport;
 use crate::config::Access;
+use crate::telemetry::CloudLabel;
 
 pub(super) struct Session {
     pub access: Access,
@@ -39,9 +40,14 @@ pub(super) struct Located {
 }
 
 impl Session {
-    pub fn new(access: Access, user_agents: &[String], lockout: Arc<LockoutGuard>) -> Result<Self, Error> {
+    pub fn new(
+        access: Access,
+        user_agents: &[String],
+        cloud: CloudLabel,
+        lockout: Arc<LockoutGuard>,
+    ) -> Result<Self, Error> {
         Ok(Self {
-            transport: Transport::new(&access, user_agents)?,
+            transport: Transport::new(&access, user_agents, cloud)?,
             access,
             nova_urls: tokio::sync::Mutex::default(),
             lockout,

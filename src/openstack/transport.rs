@@ -16,7 +16,7 @@ use super::reply::Reply;
 use super::{http_client, retry};
 use crate::config::{Access, Secret};
 use crate::outbound::proxy::Proxies;
-use crate::telemetry::metrics;
+use crate::telemetry::{CloudLabel, metrics};
 
 /// A full page of Nova's server details is a few MiB.
 const LARGEST_REPLY: usize = 64 << 20;
@@ -27,14 +27,15 @@ const SHORTEST_MASKED: usize = 6;
 pub(super) struct Transport {
     client: Client,
     timeout: Duration,
+    cloud: CloudLabel,
     /// Masked in error messages, in case a server echoes them.
     secrets: Vec<Secret>,
 }
 
 impl Transport {
-    pub fn new(access: &Access, user_agents: &[String]) -> Result<Self, Error> {
+    pub fn new(access: &Access, user_agents: &[String], cloud: CloudLabel) -> Result<Self, Error> {
         let client = http_client::new(access, user_agents)?;
-        Ok(Self { client, timeout: access.request_timeout, secrets: secrets_to_mask(access) })
+        Ok(Self { client, timeout: access.request_timeout, cloud, secrets: secrets_to_mask(access) })
     }
 
     /// Sends `call` once. `limiter` is told of a `Retry-After`.
@@ -53,7 +54,7 @@ impl Transport {
             Err(_) => Err(Error::new(Kind::Interrupted, call, format!("no reply from {server} in {:?}", self.timeout))),
         };
         let took = started.elapsed();
-        metrics::openstack_call_finished(call.metric, took, metrics::Outcome::of(&outcome));
+        metrics::openstack_call_finished(&self.cloud, call.metric, took, metrics::Outcome::of(&outcome));
         match &outcome {
             Ok(reply) => tracing::debug!(?took, request_id = reply.request_id(), "{call}"),
             Err(error) => tracing::debug!(?took, "{error}"),

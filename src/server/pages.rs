@@ -76,7 +76,7 @@ mod tests {
             (State::Ready, "verbose=1", 200, "[+]cloud ok\n[+]lease ok\n"),
             (waiting, "", 503, "[-]cloud: no login\n[+]lease ok\n"),
         ] {
-            let page = readiness_page(&[("cloud", cloud), ("lease", State::Ready)].into(), query);
+            let page = readiness_page(&[("cloud".into(), cloud), ("lease".into(), State::Ready)].into(), query);
             assert_eq!(page.status(), status);
             assert_eq!(page.body(), body);
         }

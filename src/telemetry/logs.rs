@@ -1,11 +1,11 @@
 //! Logs go to stderr, as text or as one JSON object a line.
 
-use tracing::Level;
+use tracing::{Level, Metadata};
 use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::{Layer, fmt};
 
-use super::redact;
+use super::{cloud_label, redact};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -22,7 +22,7 @@ pub fn level(verbosity: i32) -> Level {
     }
 }
 
-pub fn init(level: Level, format: Format) {
+pub fn init(level: Level, format: Format, has_several_clouds: bool) {
     // Libraries stay silent at every level: kube logs a reply that it cannot decode, and that may be a Secret.
     let only_ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     let lines = fmt::layer().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
@@ -30,9 +30,11 @@ pub fn init(level: Level, format: Format) {
         Format::Text => {
             // Messages name their object themselves, except those of the debug levels, such as each call to OpenStack.
             let shows_spans = level > Level::INFO;
-            lines.with_filter(filter_fn(move |metadata| metadata.is_event() || shows_spans)).boxed()
+            let is_shown =
+                move |metadata: &Metadata| metadata.is_event() || shows_spans || metadata.name() == cloud_label::SPAN;
+            lines.with_filter(filter_fn(is_shown)).boxed()
         }
-        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+        Format::Json => lines.json().flatten_event(true).with_span_list(has_several_clouds).boxed(),
     };
     // Fails only if logging is set up already, and then there is nothing to do.
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(only_ours).with(lines));

@@ -1,6 +1,9 @@
 //! What the process tells the outside about itself. Any module may use this one; it uses none of them.
 
+mod cloud_label;
 pub mod logs;
 pub mod metrics;
 pub mod readiness;
 pub mod redact;
+
+pub use cloud_label::CloudLabel;

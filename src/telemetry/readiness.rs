@@ -10,18 +10,22 @@ pub enum State {
     Waiting { why: String },
 }
 
-/// By the part's name, such as `kubernetes`.
-pub type Parts = BTreeMap<&'static str, State>;
+/// By the part's name, such as `kubernetes` or `west/openstack`.
+pub type Parts = BTreeMap<String, State>;
 
 static PARTS: Mutex<Parts> = Mutex::new(BTreeMap::new());
 
-pub fn ready(part: &'static str) {
-    PARTS.lock().insert(part, State::Ready);
+pub fn ready(part: &str) {
+    PARTS.lock().insert(part.to_owned(), State::Ready);
 }
 
 /// `why` is shown to callers who have not logged in.
-pub fn waiting(part: &'static str, why: String) {
-    PARTS.lock().insert(part, State::Waiting { why });
+pub fn waiting(part: &str, why: String) {
+    PARTS.lock().insert(part.to_owned(), State::Waiting { why });
+}
+
+pub fn forget(part: &str) {
+    PARTS.lock().remove(part);
 }
 
 /// Forgets the parts that have stopped, which are neither ready nor awaited.

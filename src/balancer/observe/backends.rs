@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::topology::{MemberAddress, Topology};
-use crate::balancer::node::Node;
+use crate::balancer::node::{Node, NodeCloud};
 use crate::model::ids::ServerId;
 use crate::openstack::neutron::{AddressPair, Port};
 
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
             ports = self.ports.iter().copied().filter(|found| self.lets_pod_through(found.port, member)).collect();
         }
         if ports.is_empty() {
-            self.add_node_with_unseen_port(member.address);
+            self.add_node_with_unseen_port(member);
         }
         // Where several servers may have the address, ours being among them shows nothing.
         let is_conclusive = ports.len() == 1 || self.pod_cidrs == PodCidrs::Apply;
@@ -155,8 +155,9 @@ impl<'a> Search<'a> {
     }
 
     /// The Node's port may be in another project, where it cannot be seen.
-    fn add_node_with_unseen_port(&mut self, address: IpAddr) {
-        if let Some(node) = self.topology.nodes.at(address)
+    fn add_node_with_unseen_port(&mut self, member: &MemberAddress) {
+        if let Some(node) = self.topology.nodes.at(member.address)
+            && (!matches!(node.cloud, NodeCloud::Other(_)) || node.address_on_shared(&member.subnet).is_some())
             && self.topology.ports_of(node).is_none()
             && self.topology.runs_on_the_server_it_names(node)
         {

@@ -17,16 +17,20 @@ use crate::openstack::neutron::Port;
 
 const READS_AT_ONCE: usize = 8;
 
-/// Fills in `hosts`, without their ports.
+/// Fills in `hosts` and `hosts_elsewhere`, without their ports.
 pub fn find(sources: Sources<'_>, owner: &Owner, observed: &mut Observed) {
     let topology = sources.topology();
     for node in sources.cluster.selected_nodes(&owner.spec.selector).iter() {
         let mut host = Host { node: node.clone(), ..Host::default() };
+        host.silent_since_start = sources.cluster.has_been_silent_since_the_start(node);
+        if !node.is_in_this_cloud() {
+            observed.hosts_elsewhere.push(host);
+            continue;
+        }
         if has_a_former_servers_address(&topology, &host) {
             continue;
         }
         host.server_gone = host.is_leaving() && is_no_longer_listed(&topology, &host);
-        host.silent_since_start = sources.cluster.has_been_silent_since_the_start(node);
         observed.hosts.push(host);
     }
 }
@@ -68,8 +72,8 @@ fn subnet_without_router(
 ) -> Option<SubnetId> {
     let member_subnet = spec.networks.member_subnet.as_ref()?;
     let is_elsewhere = |host: &&Host| host.ports.is_some() && !host.known_ports().any(|port| port.is_on(member_subnet));
-    let hosts_elsewhere: Vec<&Host> = observed.hosts.iter().filter(is_elsewhere).collect();
-    if hosts_elsewhere.is_empty() || topology.other_ports.listed().is_none() {
+    let on_other_subnets: Vec<&Host> = observed.hosts.iter().filter(is_elsewhere).collect();
+    if on_other_subnets.is_empty() || topology.other_ports.listed().is_none() {
         return None;
     }
     let interfaces = topology.other_ports.matching(|port| port.is_a_router_interface());
@@ -77,7 +81,7 @@ fn subnet_without_router(
         let is_own = observed.subnet(id).is_some_and(|subnet| subnet.project_id == *project);
         is_own && !interfaces.iter().any(|interface| interface.is_on(id))
     };
-    let of_nodes = hosts_elsewhere.iter().filter_map(|host| host.first_address(spec.family)?.subnet);
+    let of_nodes = on_other_subnets.iter().filter_map(|host| host.first_address(spec.family)?.subnet);
     [member_subnet].into_iter().chain(of_nodes).find(lacks_a_router).cloned()
 }
 

@@ -84,10 +84,12 @@ fn accept_pods(topology: &Topology, slices: Vec<EndpointSlice>, observed: &mut O
         }
     }
     for endpoint in accepted.iter().flat_map(|slice| &slice.endpoints) {
-        if let Some(node) = node_of(topology, endpoint)
-            && let Some(server_id) = topology.server_of_kubelet(node)
-        {
+        let Some(node) = node_of(topology, endpoint) else { continue };
+        if let Some(server_id) = topology.server_of_kubelet(node) {
             observed.servers_of_pods.insert(node.name.clone(), server_id);
+        }
+        if !node.is_in_this_cloud() {
+            observed.nodes_of_pods_elsewhere.insert(node.name.clone(), node.clone());
         }
     }
     observed.slices = Some(Ok(accepted));

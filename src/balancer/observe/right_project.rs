@@ -7,14 +7,14 @@ use std::net::IpAddr;
 
 use super::sources::Sources;
 use crate::balancer::error::Error;
-use crate::balancer::node::NodeIndex;
+use crate::balancer::node::{NodeCloud, NodeIndex};
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::Owner;
 use crate::balancer::tags;
 use crate::openstack::neutron::Port;
 
 pub async fn check(sources: Sources<'_>, owner: &Owner, observed: &Observed) -> Result<bool, Error> {
-    if has_been_seen_here(sources, owner, observed) {
+    if has_been_seen_here(sources, owner, observed) || owner.recorded.records_this_scope {
         return Ok(true);
     }
     let nodes = sources.cluster.nodes();
@@ -52,14 +52,14 @@ enum NodesCanShow {
 }
 
 fn what_nodes_can_show(owner: &Owner, nodes: &NodeIndex) -> NodesCanShow {
-    if nodes.all().iter().any(|node| node.server_id.is_some()) {
+    if nodes.all().iter().any(|node| node.is_in_this_cloud() && node.server_id.is_some()) {
         return NodesCanShow::TheProject;
     }
     // Nodes without servers say nothing about a load balancer that existed and is missing.
     if owner.is_published() {
         return NodesCanShow::Nothing;
     }
-    let waiting = nodes.all().iter().filter(|node| node.is_uninitialised);
+    let waiting = nodes.all().iter().filter(|node| node.is_uninitialised && !matches!(node.cloud, NodeCloud::Other(_)));
     let addresses: Vec<IpAddr> = waiting.flat_map(|node| node.internal_ips.iter().copied()).collect();
     if addresses.is_empty() { NodesCanShow::TheProject } else { NodesCanShow::TheProjectIfItHasOneOf(addresses) }
 }

@@ -259,7 +259,8 @@ fn choose_servers(topology: &Topology, recorded: &[ServerId], reporting: impl Fn
         if chosen.len() >= MOST_RECORDED_SERVERS {
             break;
         }
-        if reporting(node) == Reporting::Yes
+        if node.is_in_this_cloud()
+            && reporting(node) == Reporting::Yes
             && let Some(server_id) = topology.server_of_kubelet(node)
             && !chosen.contains(&server_id)
             && !topology.nodes_running_on(&server_id).is_empty()

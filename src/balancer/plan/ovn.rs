@@ -116,7 +116,8 @@ pub(super) fn on_nodes_with_pods(
             return None;
         }
     };
-    let hosts: Vec<&Host> = input.observed.hosts.iter().filter(|host| names.contains(&host.node.name)).collect();
+    let all_hosts = input.observed.hosts.iter().chain(&input.observed.hosts_elsewhere);
+    let hosts: Vec<&Host> = all_hosts.filter(|host| names.contains(&host.node.name)).collect();
     let has_a_pod = |member: &&Member| hosts.iter().any(|host| host.has_address(member.address));
     let mut kept: Vec<Member> = all.iter().filter(has_a_pod).cloned().collect();
     if kept.is_empty() {

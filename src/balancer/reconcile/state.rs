@@ -202,7 +202,7 @@ fn creates_a_source_ip_pool(write: &Write) -> bool {
 
 fn digest_of_backends(observed: &Observed) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for host in &observed.hosts {
+    for host in observed.hosts.iter().chain(&observed.hosts_elsewhere) {
         (&host.node.name, host.is_leaving(), host.addresses()).hash(&mut hasher);
         // A Node that gains a port may become a member there.
         host.known_ports().count().hash(&mut hasher);

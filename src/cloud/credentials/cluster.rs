@@ -9,7 +9,7 @@ use crate::config::SecretReference;
 
 /// It only reads.
 pub trait ClusterReader: Send + Sync {
-    /// At most `limit` of the Nodes. There are none if no cluster is at hand.
+    /// At most `limit` of the Nodes, without those that record another cloud. There are none if no cluster is at hand.
     fn sample_nodes(&self, limit: u32) -> BoxFuture<'_, Result<Vec<SampledNode>, ClusterError>>;
 
     /// Reads the Secret into `sink`, at least once and then whenever it changes, until the future is dropped.

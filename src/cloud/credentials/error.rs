@@ -29,6 +29,8 @@ impl ClusterError {
 pub enum ChoiceError {
     #[error(transparent)]
     Nodes(#[from] ClusterError),
+    #[error("the catalog has Nova in the regions {}, and no Node records which is this cloud's; set region", .0.join(", "))]
+    SeveralRegions(Vec<String>),
     #[error(transparent)]
     OpenStack(#[from] openstack::Error),
 }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::error::Error;
 use super::secret::SecretState;
 use crate::config::{Draft, Environment, Loaded, Problems, SecretReference};
+use crate::model::cloud_name::CloudName;
 
 #[derive(Clone)]
 pub(super) struct Files {
     path: PathBuf,
     environment: Environment,
+    cloud: CloudName,
 }
 
 pub(super) struct Snapshot {
@@ -19,13 +21,13 @@ pub(super) struct Snapshot {
 }
 
 impl Files {
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), environment: Environment::of_process() }
+    pub fn new(path: &Path, environment: Environment, cloud: CloudName) -> Self {
+        Self { path: path.into(), environment, cloud }
     }
 
     /// Blocks.
     pub fn read_draft(&self) -> Result<Draft, Problems> {
-        Draft::read(&self.path, &self.environment)
+        Draft::read(&self.path, &self.environment, &self.cloud)
     }
 
     /// Reads on another thread, so that a mount that hangs stops nothing else. `secret` is `None` if none is watched.

@@ -11,15 +11,19 @@ use crate::config::{Access, Credential, Login};
 use crate::openstack::{Error, Identity, Named, OpenStackClient};
 use crate::telemetry::{metrics, readiness};
 
-const READINESS_PART: &str = "openstack";
+pub(super) const READINESS_PART: &str = "openstack";
 /// Looking costs no call while the token is fresh, and the session has its own backoff.
 const CHECK_PERIOD: Duration = Duration::from_millis(500);
 const FAILURE_REMINDER: Duration = Duration::from_secs(300);
 const EXPIRY_REMINDER: Duration = Duration::from_secs(6 * 3600);
 const WARN_BEFORE_EXPIRY: SignedDuration = SignedDuration::from_hours(14 * 24);
 
-pub(super) fn report_first_login_pending(access: &Access) {
-    readiness::waiting(READINESS_PART, format!("logging in to Keystone at {}", access.auth_url));
+fn readiness_part(client: &OpenStackClient) -> String {
+    client.label().readiness_part(READINESS_PART)
+}
+
+pub(super) fn report_first_login_pending(client: &OpenStackClient, access: &Access) {
+    readiness::waiting(&readiness_part(client), format!("logging in to Keystone at {}", access.auth_url));
 }
 
 /// Never returns. New credentials are reported on afresh; only the project that the last ones led to is remembered.
@@ -70,7 +74,7 @@ impl Reporter<'_> {
     async fn run(mut self) {
         loop {
             let outcome = check_login(self.client).await;
-            metrics::login_works(outcome.is_ok());
+            metrics::login_works(self.client.label(), outcome.is_ok());
             match outcome {
                 Ok(identity) => self.report_success(&identity).await,
                 Err(error) => self.report_failure(&error),
@@ -80,7 +84,7 @@ impl Reporter<'_> {
     }
 
     async fn report_success(&mut self, identity: &Identity) {
-        readiness::ready(READINESS_PART);
+        readiness::ready(&readiness_part(self.client));
         let is_new_login = self.login.as_ref() != Some(&identity.login);
         if is_new_login || self.failure.is_some() {
             log_login(self.access, identity);
@@ -101,7 +105,7 @@ impl Reporter<'_> {
     }
 
     fn report_failure(&mut self, error: &Error) {
-        readiness::waiting(READINESS_PART, public_summary(self.access, error));
+        readiness::waiting(&readiness_part(self.client), public_summary(self.access, error));
         let now = Instant::now();
         if self.failure.as_ref().is_some_and(|logged| logged.covers(error.detail(), now)) {
             return;

@@ -1,6 +1,6 @@
 //! From `--cloud-config` to a configuration and a logged-in client, for the daemon and the operator's commands alike.
 //!
-//! [`CloudSource`] reads the files and the Secret, and [`Rotation`] follows them from then on. Where the files leave
+//! Each cloud has its own of everything here. [`CloudSource`] reads the files and the Secret, and [`Rotation`] follows them from then on. Where the files leave
 //! the project or the region open, the choice falls on the one that holds the Nodes' servers. All that is needed from
 //! Kubernetes comes through a [`ClusterReader`].
 
@@ -24,4 +24,7 @@ pub use node_sample::SampledNode;
 pub use region::RegionChooser;
 pub use rotation::Rotation;
 pub use secret::{SecretRead, SecretSink};
-pub use source::{Caller, CloudOptions, CloudSource, Opened};
+pub use source::{Caller, CloudOptions, CloudSource, CloudSources, Opened};
+
+/// The parts of `/readyz` that each cloud has on a standby too.
+pub const LOGIN_READINESS_PARTS: [&str; 2] = [reload::READINESS_PART, health::READINESS_PART];

@@ -11,7 +11,7 @@ use super::files::{Files, Snapshot};
 use super::secret::{SecretState, SecretWatch};
 use super::warning_log::{Warning, WarningLog};
 use crate::config::{Access, CloudConfig, Loaded, SecretReference};
-use crate::telemetry::readiness;
+use crate::telemetry::{CloudLabel, readiness};
 
 pub(super) const READINESS_PART: &str = "cloud-config";
 /// How often the files are read again. Comparing contents is indifferent to how they were replaced.
@@ -22,6 +22,7 @@ pub(super) struct Reloader {
     /// The Secret that cloud.conf named at the start.
     pub secret: Option<SecretWatch>,
     pub log: WarningLog,
+    pub cloud: CloudLabel,
 }
 
 impl Reloader {
@@ -40,7 +41,7 @@ impl Reloader {
                 Err(error) => error,
             };
             let Some(secret) = &self.secret else { return Err(error) };
-            report_waiting(&mut self.log, &secret.reference, &error);
+            report_waiting(&mut self.log, &self.cloud, &secret.reference, &error);
             secret.wait_for_change(REREAD_PERIOD).await;
         }
     }
@@ -94,15 +95,16 @@ impl Reloader {
 }
 
 /// `/readyz` is open to all, so what is wrong with the Secret's contents goes only to the log.
-fn report_waiting(log: &mut WarningLog, secret: &SecretReference, error: &Error) {
+fn report_waiting(log: &mut WarningLog, cloud: &CloudLabel, secret: &SecretReference, error: &Error) {
+    let part = cloud.readiness_part(READINESS_PART);
     if let Error::Secret { why, .. } = error {
         let waiting = format!("waiting for Secret {secret}: {why}");
         log.load_failure.log(waiting.clone());
-        readiness::waiting(READINESS_PART, waiting);
+        readiness::waiting(&part, waiting);
     } else {
         let waiting = format!("waiting for usable credentials in Secret {secret}");
         log.load_failure.log(format!("{waiting}: {error}"));
-        readiness::waiting(READINESS_PART, waiting);
+        readiness::waiting(&part, waiting);
     }
 }
 

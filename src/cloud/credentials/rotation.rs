@@ -39,7 +39,7 @@ impl Rotation {
         let in_use = watch::Sender::new(running.access.clone());
         let switcher = Switcher { client, cluster, in_use, project_chosen: project_chosen.clone() };
         let loops = async move {
-            health::report_first_login_pending(&running.access);
+            health::report_first_login_pending(&switcher.client, &running.access);
             let wanted = watch::Sender::new(running.access.clone());
             tokio::join!(
                 reloader.follow(&running, &wanted),

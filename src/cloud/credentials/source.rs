@@ -12,10 +12,11 @@ use super::reload::{READINESS_PART, Reloader};
 use super::rotation::Rotation;
 use super::secret::SecretWatch;
 use super::warning_log::{Warning, WarningLog};
-use crate::config::{Access, CloudConfig, Loaded, Problem, Problems, SecretReference};
+use crate::config::{Access, CloudConfig, EnabledClouds, Environment, Loaded, Problem, Problems, SecretReference};
+use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
 use crate::openstack::{ClientOptions, OpenStackClient};
-use crate::telemetry::readiness;
+use crate::telemetry::{CloudLabel, readiness};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Caller {
@@ -41,16 +42,44 @@ pub struct Opened {
     pub rotation: Rotation,
 }
 
+/// The enabled clouds, as far as the files alone show them.
+pub struct CloudSources {
+    /// Never empty.
+    pub enabled: Vec<CloudSource>,
+    /// One for each `[Global "name"]` that no flag enables.
+    pub unused_sections: Vec<Problem>,
+}
+
+impl CloudSources {
+    /// Reports everything that can be known to be wrong without Kubernetes or OpenStack. `flags` are the values of
+    /// `--cloud-name`.
+    pub fn load(path: &Path, flags: &[CloudName]) -> Result<Self, Problems> {
+        let environment = Environment::of_process();
+        let EnabledClouds { names, unused_sections } = EnabledClouds::read(path, &environment, flags)?;
+        let mut enabled = Vec::new();
+        let mut all_problems = Problems::default();
+        for name in names {
+            let label = if flags.is_empty() { CloudLabel::NONE } else { CloudLabel::named(name.as_str()) };
+            let files = Files::new(path, environment.clone(), name.clone());
+            match label.span().in_scope(|| CloudSource::load(name, label.clone(), files)) {
+                Ok(source) => enabled.push(source),
+                Err(problems) => all_problems.merge(problems),
+            }
+        }
+        if all_problems.errors.is_empty() { Ok(Self { enabled, unused_sections }) } else { Err(all_problems) }
+    }
+}
+
 pub struct CloudSource {
+    pub name: CloudName,
+    pub label: CloudLabel,
     files: Files,
     secret: Option<SecretReference>,
     log: WarningLog,
 }
 
 impl CloudSource {
-    /// Reports everything that can be known to be wrong without Kubernetes or OpenStack.
-    pub fn load(path: &Path) -> Result<Self, Problems> {
-        let files = Files::new(path);
+    fn load(name: CloudName, label: CloudLabel, files: Files) -> Result<Self, Problems> {
         let draft = files.read_draft()?;
         let secret = draft.secret().cloned();
         let warnings = if secret.is_none() {
@@ -60,15 +89,18 @@ impl CloudSource {
         } else {
             return Err(draft.problems().clone());
         };
+
         let mut log = WarningLog::default();
         log.update(warnings.into_iter().map(Warning::InFiles).collect());
-        Ok(Self { files, secret, log })
+        Ok(Self { name, label, files, secret, log })
     }
 
     /// For the daemon, it logs in only if there are two kinds of credential to choose between.
     pub async fn open(self, options: CloudOptions) -> Result<Opened, Error> {
         let CloudOptions { client_options, gate, cluster, caller } = options;
-        readiness::waiting(READINESS_PART, "loading the cloud configuration".into());
+        let client_options = ClientOptions { cloud: self.label.clone(), ..client_options };
+        let part = self.label.readiness_part(READINESS_PART);
+        readiness::waiting(&part, "loading the cloud configuration".into());
         let mut reloader = self.into_reloader(cluster.as_ref());
         let Loaded { config, warnings } = match caller {
             Caller::Daemon => reloader.load_when_ready().await?,
@@ -81,14 +113,14 @@ impl CloudSource {
             Caller::Daemon => {
                 // Work done before the choice could land in the wrong project.
                 if project::is_open_to_choice(&config.access) {
-                    readiness::waiting(READINESS_PART, "finding the project that holds this cluster's servers".into());
+                    readiness::waiting(&part, "finding the project that holds this cluster's servers".into());
                     rotation.follow_until_project_is_chosen().await;
                 }
                 client
             }
             Caller::Command => bind_for_command(client, &config.access, cluster).await,
         };
-        readiness::ready(READINESS_PART);
+        readiness::ready(&part);
         Ok(Opened { config, warnings, client: client_for_caller, rotation })
     }
 
@@ -101,7 +133,7 @@ impl CloudSource {
             }
             None => None,
         };
-        Reloader { files: self.files, secret, log: self.log }
+        Reloader { files: self.files, secret, log: self.log, cloud: self.label }
     }
 }
 

@@ -1,16 +1,19 @@
-//! The cloud's half of the report: cloud.conf, the login, OpenStack's services and what cloud.conf names in them.
+//! Each cloud's part of the report: cloud.conf, the login, OpenStack's services and what cloud.conf names in them.
 
 use std::path::Path;
 
 use futures::future::join_all;
 
 use super::access::{self, ServiceCheck};
-use super::findings::Finding;
+use super::findings::{Finding, Findings};
 use super::references;
-use crate::cloud::credentials::{self, CloudOptions, CloudSource, Opened};
+use crate::cloud::credentials::{self, CloudSource, CloudSources, Opened};
+use crate::cloud::{Clouds, failure};
+use crate::commands::enabled_clouds::{self, EnabledClouds};
 use crate::commands::flags::ClusterFlags;
-use crate::commands::operator::{self, Kubernetes};
+use crate::commands::operator::Kubernetes;
 use crate::config::{CloudConfig, Problems};
+use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
 use crate::openstack::{OpenStackClient, Service};
 
@@ -30,34 +33,50 @@ impl LoggedInCloud<'_> {
     }
 }
 
-/// `None` if there is no usable configuration.
-pub async fn read_config(
-    flags: &ClusterFlags,
-    kubernetes: Option<&Kubernetes>,
-    findings: &mut Vec<Finding>,
-) -> Option<Opened> {
+pub struct Config {
+    /// None of them is open yet.
+    pub enabled: EnabledClouds,
+    /// Those that have a usable configuration.
+    pub opened: Vec<Opened>,
+}
+
+pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, findings: &mut Findings) -> Config {
+    let unusable = || Config { enabled: EnabledClouds::not_yet_open([CloudName::default()]), opened: Vec::new() };
     let path = match flags.cloud_config() {
         Ok(path) => path,
         Err(error) => {
-            findings.push(Finding::problem(FILE, error));
-            return None;
+            findings.cloud.push(Finding::problem(FILE, error));
+            return unusable();
         }
     };
-    let options = operator::cloud_options(flags, kubernetes, &WriteGate::default());
-    match open(path, options).await {
-        Ok(opened) => {
-            findings.extend(of_usable_config(path, &opened));
-            Some(opened)
+    let sources = match CloudSources::load(path, &flags.cloud_names()) {
+        Ok(sources) => sources,
+        Err(problems) => {
+            findings.cloud.extend(of_unusable_config(problems.into()));
+            return unusable();
         }
-        Err(error) => {
-            findings.extend(of_unusable_config(error));
-            None
+    };
+
+    let names = sources.enabled.iter().map(|source| source.name.clone());
+    let mut config = Config { enabled: EnabledClouds::not_yet_open(names), opened: Vec::new() };
+    let read_only = WriteGate::default();
+    let open = |source: CloudSource| async {
+        (source.name.clone(), enabled_clouds::open(source, flags, kubernetes, &read_only).await)
+    };
+    for (name, outcome) in join_all(sources.enabled.into_iter().map(open)).await {
+        match outcome {
+            Ok(opened) => {
+                findings.add_of_cloud(&name, of_usable_config(path, &opened));
+                config.opened.push(opened);
+            }
+            Err(error) => {
+                findings.add_of_cloud(&name, of_unusable_config(error));
+                config.enabled.clouds.set_unavailable(&name, failure::NOT_CONFIGURED.to_owned());
+            }
         }
     }
-}
-
-async fn open(path: &Path, options: CloudOptions) -> Result<Opened, credentials::Error> {
-    CloudSource::load(path)?.open(options).await
+    findings.cloud.extend(sources.unused_sections.iter().map(|section| Finding::warning(FILE, section)));
+    config
 }
 
 fn of_usable_config(path: &Path, opened: &Opened) -> Vec<Finding> {
@@ -82,15 +101,53 @@ fn of_unusable_config(error: credentials::Error) -> Vec<Finding> {
     findings
 }
 
+pub struct CheckedCloud<'a> {
+    opened: &'a Opened,
+    pub config: &'a CloudConfig,
+    /// `None` if the login fails, or another cloud does this one's work.
+    pub logged_in: Option<LoggedInCloud<'a>>,
+    pub findings: Vec<Finding>,
+}
+
+impl CheckedCloud<'_> {
+    /// Opens it if the Nodes can be looked for in it. Call it in the order of the clouds.
+    pub async fn enter_into(&mut self, clouds: &Clouds) {
+        let name = &self.config.name;
+        let Some(cloud) = &self.logged_in else { return clouds.set_unavailable(name, "has no login".to_owned()) };
+        if !cloud.answers(Service::Compute) || !cloud.answers(Service::Network) {
+            return clouds.set_unavailable(name, failure::NO_ANSWER.to_owned());
+        }
+        match enabled_clouds::log_in(self.opened).await {
+            Ok(scope) => {
+                if let Some(first) = clouds.open(&scope) {
+                    let message = format!("{}, as for cloud {first}, which does the work of both", scope.location);
+                    self.findings.push(Finding::warning("project", message).fix(format!("drop --cloud-name={name}")));
+                    self.logged_in = None;
+                }
+            }
+            Err(error) => {
+                self.findings.push(Finding::problem("region", error));
+                clouds.set_unavailable(name, failure::NOT_CONFIGURED.to_owned());
+            }
+        }
+    }
+}
+
+pub async fn check<'a>(flags: &ClusterFlags, opened: &'a Opened) -> CheckedCloud<'a> {
+    let mut findings = Vec::new();
+    let logged_in = check_services(flags, opened, &mut findings).await;
+    CheckedCloud { opened, config: &opened.config, logged_in, findings }
+}
+
 /// `None` if the login fails.
-pub async fn check<'a>(
+async fn check_services<'a>(
     flags: &ClusterFlags,
     opened: &'a Opened,
     findings: &mut Vec<Finding>,
 ) -> Option<LoggedInCloud<'a>> {
     let client = &opened.client;
     let config = &opened.config;
-    if let Err(error) = flags.route_settings(config) {
+    if let Err(error) = flags.route_settings(&config.route) {
         findings.push(Finding::problem("--cluster-cidr", error));
     }
     match client.identity().await {

@@ -1,29 +1,33 @@
 //! The cluster's half of the report: the API server, the identity, permissions, the DaemonSet, Nodes and Services.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kube::Client;
 
-use super::cloud::LoggedInCloud;
+use super::cloud::CheckedCloud;
 use super::findings::Finding;
-use super::services::ServedService;
+use super::services::{ByCloud, ServedService};
 use super::{annotated_ids, daemon_set, nodes, permissions, services};
+use crate::commands::enabled_clouds::EnabledClouds;
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
-use crate::config::{CloudConfig, LoadBalancerConfig};
+use crate::config::LoadBalancerConfig;
+use crate::controllers::context::is_plainly_the_default_clouds;
+use crate::controllers::service::Watches;
 use crate::kubernetes::error::{describe, status_code};
 use crate::kubernetes::node::NodeInfo;
-use crate::kubernetes::store::Store;
 use crate::kubernetes::{client, identity};
+use crate::model::cloud_name::CloudName;
 
 const API_SERVER: &str = "API server";
 const CLUSTER_ID: &str = "cluster id";
 
-/// Empty without a cluster.
+/// By their cloud. Empty without a cluster.
 #[derive(Default)]
 pub struct ClusterObjects {
-    pub nodes: Vec<Arc<NodeInfo>>,
-    pub services: Vec<ServedService>,
+    pub nodes: BTreeMap<CloudName, Vec<Arc<NodeInfo>>>,
+    pub services: BTreeMap<CloudName, Vec<ServedService>>,
 }
 
 /// `None` unless a cluster is at hand and answers.
@@ -56,43 +60,57 @@ pub async fn find(flags: &ClusterFlags, findings: &mut Vec<Finding>) -> Option<K
     }
 }
 
-/// `config` is `None` without a usable cloud.conf, and `cloud` without a login.
+/// `clouds` are those of `enabled` that have a usable configuration.
 pub async fn check(
     flags: &ClusterFlags,
     kubernetes: &Kubernetes,
-    config: Option<&CloudConfig>,
-    cloud: Option<&LoggedInCloud<'_>>,
+    enabled: &mut EnabledClouds,
+    clouds: &[CheckedCloud<'_>],
     findings: &mut Vec<Finding>,
 ) -> ClusterObjects {
     let client = &kubernetes.client;
-    let default_config = LoadBalancerConfig::default();
-    let balancer_config = config.map_or(&default_config, |config| &config.load_balancer);
     findings.push(check_identity(flags, client).await);
 
-    let node_store = Store::<NodeInfo>::default();
-    if let Err(error) = node_store.list_once(client).await {
+    let cluster = kubernetes.cluster(flags);
+    if let Err(error) = cluster.nodes.list_once(client).await {
         findings.push(Finding::problem("Nodes", error));
     }
-    let mut objects = ClusterObjects { nodes: node_store.all(), services: Vec::new() };
-    let listed_services = kubernetes.list_services().await;
-    match &listed_services {
-        Ok(all) => objects.services = services::served(all, flags.class_filter(), balancer_config),
-        Err(error) => findings.push(Finding::problem("Services", error)),
+    let watches = Watches::new(&enabled.clouds);
+    let listed_services = watches.list_once(client, &enabled.clouds).await;
+    if let Err(error) = &listed_services {
+        findings.push(Finding::problem("Services", error));
     }
+    let default_config = LoadBalancerConfig::default();
+    let config_of = |name: &CloudName| {
+        let checked = clouds.iter().find(|checked| checked.config.name == *name);
+        checked.map_or(&default_config, |checked| &checked.config.load_balancer)
+    };
+    let ByCloud { served, without_cloud } = services::by_cloud(&watches, flags.class_filter(), config_of);
 
-    findings.push(permissions::check(client, &permissions::needed(&objects.services, balancer_config)).await);
-    findings.extend(daemon_set::check(client, &objects.nodes).await);
-    if !objects.nodes.is_empty() {
-        findings.extend(nodes::check(flags, kubernetes, cloud).await);
+    let needs_slices = served.iter().any(|(name, services)| permissions::need_slices(services, config_of(name)));
+    findings.push(permissions::check(client, &permissions::needed(needs_slices)).await);
+    findings.extend(daemon_set::check(client, &cluster.nodes.all()).await);
+    if !cluster.nodes.all().is_empty() {
+        findings.extend(nodes::check(&cluster, enabled).await);
     }
     if listed_services.is_ok() {
         let mut on_annotations = Vec::new();
-        if let Some(cloud) = cloud {
-            on_annotations = annotated_ids::check(cloud, &objects.services).await;
+        for cloud in clouds.iter().filter_map(|checked| checked.logged_in.as_ref()) {
+            let services = served.get(&cloud.config.name).map_or(&[][..], Vec::as_slice);
+            on_annotations.extend(annotated_ids::check(cloud, services).await);
         }
-        findings.extend(services::check(&objects.services, &on_annotations));
+        findings.extend(services::check(&served.values().flatten().collect::<Vec<_>>(), &on_annotations));
+        findings.extend(without_cloud);
     }
-    objects
+
+    let mut nodes: BTreeMap<CloudName, Vec<Arc<NodeInfo>>> = BTreeMap::new();
+    for node in cluster.nodes.all() {
+        let is_the_defaults = is_plainly_the_default_clouds(&node, &enabled.clouds);
+        if let Some(cloud) = node.cloud.clone().or(is_the_defaults.then(CloudName::default)) {
+            nodes.entry(cloud).or_default().push(node);
+        }
+    }
+    ClusterObjects { nodes, services: served }
 }
 
 async fn check_identity(flags: &ClusterFlags, client: &Client) -> Finding {

@@ -2,12 +2,15 @@
 
 use std::process::ExitCode;
 
+use futures::future::join_all;
+
+use super::cloud::{CheckedCloud, Config};
 use super::cluster::ClusterObjects;
 use super::demand::Demand;
 use super::findings::{Findings, Verdict};
 use super::{cloud, cluster, quotas};
 use crate::commands::exit::exit_code;
-use crate::commands::flags::CommandFlags;
+use crate::commands::flags::{ClusterFlags, CommandFlags};
 use crate::commands::output::{self, PrintError, progress};
 
 pub async fn run(flags: &CommandFlags) -> Result<ExitCode, PrintError> {
@@ -15,27 +18,39 @@ pub async fn run(flags: &CommandFlags) -> Result<ExitCode, PrintError> {
     let mut findings = Findings::default();
     // The cluster comes first, as the credentials may be in a Secret.
     let kubernetes = cluster::find(cluster_flags, &mut findings.cluster).await;
-    let opened = cloud::read_config(cluster_flags, kubernetes.as_ref(), &mut findings.cloud).await;
+    let Config { mut enabled, opened } = cloud::read_config(cluster_flags, kubernetes.as_ref(), &mut findings).await;
 
     progress("Checking the cloud...");
-    let mut logged_in = None;
-    if let Some(opened) = &opened {
-        logged_in = cloud::check(cluster_flags, opened, &mut findings.cloud).await;
+    let mut clouds = join_all(opened.iter().map(|opened| cloud::check(cluster_flags, opened))).await;
+    for checked in &mut clouds {
+        checked.enter_into(&enabled.clouds).await;
+        findings.add_of_cloud(&checked.config.name, std::mem::take(&mut checked.findings));
     }
 
     let mut objects = ClusterObjects::default();
     if let Some(kubernetes) = &kubernetes {
         progress(&format!("Checking the cluster at {}...", kubernetes.server));
-        let config = opened.as_ref().map(|opened| &opened.config);
-        objects = cluster::check(cluster_flags, kubernetes, config, logged_in.as_ref(), &mut findings.cluster).await;
+        objects = cluster::check(cluster_flags, kubernetes, &mut enabled, &clouds, &mut findings.cluster).await;
     }
-
-    if let Some(cloud) = &logged_in {
-        let demand = Demand::of(&objects.services, &objects.nodes, &cloud.config.load_balancer);
-        let router_id = if cluster_flags.manages_routes() { cloud.config.route.router_id.as_ref() } else { None };
-        findings.cloud.extend(quotas::check(cloud, &demand, router_id, &objects.nodes).await);
+    for checked in &clouds {
+        check_quotas(cluster_flags, checked, &objects, &mut findings).await;
     }
 
     output::print(&findings, flags.output)?;
     Ok(exit_code(findings.count(Verdict::Problem) == 0))
+}
+
+async fn check_quotas(
+    flags: &ClusterFlags,
+    checked: &CheckedCloud<'_>,
+    objects: &ClusterObjects,
+    findings: &mut Findings,
+) {
+    let Some(cloud) = &checked.logged_in else { return };
+    let config = cloud.config;
+    let nodes = objects.nodes.get(&config.name).map_or(&[][..], Vec::as_slice);
+    let services = objects.services.get(&config.name).map_or(&[][..], Vec::as_slice);
+    let demand = Demand::of(services, nodes, &config.load_balancer);
+    let router_id = if flags.manages_routes() { config.route.router_id.as_ref() } else { None };
+    findings.add_of_cloud(&config.name, quotas::check(cloud, &demand, router_id, nodes).await);
 }

@@ -1,10 +1,12 @@
 //! What `check` reports. The names of the fields are those of its JSON output.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::Serialize;
 
 use crate::commands::output::{self, Page, Report, count};
+use crate::model::cloud_name::CloudName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -55,19 +57,41 @@ impl Finding {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Findings {
+    /// Of the default cloud, and of cloud.conf as a whole.
     pub cloud: Vec<Finding>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub named_clouds: BTreeMap<CloudName, Vec<Finding>>,
     pub cluster: Vec<Finding>,
 }
 
 impl Findings {
+    /// The checks name the unnamed sections of cloud.conf, so those of a named cloud are put in their place.
+    pub fn add_of_cloud(&mut self, cloud: &CloudName, mut findings: Vec<Finding>) {
+        if cloud.is_default() {
+            return self.cloud.extend(findings);
+        }
+        for section in ["Global", "LoadBalancer", "Route", "Networking"] {
+            let rename = |text: &str| text.replace(&CloudName::default().header(section), &cloud.header(section));
+            for finding in &mut findings {
+                finding.subject = rename(&finding.subject);
+                finding.fix = finding.fix.as_deref().map(rename);
+            }
+        }
+        self.named_clouds.entry(cloud.clone()).or_default().extend(findings);
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.cloud.iter().chain(&self.cluster).filter(|finding| finding.verdict == verdict).count()
+        let of_clouds = self.cloud.iter().chain(self.named_clouds.values().flatten());
+        of_clouds.chain(&self.cluster).filter(|finding| finding.verdict == verdict).count()
     }
 }
 
 impl Report for Findings {
     fn write(&self, page: &mut Page) {
-        for (heading, findings) in [("Cloud", &self.cloud), ("Cluster", &self.cluster)] {
+        let mut parts = vec![("Cloud".to_owned(), &self.cloud)];
+        parts.extend(self.named_clouds.iter().map(|(name, findings)| (format!("Cloud {name}"), findings)));
+        parts.push(("Cluster".to_owned(), &self.cluster));
+        for (heading, findings) in parts.into_iter().filter(|(_, findings)| !findings.is_empty()) {
             page.heading(heading);
             page.table("  ", findings.iter().map(row));
         }

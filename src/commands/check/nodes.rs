@@ -1,28 +1,49 @@
 //! Which Node is which server, and which Node could lose its name when it leaves the in-tree provider.
 
-use super::cloud::LoggedInCloud;
+use std::sync::Arc;
+
 use super::findings::Finding;
-use crate::commands::flags::ClusterFlags;
-use crate::commands::operator::Kubernetes;
+use crate::commands::enabled_clouds::EnabledClouds;
+use crate::controllers::cluster::Cluster;
+use crate::controllers::context::Context;
 use crate::controllers::node::{self, Match, NodeMatch, WhyKept};
 use crate::kubernetes::node::{NodeInfo, UNINITIALIZED};
-use crate::openstack::Service;
 
 const NODES: &str = "Nodes";
 
-pub async fn check(flags: &ClusterFlags, kubernetes: &Kubernetes, cloud: Option<&LoggedInCloud<'_>>) -> Vec<Finding> {
-    let Some(cloud) = cloud.filter(|cloud| cloud.answers(Service::Compute) && cloud.answers(Service::Network)) else {
+pub async fn check(cluster: &Arc<Cluster>, enabled: &mut EnabledClouds) -> Vec<Finding> {
+    if enabled.clouds.scopes().next().is_none() {
         return vec![Finding::skipped(NODES, "not matched to servers, for want of Nova and Neutron")];
-    };
-    let context = kubernetes.context(cloud.client, cloud.config, flags);
-    if let Err(error) = context.load().await {
-        return vec![Finding::problem(NODES, error)];
     }
+    let without_cloud = match enabled.find_nodes(cluster).await {
+        Ok(nodes) => nodes,
+        Err(error) => return vec![Finding::problem(NODES, error)],
+    };
+
+    let mut findings = Vec::new();
+    for (name, error) in &enabled.failures {
+        findings.push(Finding::problem(format!("{NODES} of cloud {name}"), error));
+    }
+    for context in enabled.contexts(cluster) {
+        let mut of_cloud = check_cloud(&context).await;
+        if enabled.clouds.are_named() {
+            for finding in &mut of_cloud {
+                finding.message = format!("in cloud {}, {}", context.cloud.name, finding.message);
+            }
+        }
+        findings.extend(of_cloud);
+    }
+    findings
+        .extend(without_cloud.iter().map(|(node, problem)| Finding::problem(node.id.to_string(), &problem.message)));
+    findings
+}
+
+async fn check_cloud(context: &Context) -> Vec<Finding> {
     if matches!(context.is_right_project().await, Ok(false)) {
         let message = "the project holds none of the servers behind this cluster's Nodes, or only a few new ones";
         return vec![Finding::problem(NODES, message).fix("use credentials of the cluster's own project and region")];
     }
-    node::matches(&context).await.iter().map(of_match).collect()
+    node::matches(context).await.iter().map(of_match).collect()
 }
 
 fn of_match(NodeMatch { node, outcome }: &NodeMatch) -> Finding {

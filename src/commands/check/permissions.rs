@@ -58,12 +58,16 @@ const FOR_HEARTBEATS: Rule = Rule {
     verbs: &["get"],
 };
 
-pub fn needed(services: &[ServedService], config: &LoadBalancerConfig) -> Vec<Rule> {
+pub fn need_slices(services: &[ServedService], config: &LoadBalancerConfig) -> bool {
     let is_on_ovn = config.provider.as_deref() == Some(OVN);
     let needs_slices =
         |served: &ServedService| served.spec.wants_pods() || (is_on_ovn && served.spec.may_need_slices());
+    services.iter().any(needs_slices)
+}
+
+pub fn needed(needs_slices: bool) -> Vec<Rule> {
     let mut rules = ALWAYS.to_vec();
-    if services.iter().any(needs_slices) {
+    if needs_slices {
         rules.push(FOR_POD_MEMBERS);
     }
     rules
@@ -136,7 +140,7 @@ mod tests {
     fn endpoint_slices_are_needed_only_once_a_service_has_pods_as_members() {
         let config = LoadBalancerConfig::default();
         for (annotations, expected) in [(&[][..], false), (&[("member-type", "pod")], true)] {
-            let rules = needed(&[ServedService::with_annotations(annotations, &config)], &config);
+            let rules = needed(need_slices(&[ServedService::with_annotations(annotations, &config)], &config));
             assert_eq!(rules.contains(&FOR_POD_MEMBERS), expected, "{annotations:?}");
         }
     }

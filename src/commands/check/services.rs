@@ -1,5 +1,6 @@
 //! Which Services the controller would serve, and which of them have invalid settings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::findings::{Finding, Verdict};
@@ -7,8 +8,9 @@ use crate::balancer::owner::Intent;
 use crate::balancer::spec::LoadBalancerSpec;
 use crate::commands::output::count;
 use crate::config::LoadBalancerConfig;
-use crate::controllers::service::{ClassFilter, parse_spec};
+use crate::controllers::service::{ClassFilter, CloudRequest, ServiceCloud, Watches, parse_spec};
 use crate::kubernetes::service::ServiceInfo;
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::Uid;
 use crate::model::problem::Severity;
 
@@ -23,16 +25,42 @@ pub struct AnnotationFinding {
     pub finding: Finding,
 }
 
-pub fn served(all: &[Arc<ServiceInfo>], class_filter: ClassFilter, config: &LoadBalancerConfig) -> Vec<ServedService> {
-    if !config.enabled {
-        return Vec::new();
+#[derive(Default)]
+pub struct ByCloud {
+    pub served: BTreeMap<CloudName, Vec<ServedService>>,
+    /// Why no cloud serves each of the others.
+    pub without_cloud: Vec<Finding>,
+}
+
+pub fn by_cloud<'a>(
+    watches: &Watches,
+    class_filter: ClassFilter,
+    config_of: impl Fn(&CloudName) -> &'a LoadBalancerConfig,
+) -> ByCloud {
+    let mut sorted = ByCloud::default();
+    for service in watches.services.all().into_iter().filter(|service| class_filter.intent(service) == Intent::Serve) {
+        let (cloud, request) = match watches.clouds.cloud_of(&service) {
+            ServiceCloud::In(cloud, request) => (cloud, request),
+            ServiceCloud::NotFound(problem) => {
+                sorted.without_cloud.push(Finding::problem(service.id.to_string(), problem.message));
+                continue;
+            }
+        };
+        let config = config_of(&cloud);
+        if !config.enabled {
+            continue;
+        }
+        let mut spec = parse_spec(&service, config);
+        if let CloudRequest::NotApplied(problem) = request {
+            spec.problems.push(problem);
+        }
+        sorted.served.entry(cloud).or_default().push(ServedService { service, spec });
     }
-    let served = all.iter().filter(|service| class_filter.intent(service) == Intent::Serve);
-    served.map(|service| ServedService { service: service.clone(), spec: parse_spec(service, config) }).collect()
+    sorted
 }
 
 /// `in_the_cloud` is what the annotations name wrongly there.
-pub fn check(services: &[ServedService], in_the_cloud: &[AnnotationFinding]) -> Vec<Finding> {
+pub fn check(services: &[&ServedService], in_the_cloud: &[AnnotationFinding]) -> Vec<Finding> {
     let names_something_wrongly = |served: &ServedService| {
         let mut own = in_the_cloud.iter().filter(|found| found.service == served.service.id.uid);
         own.any(|found| found.finding.verdict == Verdict::Problem)

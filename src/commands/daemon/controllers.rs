@@ -1,8 +1,13 @@
 //! Starts the controllers that the flags and cloud.conf ask for, on an empty view of the cluster and the clouds.
 //!
-//! Each cloud has its own inventory and its own route controller. Nodes and Services are served in the default cloud.
+//! The watches are started once for a term of leadership. Each cloud then has an inventory and three controllers of
+//! its own, so that one that fails or hangs holds up no other.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::task::JoinSet;
+use tracing::Instrument;
 
 use super::clients::KubernetesClients;
 use super::error::Error;
@@ -13,104 +18,131 @@ use crate::controllers::cluster::Cluster;
 use crate::controllers::context::Context;
 use crate::controllers::{node, route, service};
 use crate::kubernetes::watch::{Permission, report_readiness};
-use crate::openstack::OpenStackClient;
 use crate::telemetry::metrics;
 
 const READINESS_PART: &str = "kubernetes";
 
+/// What the controllers of all clouds share in one term of leadership.
 pub struct Controllers<'a> {
     flags: &'a DaemonFlags,
-    config: &'a CloudConfig,
-    clients: &'a KubernetesClients,
+    pub clouds: Arc<Clouds>,
+    cluster: Arc<Cluster>,
+    watches: Arc<service::Watches>,
+    /// One client for each kind of controller, so that `--kube-api-qps` holds however many clouds there are.
+    node_client: kube::Client,
+    route_client: kube::Client,
+    service_clients: service::Clients,
 }
 
 impl<'a> Controllers<'a> {
-    /// Checks `--cluster-cidr`, so that a bad one ends the process at once and not only when it comes to lead.
-    pub fn new(flags: &'a DaemonFlags, config: &'a CloudConfig, clients: &'a KubernetesClients) -> Result<Self, Error> {
-        let controllers = Self { flags, config, clients };
-        if flags.runs(Controller::Route) && controllers.route_settings(&config.route)?.is_none() {
-            tracing::info!("pod routes are not managed, as cloud.conf has no [Route] router-id");
+    /// Starts what needs no cloud. It stops when `tasks` is dropped.
+    pub fn start(
+        flags: &'a DaemonFlags,
+        clients: &KubernetesClients,
+        clouds: Arc<Clouds>,
+        tasks: &mut JoinSet<()>,
+    ) -> Result<Self, Error> {
+        let controllers = Self {
+            flags,
+            cluster: Cluster::new(clients.own.clone(), flags.cluster.cluster_settings(refresh_period(flags))),
+            watches: service::Watches::new(&clouds),
+            clouds,
+            node_client: clients.for_account(Controller::Node.account())?,
+            route_client: clients.for_account(Controller::Route.account())?,
+            service_clients: service::Clients {
+                status: clients.for_account(Controller::Service.account())?,
+                annotations: clients.for_account(Controller::PROVIDER_ACCOUNT)?,
+            },
+        };
+        let Self { cluster, clouds, watches, .. } = &controllers;
+
+        tasks.spawn(cluster.clone().watch_nodes_for_ever());
+        tasks.spawn(report_readiness(READINESS_PART, "Nodes", Permission::Needed, cluster.nodes.progress()));
+        let node_client = runs_a_node_controller(flags).then(|| controllers.node_client.clone());
+        tasks.spawn(node::find_clouds_for_ever(cluster.clone(), clouds.clone(), node_client));
+        let events_client = controllers.service_clients.status.clone();
+        tasks.spawn(watches.clone().follow(cluster.client.clone(), flags.cluster.class_filter(), events_client));
+        for controller in Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)) {
+            metrics::controller_started(controller.alias());
         }
         Ok(controllers)
     }
 
-    /// `client` is bound to the default cloud's scope. The controllers stop when the set is dropped.
-    pub fn start(&self, client: OpenStackClient) -> Result<JoinSet<()>, Error> {
+    /// Call as soon as a cloud's configuration is known, so that its Services are told why it cannot be reached.
+    pub fn watch_services_for(&self, config: &CloudConfig) {
+        if self.flags.runs(Controller::Service) && config.load_balancer.enabled {
+            self.watches.want_services();
+        }
+    }
+
+    /// The cloud's controllers stop when the set is dropped.
+    pub fn start_cloud(&self, cloud: &Arc<CloudScope>) -> Result<JoinSet<()>, Error> {
         let flags = self.flags;
-        // Addresses are brought up to date by each refresh.
-        let period = flags.controllers.cloud_resync_period.min(flags.controllers.node_status_update_frequency);
-        let cluster = Cluster::new(self.clients.own.clone(), flags.cluster.cluster_settings(period));
-        let clouds = Clouds::new(CloudScope::new(client, self.config), Vec::new());
-
+        let context = Context::new(&self.cluster, &self.clouds, cloud);
+        let span = cloud.label().span();
         let mut tasks = JoinSet::new();
-        tasks.spawn(cluster.clone().watch_nodes_for_ever());
-        tasks.spawn(report_readiness(READINESS_PART, "Nodes", Permission::Needed, cluster.nodes.progress()));
-        for cloud in clouds.iter() {
-            tasks.spawn(cloud.clone().refresh_servers_for_ever(period));
-        }
-        self.start_nodes(&mut tasks, Context::new(&cluster, clouds.default_cloud()))?;
-        for cloud in clouds.iter() {
-            self.start_routes(&mut tasks, Context::new(&cluster, cloud))?;
-        }
-        self.start_services(&mut tasks, Context::new(&cluster, clouds.default_cloud()))?;
 
-        for controller in Controller::ALL {
-            if flags.runs(controller) {
-                metrics::controller_started(controller.alias());
-            }
+        tasks.spawn(cloud.clone().refresh_servers_for_ever(refresh_period(flags)).instrument(span.clone()));
+        tasks.spawn(self.clouds.clone().note_refreshes_of(cloud.clone()));
+        if runs_a_node_controller(flags) {
+            let run = node::run(context.clone(), self.node_client.clone(), node_settings(flags));
+            tasks.spawn(run.instrument(span.clone()));
+        }
+        if let Some(settings) = route_settings(flags, &cloud.route_config)? {
+            tasks.spawn(route::run(context.clone(), self.route_client.clone(), settings).instrument(span.clone()));
+        }
+        if self.clouds.are_named() {
+            let flags = flags.clone();
+            // A bad `--cluster-cidr` has ended the process by the time that the router's cloud is open.
+            let settings_of = move |owner: &CloudScope| route_settings(&flags, &owner.route_config).ok().flatten();
+            let run = route::run_on_other_routers(context.clone(), self.route_client.clone(), settings_of);
+            tasks.spawn(run.instrument(span.clone()));
+        }
+        if flags.runs(Controller::Service) && cloud.load_balancer_config.enabled {
+            let settings = service::Settings {
+                class_filter: flags.cluster.class_filter(),
+                workers: flags.controllers.concurrent_service_syncs,
+            };
+            let run = service::run(context, self.watches.clone(), self.service_clients.clone(), settings);
+            tasks.spawn(run.instrument(span));
         }
         Ok(tasks)
     }
+}
 
-    fn start_nodes(&self, tasks: &mut JoinSet<()>, context: Context) -> Result<(), Error> {
-        let flags = self.flags;
-        if !flags.runs(Controller::Node) && !flags.runs(Controller::NodeLifecycle) {
-            return Ok(());
-        }
-        let settings = node::Settings {
-            initialise: flags.runs(Controller::Node),
-            lifecycle: flags.runs(Controller::NodeLifecycle),
-            monitor_period: flags.controllers.node_monitor_period,
-            initialisation_workers: flags.controllers.concurrent_node_syncs,
-            update_workers: flags.controllers.node_update_workers(),
-            ..node::Settings::from_environment()
-        };
-        let client = self.clients.for_account(Controller::Node.account())?;
-        tasks.spawn(node::run(context, client, settings));
-        Ok(())
+/// Checks `--cluster-cidr`, so that a bad one ends the process at once and not only when it comes to lead.
+pub fn check_routes(flags: &DaemonFlags, config: &CloudConfig) -> Result<(), Error> {
+    if flags.runs(Controller::Route) && route_settings(flags, &config.route)?.is_none() {
+        tracing::info!("pod routes are not managed, as cloud.conf has no {} router-id", config.name.header("Route"));
     }
+    Ok(())
+}
 
-    fn start_routes(&self, tasks: &mut JoinSet<()>, context: Context) -> Result<(), Error> {
-        if !self.flags.runs(Controller::Route) {
-            return Ok(());
-        }
-        let Some(settings) = self.route_settings(&context.cloud.route_config)? else { return Ok(()) };
-        let client = self.clients.for_account(Controller::Route.account())?;
-        tasks.spawn(route::run(context, client, settings));
-        Ok(())
-    }
+/// Addresses are brought up to date by each refresh.
+fn refresh_period(flags: &DaemonFlags) -> Duration {
+    flags.controllers.cloud_resync_period.min(flags.controllers.node_status_update_frequency)
+}
 
-    fn start_services(&self, tasks: &mut JoinSet<()>, context: Context) -> Result<(), Error> {
-        if !self.flags.runs(Controller::Service) || !context.cloud.load_balancer_config.enabled {
-            return Ok(());
-        }
-        let clients = service::Clients {
-            status: self.clients.for_account(Controller::Service.account())?,
-            annotations: self.clients.for_account(Controller::PROVIDER_ACCOUNT)?,
-        };
-        let settings = service::Settings {
-            class_filter: self.flags.cluster.class_filter(),
-            workers: self.flags.controllers.concurrent_service_syncs,
-        };
-        tasks.spawn(service::run(context, clients, settings));
-        Ok(())
-    }
+fn runs_a_node_controller(flags: &DaemonFlags) -> bool {
+    flags.runs(Controller::Node) || flags.runs(Controller::NodeLifecycle)
+}
 
-    /// `None` for a cloud that has no router to manage.
-    fn route_settings(&self, config: &RouteConfig) -> Result<Option<route::Settings>, Error> {
-        let Some(settings) = route::Settings::new(config, self.flags.cluster.cluster_cidr.as_deref())? else {
-            return Ok(None);
-        };
-        Ok(Some(route::Settings { period: self.flags.controllers.route_reconciliation_period, ..settings }))
+fn node_settings(flags: &DaemonFlags) -> node::Settings {
+    node::Settings {
+        initialise: flags.runs(Controller::Node),
+        lifecycle: flags.runs(Controller::NodeLifecycle),
+        monitor_period: flags.controllers.node_monitor_period,
+        initialisation_workers: flags.controllers.concurrent_node_syncs,
+        update_workers: flags.controllers.node_update_workers(),
+        ..node::Settings::from_environment()
     }
+}
+
+/// `None` if routes are off, or the cloud has no router to manage.
+fn route_settings(flags: &DaemonFlags, config: &RouteConfig) -> Result<Option<route::Settings>, Error> {
+    if !flags.runs(Controller::Route) {
+        return Ok(None);
+    }
+    let settings = route::Settings::new(config, flags.cluster.cluster_cidr.as_deref())?;
+    Ok(settings.map(|settings| route::Settings { period: flags.controllers.route_reconciliation_period, ..settings }))
 }

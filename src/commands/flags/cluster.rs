@@ -7,10 +7,11 @@ use clap::{ArgAction, Args};
 use jiff::Timestamp;
 
 use super::values;
-use crate::config::CloudConfig;
+use crate::config::RouteConfig;
 use crate::controllers::cluster::ClusterSettings;
 use crate::controllers::route;
 use crate::controllers::service::ClassFilter;
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::ClusterId;
 use crate::openstack::ClientOptions;
 
@@ -25,6 +26,9 @@ pub struct ClusterFlags {
     /// Path of cloud.conf
     #[arg(long, value_name = "FILE")]
     cloud_config: Option<PathBuf>,
+    /// Also work in the cloud of the section [Global "NAME"] of cloud.conf; repeatable
+    #[arg(long, value_name = "NAME", value_parser = values::list)]
+    cloud_name: Vec<values::List>,
     /// Path of a kubeconfig; not needed in a pod
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
@@ -49,10 +53,10 @@ pub struct ClusterFlags {
     /// Text to put in front of the User-Agent sent to OpenStack; repeatable
     #[arg(long, value_name = "TEXT", value_parser = values::header_text)]
     pub user_agent: Vec<String>,
-    /// Most calls a second to each OpenStack service; 0 is no limit
+    /// Most calls a second to each OpenStack service of each cloud; 0 is no limit
     #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "20")]
     pub openstack_api_qps: f64,
-    /// Most calls in flight to each OpenStack service
+    /// Most calls in flight to each OpenStack service of each cloud
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
     pub openstack_api_concurrency: usize,
     #[arg(skip = Timestamp::now())]
@@ -68,16 +72,21 @@ impl ClusterFlags {
         self.cloud_config.as_deref().ok_or(NoCloudConfig)
     }
 
+    /// An empty name is how cinder-csi's flag means the default cloud, which needs none here.
+    pub fn cloud_names(&self) -> Vec<CloudName> {
+        values::items(&self.cloud_name).filter(|name| !name.is_empty()).map(CloudName::from).collect()
+    }
+
     pub fn manages_routes(&self) -> bool {
         self.configure_cloud_routes && !self.load_balancer_class_only
     }
 
     /// `None` if routes are not managed.
-    pub fn route_settings(&self, config: &CloudConfig) -> Result<Option<route::Settings>, route::ClusterCidrError> {
+    pub fn route_settings(&self, config: &RouteConfig) -> Result<Option<route::Settings>, route::ClusterCidrError> {
         if !self.manages_routes() {
             return Ok(None);
         }
-        route::Settings::new(&config.route, self.cluster_cidr.as_deref())
+        route::Settings::new(config, self.cluster_cidr.as_deref())
     }
 
     pub fn client_options(&self) -> ClientOptions {
@@ -85,7 +94,7 @@ impl ClusterFlags {
             user_agents: self.user_agent.clone(),
             qps: self.openstack_api_qps.max(0.0),
             concurrency: self.openstack_api_concurrency,
-            is_only_replica: false,
+            ..ClientOptions::default()
         }
     }
 

@@ -1,42 +1,52 @@
 //! The steps of `orphans`: connect, search, list, ask and delete.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::connect::{self, Connected, in_cloud};
 use super::error::Error;
 use super::item::Item;
 use super::listing::{Listing, Results};
 use super::read_topology::read_topology;
-use super::routes::{self, RouteSearch};
-use super::scope::{ClusterState, SearchScope};
+use super::routes::RouteSearch;
+use super::scope::SearchScope;
 use super::search::Search;
 use super::selection::Selection;
-use super::{api_server, clone_check, removal, teardown};
-use crate::balancer::tags::ClusterIdentity;
-use crate::cloud::CloudScope;
+use super::{clone_check, removal, teardown};
 use crate::commands::exit::exit_code;
-use crate::commands::flags::{ClusterFlags, OrphansFlags};
-use crate::commands::operator::{self, Kubernetes};
+use crate::commands::flags::OrphansFlags;
 use crate::commands::output::{self, Format, count, progress};
-use crate::controllers::context::Context;
-use crate::model::ids::ClusterId;
+use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
+
+/// What was found in one cloud.
+struct Found<'a> {
+    search: Search<'a>,
+    routes: Vec<RouteSearch<'a>>,
+    items: Vec<Item>,
+}
 
 pub async fn run(flags: &OrphansFlags) -> Result<ExitCode, Error> {
     let format = flags.common.output;
     let gate = WriteGate::default();
-    let scope = if flags.teardown {
-        connect_for_teardown(flags, &gate).await?
+    let Connected { cluster_id, scopes, failures } = if flags.teardown {
+        connect::for_teardown(flags, &gate).await?
     } else {
-        connect_to_running_cluster(flags, &gate).await?
+        connect::to_running_cluster(flags, &gate).await?
     };
 
-    let mut search = prepare_search(&scope).await?;
-    let mut listing = Listing::new(scope.identity.id.clone(), Timestamp::now());
-    list_balancer_items(&search, &mut listing).await;
-    let mut routes = list_route_items(&scope, &mut listing).await;
+    let mut listing = Listing::new(cluster_id, Timestamp::now());
+    listing.errors.extend(failures.iter().map(ToString::to_string));
+    let mut all_found = Vec::new();
+    for scope in &scopes {
+        match prepare_search(scope).await {
+            Ok(search) => all_found.push(find(search, &mut listing.errors).await),
+            Err(error @ Error::InCloud { .. }) if !scope.is_teardown() => listing.errors.push(error.to_string()),
+            Err(error) => return Err(error),
+        }
+    }
+    listing.items = all_items(&all_found);
     // JSON is one document, so with --delete it waits for the outcomes.
     if !flags.delete || format == Format::Text {
         output::print(&listing, format)?;
@@ -50,111 +60,82 @@ pub async fn run(flags: &OrphansFlags) -> Result<ExitCode, Error> {
     if !flags.yes {
         ask_operator(&listing, selection)?;
         // The question may have stood for hours.
-        search = prepare_search(&scope).await?;
+        for found in &mut all_found {
+            found.search = prepare_search(found.search.scope).await?;
+        }
     }
 
     gate.open();
-    removal::remove_balancer_items(&search, selection, &mut listing.items).await;
-    if let Some(routes) = &mut routes {
-        removal::remove_route_items(routes, selection, &mut listing.items).await;
+    for Found { search, routes, items } in &mut all_found {
+        removal::remove_balancer_items(search, selection, items).await;
+        for on_one_router in routes {
+            removal::remove_route_items(on_one_router, selection, items).await;
+        }
     }
+    listing.items = all_items(&all_found);
     output::print(&Results(&listing), format)?;
     Ok(exit_code(listing.is_success()))
 }
 
-async fn connect_to_running_cluster(flags: &OrphansFlags, gate: &WriteGate) -> Result<SearchScope, Error> {
-    let cluster_flags = &flags.common.cluster;
-    let kubernetes = Kubernetes::find(cluster_flags).map_err(Error::FindCluster)?;
-    let opened = operator::open_cloud(cluster_flags, Some(&kubernetes), gate).await.map_err(Error::OpenCloud)?;
-    let route_settings = routes::settings(flags, &opened.config);
-
-    progress(&format!("Reading the cluster at {} and the cloud...", kubernetes.server));
-    let context = kubernetes.context(&opened.client, &opened.config, cluster_flags);
-    load_nodes_and_servers(&context).await?;
-    let cluster_id = context.cluster.identity().await.map_err(Error::ReadIdentity)?.clone();
-    Ok(SearchScope {
-        cloud: context.cloud.clone(),
-        cluster: ClusterState::Running { kubernetes, context },
-        identity: identity(cluster_id, cluster_flags),
-        taking_over: is_taking_over(cluster_flags),
-        route_settings,
-    })
+fn all_items(all_found: &[Found]) -> Vec<Item> {
+    all_found.iter().flat_map(|found| &found.items).cloned().collect()
 }
 
-async fn connect_for_teardown(flags: &OrphansFlags, gate: &WriteGate) -> Result<SearchScope, Error> {
-    let cluster_flags = &flags.common.cluster;
-    let at_hand = api_server::answering_cluster(cluster_flags).await?;
-    let opened = operator::open_cloud(cluster_flags, at_hand.as_ref(), gate).await.map_err(Error::OpenCloud)?;
-    let route_settings = routes::settings(flags, &opened.config);
-
-    let Some(cluster_id) = cluster_flags.cluster_id.clone() else {
-        return Err(teardown::ask_for_identity(&opened.client).await.into());
-    };
-    progress("Reading the cloud...");
-    Ok(SearchScope {
-        cloud: CloudScope::new(opened.client, &opened.config),
-        cluster: ClusterState::Gone { at_hand },
-        identity: identity(cluster_id, cluster_flags),
-        taking_over: is_taking_over(cluster_flags),
-        route_settings,
-    })
-}
-
-fn identity(id: ClusterId, flags: &ClusterFlags) -> ClusterIdentity {
-    ClusterIdentity { id, name: flags.cluster_name.clone(), id_is_given: flags.cluster_id.is_some() }
-}
-
-fn is_taking_over(flags: &ClusterFlags) -> bool {
-    flags.cluster_settings(Duration::ZERO).is_taking_over()
-}
-
-async fn load_nodes_and_servers(context: &Context) -> Result<(), Error> {
-    context.load().await.map_err(Error::Load)?;
-    if !context.is_right_project().await.map_err(Error::CheckProject)? {
-        return Err(Error::WrongProject);
-    }
-    context.cluster.hear_from_kubelets().await;
-    Ok(())
+/// `None` without `--cloud-name`.
+fn name_to_show(scope: &SearchScope) -> Option<CloudName> {
+    scope.cloud.label().name().map(CloudName::from)
 }
 
 /// Learns whose the servers are. Fails for a teardown of a cluster that is not gone.
 async fn prepare_search(scope: &SearchScope) -> Result<Search<'_>, Error> {
-    let topology = read_topology(scope).await.map_err(Error::ReadTopology)?;
-    let mut search = Search { scope, topology, clone_evidence: None };
-    if scope.is_teardown() {
-        teardown::refuse_if_alive(&search).await?;
-    } else {
-        search.clone_evidence = clone_check::find_evidence(&search).await;
-    }
-    Ok(search)
-}
-
-async fn list_balancer_items(search: &Search<'_>, listing: &mut Listing) {
-    match search.items().await {
-        Ok(items) => listing.items.extend(items),
-        Err(error) => listing.errors.push(format!("load balancers, floating IPs and security groups: {error}")),
-    }
-}
-
-/// `None` if routes are not managed, or could not be searched.
-async fn list_route_items<'a>(scope: &'a SearchScope, listing: &mut Listing) -> Option<RouteSearch<'a>> {
-    let settings = match &scope.route_settings {
-        Ok(settings) => settings.as_ref()?,
-        Err(error) => {
-            listing.errors.push(format!("routes: {error}"));
-            return None;
+    let prepare = async {
+        let topology = read_topology(scope).await.map_err(Error::ReadTopology)?;
+        let mut search = Search { scope, topology, clone_evidence: None };
+        if scope.is_teardown() {
+            teardown::refuse_if_alive(&search).await?;
+        } else {
+            search.clone_evidence = clone_check::find_evidence(&search).await;
         }
+        Ok(search)
     };
-    match RouteSearch::run(scope, settings).await {
-        Ok(routes) => {
-            listing.items.extend(routes.items());
-            Some(routes)
-        }
-        Err(error) => {
-            listing.errors.push(format!("routes: {error}"));
-            None
+    prepare.await.map_err(|error| match name_to_show(scope) {
+        Some(name) => in_cloud(name, error),
+        None => error,
+    })
+}
+
+/// Adds to `errors` what could not be searched.
+async fn find<'a>(search: Search<'a>, errors: &mut Vec<String>) -> Found<'a> {
+    let scope = search.scope;
+    let cloud = name_to_show(scope);
+    let prefix = cloud.as_ref().map(|name| format!("cloud {name}: ")).unwrap_or_default();
+
+    let mut items = search.items().await.unwrap_or_else(|error| {
+        errors.push(format!("{prefix}load balancers, floating IPs and security groups: {error}"));
+        Vec::new()
+    });
+
+    let mut routers = Vec::new();
+    match &scope.route_settings {
+        Ok(settings) => routers.extend(settings.as_ref().map(|settings| (&scope.cloud, settings))),
+        Err(error) => errors.push(format!("{prefix}routes: {error}")),
+    }
+    routers.extend(scope.other_routers.iter().map(|(owner, settings)| (owner, settings)));
+    let mut routes = Vec::new();
+    for (owner, settings) in routers {
+        match RouteSearch::run(scope, owner, settings).await {
+            Ok(on_one_router) => {
+                items.extend(on_one_router.items());
+                routes.push(on_one_router);
+            }
+            Err(error) => errors.push(format!("{prefix}routes: {error}")),
         }
     }
+
+    for item in &mut items {
+        item.cloud.clone_from(&cloud);
+    }
+    Found { search, routes, items }
 }
 
 /// Fails unless the answer is yes, or there is nothing to ask about.
@@ -164,7 +145,8 @@ fn ask_operator(listing: &Listing, selection: Selection) -> Result<(), Error> {
         return Ok(());
     }
     for item in &selected {
-        progress(&format!("  {} ({})", item.resource, item.name));
+        let cloud = item.cloud.as_ref().map(|name| format!(" in cloud {name}")).unwrap_or_default();
+        progress(&format!("  {} ({}){cloud}", item.resource, item.name));
     }
     progress(&format!("Delete {} of cluster {}? Type yes:", count(selected.len(), "resource"), listing.cluster_id));
     let mut answer = String::new();

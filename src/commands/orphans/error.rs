@@ -2,11 +2,11 @@
 
 use super::selection::SelectionError;
 use super::teardown::TeardownError;
-use crate::commands::operator::OpenCloudError;
+use crate::commands::enabled_clouds::OpenCloudError;
 use crate::commands::output::PrintError;
-use crate::controllers::context::LoadError;
-use crate::kubernetes::client;
 use crate::kubernetes::identity::IdentityError;
+use crate::kubernetes::{self, client};
+use crate::model::cloud_name::CloudName;
 use crate::openstack;
 
 /// Each cause says itself what was tried.
@@ -15,9 +15,9 @@ pub enum Error {
     #[error(transparent)]
     FindCluster(client::ConnectError),
     #[error(transparent)]
-    OpenCloud(OpenCloudError),
+    OpenCloud(#[from] OpenCloudError),
     #[error(transparent)]
-    Load(LoadError),
+    ListNodes(kubernetes::Error),
     #[error(transparent)]
     CheckProject(openstack::Error),
     #[error(
@@ -31,6 +31,8 @@ pub enum Error {
     ReadTopology(openstack::Error),
     #[error(transparent)]
     Teardown(#[from] TeardownError),
+    #[error("cloud {name}: {source}")]
+    InCloud { name: CloudName, source: Box<Self> },
     #[error(transparent)]
     Selection(#[from] SelectionError),
     #[error("nothing was deleted; answer yes, or pass --yes")]

@@ -4,10 +4,14 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::resource::Resource;
+use crate::model::cloud_name::CloudName;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Item {
     pub class: Class,
+    /// Only with `--cloud-name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloud: Option<CloudName>,
     #[serde(flatten)]
     pub resource: Resource,
     pub name: String,
@@ -45,7 +49,7 @@ pub enum Outcome {
 impl Item {
     pub fn load_balancer(id: &str, class: Class) -> Self {
         let resource = Resource::LoadBalancer(id.into());
-        Self { class, resource, name: "web".into(), created: None, evidence: "why".into(), outcome: None }
+        Self { class, cloud: None, resource, name: "web".into(), created: None, evidence: "why".into(), outcome: None }
     }
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::item::{Class, Item, Outcome};
 use crate::commands::output::{self, Cell, Page, Report, count};
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::ClusterId;
 
 const SECTIONS: [(Class, &str); 4] = [
@@ -47,7 +48,8 @@ impl Listing {
             None => "-".to_owned(),
         };
         let cells = [item.resource.kind().as_str(), &item.resource.printed_id(), &item.name, &age, &item.evidence];
-        cells.into_iter().map(|text| (output::PLAIN, text.to_owned())).collect()
+        let cloud = item.cloud.as_ref().map(CloudName::as_str);
+        cloud.into_iter().chain(cells).map(|text| (output::PLAIN, text.to_owned())).collect()
     }
 }
 
@@ -58,7 +60,9 @@ impl Report for Listing {
             if items.is_empty() {
                 continue;
             }
-            let mut rows = vec![COLUMNS.map(|title| (output::FAINT, title.to_owned())).to_vec()];
+            let cloud = items.iter().any(|item| item.cloud.is_some()).then_some("CLOUD");
+            let mut rows =
+                vec![cloud.into_iter().chain(COLUMNS).map(|title| (output::FAINT, title.to_owned())).collect()];
             rows.extend(items.into_iter().map(|item| self.row(item)));
             page.heading(heading);
             page.table("  ", rows);

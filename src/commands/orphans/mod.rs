@@ -1,6 +1,6 @@
 //! `orphans`: the cloud resources that are this cluster's and that nothing needs.
 //!
-//! [`command`] has the steps. [`search`] reads, [`classify`] decides, and [`routes`] asks the route planner about
+//! [`command`] has the steps, and [`connect`] gives it one scope for each cloud. [`search`] reads, [`classify`] decides, and [`routes`] asks the route planner about
 //! routes and address pairs.
 //!
 //! - The cloud's write gate opens only once the operator has agreed.
@@ -14,6 +14,7 @@ mod backend;
 mod classify;
 mod clone_check;
 mod command;
+mod connect;
 mod error;
 mod item;
 mod listing;

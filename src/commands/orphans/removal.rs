@@ -65,6 +65,8 @@ pub async fn remove_balancer_items(search: &Search<'_>, selection: Selection<'_>
 pub async fn remove_route_items(routes: &mut RouteSearch<'_>, selection: Selection<'_>, items: &mut [Item]) {
     for item in items {
         if let Resource::Routing(leftover) = &item.resource
+            && routes.has_listed(leftover)
+            && item.outcome.is_none()
             && selection.selects(item)
         {
             progress(&format!("Deleting {}...", item.resource));

@@ -5,15 +5,16 @@ use std::time::Duration;
 use super::item::{Class, Item, Outcome};
 use super::resource::Resource;
 use super::scope::{ClusterState, SearchScope};
+use crate::cloud::CloudScope;
 use crate::commands::flags::OrphansFlags;
 use crate::commands::output::progress;
-use crate::config::CloudConfig;
+use crate::config::RouteConfig;
 use crate::controllers::route::{self, Certainty, ClusterCidrError, Leftover, LeftoverFinder, Written};
 
 /// A teardown can do without `--cluster-cidr`, and then goes by the tags alone.
-pub fn settings(flags: &OrphansFlags, config: &CloudConfig) -> Result<Option<route::Settings>, ClusterCidrError> {
+pub fn settings(flags: &OrphansFlags, config: &RouteConfig) -> Result<Option<route::Settings>, ClusterCidrError> {
     let cluster_flags = &flags.common.cluster;
-    if let Some(router_id) = &config.route.router_id
+    if let Some(router_id) = &config.router_id
         && flags.teardown
         && cluster_flags.cluster_cidr.is_none()
     {
@@ -30,21 +31,19 @@ pub struct RouteSearch<'a> {
 }
 
 impl<'a> RouteSearch<'a> {
-    pub async fn run(scope: &'a SearchScope, settings: &'a route::Settings) -> Result<Self, route::Error> {
+    /// On the router of `owner`.
+    pub async fn run(
+        scope: &'a SearchScope,
+        owner: &'a CloudScope,
+        settings: &'a route::Settings,
+    ) -> Result<Self, route::Error> {
         let mut finder = match &scope.cluster {
-            ClusterState::Running { context, .. } => LeftoverFinder::of_cluster(context, settings).await?,
+            ClusterState::Running { context, .. } => LeftoverFinder::of_cluster(context, owner, settings).await?,
             ClusterState::Gone { .. } => {
                 let cloud = &scope.cloud;
                 // Without the list every server counts as running, which is the safe side.
                 let _ = cloud.compute.servers.load(cloud.client.servers(&[])).await;
-                LeftoverFinder::of_teardown(
-                    &cloud.client,
-                    &cloud.compute,
-                    &scope.identity.id,
-                    settings,
-                    scope.taking_over,
-                )
-                .await?
+                LeftoverFinder::of_teardown(cloud, &scope.identity.id, settings, scope.taking_over).await?
             }
         };
         let leftovers = finder.list().await?;
@@ -54,6 +53,10 @@ impl<'a> RouteSearch<'a> {
     /// In the order in which they must be removed.
     pub fn items(&self) -> impl Iterator<Item = Item> {
         self.leftovers.iter().map(item)
+    }
+
+    pub fn has_listed(&self, leftover: &Leftover) -> bool {
+        self.leftovers.contains(leftover)
     }
 
     /// The planner takes its own second look.
@@ -79,5 +82,5 @@ fn item(leftover: &Leftover) -> Item {
         Certainty::InUse => Class::InUse,
     };
     let resource = Resource::Routing(leftover.clone());
-    Item { class, resource, name, created: None, evidence: leftover.evidence.clone(), outcome: None }
+    Item { class, cloud: None, resource, name, created: None, evidence: leftover.evidence.clone(), outcome: None }
 }

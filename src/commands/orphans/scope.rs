@@ -16,6 +16,8 @@ pub struct SearchScope {
     pub taking_over: bool,
     /// `None` if routes are not managed. An error keeps only the routes from being listed.
     pub route_settings: Result<Option<route::Settings>, ClusterCidrError>,
+    /// The other clouds whose routers reach this one's Nodes.
+    pub other_routers: Vec<(Arc<CloudScope>, route::Settings)>,
 }
 
 pub enum ClusterState {

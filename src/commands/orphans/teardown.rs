@@ -1,6 +1,7 @@
 //! Whether a cluster is really gone. Neither the operator's word nor a kubeconfig proves it; only the cloud does.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::backend;
 use super::scope::ClusterState;
@@ -8,14 +9,15 @@ use super::search::Search;
 use super::tagged::{self, Tagged};
 use super::usage::ServiceUsage;
 use crate::balancer::tags;
+use crate::cloud::CloudScope;
 use crate::commands::operator::Kubernetes;
 use crate::commands::output::some_of;
 use crate::kubernetes::error::describe;
 use crate::kubernetes::identity::{self, IdentityError};
 use crate::kubernetes::{self, client};
 use crate::model::ids::ClusterId;
+use crate::openstack;
 use crate::openstack::octavia::LoadBalancer;
-use crate::openstack::{self, OpenStackClient};
 
 const CANNOT_TELL: &str = "cannot tell whether the cluster is gone, so nothing was deleted";
 
@@ -54,11 +56,11 @@ fn some_or_none(owners: &BTreeSet<ClusterId>) -> String {
 }
 
 /// The error for a teardown without `--cluster-id`, with the identities that the operator may mean.
-pub async fn ask_for_identity(client: &OpenStackClient) -> TeardownError {
+pub async fn ask_for_identity(clouds: &[Arc<CloudScope>]) -> TeardownError {
     let mut owners = BTreeSet::new();
-    for balancer in client.load_balancers(&[]).await.unwrap_or_default() {
-        if let Some(owner) = tags::OWNER.first(&tags::of_load_balancer(&balancer)) {
-            owners.insert(ClusterId::from(owner));
+    for cloud in clouds {
+        for balancer in cloud.client.load_balancers(&[]).await.unwrap_or_default() {
+            owners.extend(tags::OWNER.first(&tags::of_load_balancer(&balancer)).map(ClusterId::from));
         }
     }
     TeardownError::NoIdentity { owners }

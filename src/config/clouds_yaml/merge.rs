@@ -5,9 +5,15 @@ use super::search;
 use crate::config::files::FileSources;
 use crate::config::global::{Global, LOGIN_KEYS, Setting};
 use crate::config::problems::{Place, Problem, Problems};
+use crate::model::cloud_name::CloudName;
 
 /// Fills the gaps in `[Global]` from clouds.yaml, if that is asked for. After an error the credentials are not known.
-pub fn apply(global: &mut Global, sources: &FileSources, problems: &mut Problems) -> Result<(), Problem> {
+pub fn apply(
+    global: &mut Global,
+    cloud: &CloudName,
+    sources: &FileSources,
+    problems: &mut Problems,
+) -> Result<(), Problem> {
     let uses_clouds = search::uses_clouds(global, sources);
     if !uses_clouds {
         if let Some(clouds_file) = global.get("clouds-file") {
@@ -19,7 +25,8 @@ pub fn apply(global: &mut Global, sources: &FileSources, problems: &mut Problems
     }
     let Some(file) = search::find_clouds_yaml(global, sources, problems)? else { return Ok(()) };
     let clouds = Document::clouds(file)?;
-    let name = global.text("cloud").or(sources.environment.variable("OS_CLOUD"));
+    let namesake = Some(cloud.as_str()).filter(|name| !cloud.is_default() && clouds.names().contains(name));
+    let name = global.text("cloud").or(sources.environment.variable("OS_CLOUD")).or(namesake);
     let mut entry = merged_entry(&clouds, name, sources, problems)?;
 
     if let Some(cloud_key) = global.place_of("cloud")

@@ -62,7 +62,7 @@ fn a_file_over_one_mebibyte_is_refused_without_being_read_to_its_end() {
     let padded = |size: usize| format!("{MINIMAL}{}", "#".repeat(size - MINIMAL.len()));
     assert!(Machine::new().load(padded(1 << 20)).is_ok());
     assert_problems(&Machine::new().load(padded((1 << 20) + 1)).unwrap_err().errors, &["larger than 1 MiB"]);
-    let endless = Draft::read("/dev/zero".as_ref(), &Environment::default());
+    let endless = Draft::read("/dev/zero".as_ref(), &Environment::default(), &"default".into());
     assert_problems(&endless.unwrap_err().errors, &["larger than 1 MiB"]);
 }
 

@@ -31,7 +31,11 @@ impl Machine {
     }
 
     pub fn draft(&self) -> Result<Draft, Problems> {
-        Draft::read(&self.root.path().join("mount/cloud.conf"), &self.environment)
+        self.draft_of("default")
+    }
+
+    pub fn draft_of(&self, cloud: &str) -> Result<Draft, Problems> {
+        Draft::read(&self.root.path().join("mount/cloud.conf"), &self.environment, &cloud.into())
     }
 
     pub fn load(&self, cloud_conf: impl AsRef<[u8]>) -> Result<Loaded, Problems> {
@@ -43,7 +47,8 @@ impl Machine {
 /// Loads bytes as `cloud.conf`, with no other file anywhere.
 pub fn load_with(cloud_conf: impl AsRef<[u8]>, secret: Option<&SecretData>) -> Result<Loaded, Problems> {
     let text = RawFile { place: Place::file("cloud.conf"), bytes: cloud_conf.as_ref().to_vec() }.decode()?;
-    Draft::parse(&text, "/nonexistent".into(), Environment::default(), Problems::default()).finish(secret)
+    Draft::parse(&text, "/nonexistent".into(), Environment::default(), &"default".into(), Problems::default())
+        .finish(secret)
 }
 
 pub fn load(cloud_conf: impl AsRef<[u8]>) -> Result<Loaded, Problems> {

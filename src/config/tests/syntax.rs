@@ -39,7 +39,7 @@ fn a_full_file_is_read_into_types() {
     assert_problems(&loaded.warnings, &[]);
     assert_eq!(logins_of(&loaded), ["the password of user jörg in domain Default for project shop in domain Default"]);
     assert_eq!(first_secret(&loaded), r#"p#ss;"w\rd "#);
-    let CloudConfig { access, load_balancer, networking, route } = loaded.config;
+    let CloudConfig { name: _, access, load_balancer, networking, route } = loaded.config;
     assert_eq!((access.region.as_str(), access.request_timeout), ("RegionOne", Duration::from_secs(60)));
     let class = Placement { floating_network_id: Some("net-1".into()), ..Default::default() };
     let expected = LoadBalancerConfig {

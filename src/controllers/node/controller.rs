@@ -19,9 +19,9 @@ use crate::kubernetes::store::Changed;
 /// Never returns. Dropping the future stops all work.
 pub async fn run(context: Context, client: Client, settings: Settings) {
     let controller = Controller {
+        initialisation_queue: Queue::new("Nodes", context.cloud.label()),
+        update_queue: Queue::new("node_updates", context.cloud.label()),
         shared: Shared::new(context, client, settings),
-        initialisation_queue: Queue::new("Nodes"),
-        update_queue: Queue::new("node_updates"),
     };
     let settings = &controller.shared.settings;
     tokio::join!(
@@ -45,7 +45,7 @@ impl Controller {
         let mut refreshes = context.cloud.refreshes();
         nodes.complete().await;
         let mut changes = nodes.subscribe();
-        for node in nodes.all() {
+        for node in context.nodes() {
             self.on_change(Changed { old: None, new: Some(node) }, context.cloud.began);
         }
         loop {
@@ -62,7 +62,12 @@ impl Controller {
         if !shared.settings.lifecycle {
             return;
         }
-        let on_polled = |node: &NodeInfo| {
+        let on_polled = |node: &NodeInfo, failure: Option<String>| {
+            // With one cloud, every Node would say the same as the log and `/readyz`.
+            if failure.is_some() && !shared.context.clouds.are_named() {
+                return;
+            }
+            shared.cloud_failures.record(&node.id.name, failure);
             if !shared.states.get(&node.id.name).write_failed {
                 self.enqueue(node);
             }
@@ -73,7 +78,7 @@ impl Controller {
     fn on_refresh(&self) {
         self.shared.observer.clear_caches();
         self.shared.states.allow_address_writes();
-        for node in self.shared.context.cluster.nodes.all() {
+        for node in self.shared.context.nodes() {
             self.enqueue(&node);
         }
     }
@@ -81,8 +86,9 @@ impl Controller {
     fn on_change(&self, change: Changed<NodeInfo>, changed_at: Instant) {
         let shared = &self.shared;
         let region = shared.context.cloud.region();
-        let old = change.old.as_deref();
-        let new = change.new.as_deref();
+        // To this controller, a Node comes and goes with being found in its cloud.
+        let old = change.old.as_deref().filter(|node| shared.context.has_node(node));
+        let new = change.new.as_deref().filter(|node| shared.context.has_node(node));
 
         if let Some(removed) = triggers::removed_node(old, new) {
             self.forget(removed);
@@ -91,6 +97,9 @@ impl Controller {
             shared.observer.node_index.lock().add(new, new.server_id(&region));
             if triggers::has_become_foreign(old, new, &region) {
                 tracing::info!("{}: left alone, as {:?} is another provider's or region's", new.id, new.provider_id);
+            }
+            if new.ready {
+                shared.cloud_failures.record(&new.id.name, None);
             }
             match triggers::fresh_read(old, new, &shared.settings) {
                 FreshRead::Request => self.set_needs_read_since(new, Some(changed_at)),
@@ -102,7 +111,7 @@ impl Controller {
 
         let names = triggers::nodes_of_the_same_servers(old, new, &region, &shared.observer.node_index.lock());
         for name in names {
-            if let Some(node) = shared.context.cluster.nodes.get(&name) {
+            if let Some(node) = shared.context.node(&name) {
                 self.enqueue(&node);
             }
         }
@@ -120,6 +129,7 @@ impl Controller {
         shared.events.forget(&node.id);
         shared.lifecycle_events.forget(&node.id);
         shared.states.forget(name);
+        shared.cloud_failures.record(name, None);
         report::unmatched_nodes(shared);
     }
 
@@ -141,7 +151,7 @@ impl Controller {
 
     async fn reconcile(&self, name: String, taken_from: QueueKind) -> Requeue {
         let shared = &self.shared;
-        let Some(node) = shared.context.cluster.nodes.get(&name) else { return Requeue::No };
+        let Some(node) = shared.context.node(&name) else { return Requeue::No };
         if triggers::queue_for(&node, &shared.settings) != taken_from {
             self.enqueue(&node);
             return Requeue::No;

@@ -10,6 +10,8 @@
 //! 3. `apply` makes one write to the Node.
 //! 4. `report` sends the Events and sets the metrics.
 //!
+//! Each cloud has a controller of its own, for the Nodes that `which_cloud` has found in it.
+//!
 //! `preview` runs the first two for the operator's commands. This controller never writes to the cloud. What must
 //! survive a restart is on the Node itself; `docs/nodes.md` has the formats.
 
@@ -34,9 +36,11 @@ mod state;
 #[cfg(test)]
 mod testing;
 mod triggers;
+mod which_cloud;
 
 pub use controller::run;
 pub use matching::Evidence;
 pub use plan::WhyKept;
 pub use preview::{Match, NodeMatch, matches, nodes_after_plan, preview};
 pub use settings::Settings;
+pub use which_cloud::{find_clouds_for_ever, find_clouds_once};

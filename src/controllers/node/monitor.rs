@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use futures::{StreamExt, stream};
 
 use super::observe::Observer;
+use crate::cloud::failure;
 use crate::controllers::context::Context;
 use crate::kubernetes::node::{NodeInfo, SHUTDOWN};
 use crate::model::backoff::Backoff;
@@ -23,8 +24,13 @@ const LONGEST_WHILE_FAILING: Duration = Duration::from_secs(30);
 const PATIENCE: Duration = Duration::from_secs(5);
 const READS_AT_ONCE: usize = 8;
 
-/// Calls `on_polled` for each such Node after each poll. Never returns.
-pub async fn run(context: &Context, observer: &Observer, period: Duration, on_polled: impl Fn(&NodeInfo)) {
+/// Calls `on_polled` for each such Node after each poll, with the reason if its server could not be read. Never returns.
+pub async fn run(
+    context: &Context,
+    observer: &Observer,
+    period: Duration,
+    on_polled: impl Fn(&NodeInfo, Option<String>),
+) {
     let mut pacing = Pacing::new(period, Instant::now());
     loop {
         tokio::time::sleep(period).await;
@@ -50,7 +56,7 @@ pub async fn run(context: &Context, observer: &Observer, period: Duration, on_po
             Ok(()) => {
                 pacing.poll_succeeded(now, &not_ready);
                 for node in &not_ready {
-                    on_polled(node);
+                    on_polled(node, None);
                 }
             }
             Err(error) => {
@@ -64,19 +70,25 @@ pub async fn run(context: &Context, observer: &Observer, period: Duration, on_po
 
 fn nodes_to_poll(context: &Context) -> Vec<Arc<NodeInfo>> {
     let region = context.cloud.region();
-    let mut nodes = context.cluster.nodes.all();
+    let mut nodes = context.nodes();
     nodes.retain(|node| !node.ready && node.server_id(&region).is_some());
     nodes
 }
 
-async fn read_one_by_one(context: &Context, observer: &Observer, on_polled: &impl Fn(&NodeInfo)) {
+async fn read_one_by_one(context: &Context, observer: &Observer, on_polled: &impl Fn(&NodeInfo, Option<String>)) {
     observer.note_failed_list();
     let read = |node: Arc<NodeInfo>| async move {
         let Some(server_id) = node.server_id(&context.cloud.region()) else { return };
         match tokio::time::timeout(PATIENCE, context.cloud.compute.read_server(server_id)).await {
-            Ok(Ok(_)) => on_polled(&node),
-            Ok(Err(error)) => tracing::debug!("{}: cannot read its server: {error}", node.id),
-            Err(_) => tracing::debug!("{}: Nova is slow to show its server", node.id),
+            Ok(Ok(_)) => on_polled(&node, None),
+            Ok(Err(error)) => {
+                tracing::debug!("{}: cannot read its server: {error}", node.id);
+                on_polled(&node, Some(failure::in_words(&error)));
+            }
+            Err(_) => {
+                tracing::debug!("{}: Nova is slow to show its server", node.id);
+                on_polled(&node, Some(failure::NO_ANSWER.to_owned()));
+            }
         }
     };
     stream::iter(nodes_to_poll(context)).for_each_concurrent(READS_AT_ONCE, read).await;

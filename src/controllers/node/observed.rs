@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::matching::Identity;
 use super::observed_server::ObservedServer;
 use crate::kubernetes::node::{NodeInfo, ServerScope};
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::{PortId, ServerId};
+use crate::model::problem::Problem;
 use crate::openstack::Error;
 
 pub struct Observation {
@@ -21,13 +23,15 @@ pub enum CloudView {
     Failed(Error),
     /// It was not asked. With no login or no inventory every Node would fail alike, and the log already says why.
     Unavailable,
+    /// It was not asked, as the monitor has just failed to read this Node's server.
+    Failing(Problem),
 }
 
 impl CloudView {
     pub fn observed(&self) -> Option<&ObservedNode> {
         match self {
             Self::Read(observed) => Some(observed),
-            Self::Failed(_) | Self::Unavailable => None,
+            Self::Failed(_) | Self::Unavailable | Self::Failing(_) => None,
         }
     }
 }
@@ -45,6 +49,8 @@ impl From<Result<ObservedNode, Error>> for CloudView {
 #[derive(Clone, Debug)]
 pub struct ObservedNode {
     pub scope: ServerScope,
+    /// The name to record on the Node. `None` for a cluster that has never had named clouds.
+    pub cloud_name: Option<CloudName>,
     pub identity: Identity,
     /// `None` with [`Identity::Server`] means that the server is missing: a direct read did not find it.
     pub server: Option<ObservedServer>,

@@ -1,4 +1,4 @@
-//! The daemon's own reconciles without their writes, for the operator's commands. Call `Context::load` first.
+//! The daemon's own reconciles without their writes, for the operator's commands. They cover one cloud's Nodes.
 
 use std::sync::Arc;
 
@@ -109,7 +109,7 @@ struct DryRun {
 async fn dry_run_all(context: &Context, settings: &Settings) -> Vec<DryRun> {
     let shared = Shared::new(context.clone(), context.cluster.client.clone(), settings.clone());
     let mut reconciles = Vec::new();
-    for node in context.cluster.nodes.all() {
+    for node in context.nodes() {
         shared.observer.node_index.lock().add(&node, None);
         reconciles.push(NodeReconcile::new(&shared, node, Mode::DryRun));
     }
@@ -148,7 +148,7 @@ async fn dry_run(reconcile: &mut NodeReconcile<'_>) -> DryRun {
             match observation.cloud {
                 CloudView::Read(observed) => run.observed = Some(observed),
                 CloudView::Failed(error) => run.error = Some(error.to_string()),
-                CloudView::Unavailable => {}
+                CloudView::Unavailable | CloudView::Failing(_) => {}
             }
         }
         Err(error) => run.error = Some(error.to_string()),

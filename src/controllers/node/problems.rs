@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::kubernetes::node::Condition;
+use crate::model::cloud_name::CloudName;
 use crate::model::problem::Problem;
 
 pub const SERVER_NOT_IDENTIFIED: &str = "ServerNotIdentified";
@@ -12,9 +13,12 @@ pub const WRONG_PROJECT: &str = "WrongProject";
 pub const DUPLICATE_NODE: &str = "DuplicateNode";
 pub const INVALID_NODE_IP: &str = "InvalidNodeIP";
 pub const NO_INTERNAL_IP: &str = "NoInternalIP";
+pub const CLOUD_UNAVAILABLE: &str = "CloudUnavailable";
+pub const CLOUD_NOT_ENABLED: &str = "CloudNotEnabled";
+pub const CLOUD_UNKNOWN: &str = "CloudUnknown";
 
 /// In the order in which their Events are sent.
-pub const REASONS: [&str; 7] = [
+pub const REASONS: [&str; 10] = [
     SERVER_NOT_IDENTIFIED,
     SERVER_NOT_FOUND,
     SERVER_REPLACED,
@@ -22,7 +26,19 @@ pub const REASONS: [&str; 7] = [
     DUPLICATE_NODE,
     INVALID_NODE_IP,
     NO_INTERNAL_IP,
+    CLOUD_UNAVAILABLE,
+    CLOUD_NOT_ENABLED,
+    CLOUD_UNKNOWN,
 ];
+
+/// `why` is in the words of [`crate::cloud::failure`].
+pub fn cloud_unavailable(cloud: &CloudName, why: &str) -> Problem {
+    let message = format!(
+        "the Node's cloud {cloud} {why}, so the Node stays as it is whether or not its server exists; the controller's \
+         log has the details"
+    );
+    Problem::warning(CLOUD_UNAVAILABLE, message)
+}
 
 /// It has the first problem's reason, and a line for each problem. Events expire and we may not read them, so it also
 /// records what has been reported.

@@ -10,9 +10,9 @@ use super::matching::has_same_ids;
 use super::observe::{self, Freshness};
 use super::observed::{CloudView, Observation};
 use super::plan::{self, NodePlan, Status, Step};
-use super::report;
 use super::shared::Shared;
 use super::triggers::{self, QueueKind};
+use super::{problems, report};
 use crate::controllers::driver::{Applied, Reconcile};
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::queue::Requeue;
@@ -45,9 +45,12 @@ impl<'a> NodeReconcile<'a> {
     }
 
     async fn read_cloud(&self) -> CloudView {
-        let Shared { observer, states, settings, .. } = self.shared;
+        let Shared { context, observer, states, settings, cloud_failures, .. } = self.shared;
         if self.mode == Mode::DryRun {
             return observer.observe(&self.node, Freshness::Cached).await.into();
+        }
+        if let Some(why) = cloud_failures.get(&self.node.id.name) {
+            return CloudView::Failing(problems::cloud_unavailable(&context.cloud.name, &why));
         }
         if self.queue == QueueKind::Update && !observer.is_cloud_available(&self.node).await {
             return CloudView::Unavailable;
@@ -81,6 +84,9 @@ impl Reconcile for NodeReconcile<'_> {
     }
 
     fn plan(&self, observation: &Observation) -> NodePlan {
+        if let CloudView::Failing(problem) = &observation.cloud {
+            return plan::while_the_cloud_fails(&observation.node, problem);
+        }
         let networking = &self.shared.context.cloud.networking_config;
         plan::plan(&observation.node, observation.cloud.observed(), &self.shared.settings, networking)
     }
@@ -91,7 +97,7 @@ impl Reconcile for NodeReconcile<'_> {
             return Ok(Applied::Finished);
         }
         // Any change to the Node has queued another reconcile.
-        match self.shared.context.cluster.nodes.get(&node.id.name) {
+        match self.shared.context.node(&node.id.name) {
             Some(current) if read_still_holds(node, &current) => self.node = current,
             _ => return Ok(Applied::Finished),
         }
@@ -106,7 +112,7 @@ impl Reconcile for NodeReconcile<'_> {
         match &observation.cloud {
             CloudView::Read(_) => Ok(report::success(self.shared, &self.node, self.queue, &plan.status)),
             CloudView::Failed(error) => Err(ReconcileError::ReadServer(error.clone())),
-            CloudView::Unavailable => Ok(Requeue::No),
+            CloudView::Unavailable | CloudView::Failing(_) => Ok(Requeue::No),
         }
     }
 

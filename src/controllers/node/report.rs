@@ -43,7 +43,7 @@ pub fn success(shared: &Shared, node: &NodeInfo, queue: QueueKind, status: &Stat
 }
 
 fn is_still_uninitialised(shared: &Shared, name: &str) -> bool {
-    let current = shared.context.cluster.nodes.get(name);
+    let current = shared.context.node(name);
     current.is_some_and(|node| shared.settings.should_initialise(&node))
 }
 
@@ -66,7 +66,7 @@ pub async fn failure(shared: &Shared, node: &NodeInfo, cloud: Option<&CloudView>
 /// succeeds shows that to be over.
 fn counts_as_failed_write(error: &ReconcileError, cloud: Option<&CloudView>) -> bool {
     let is_failed_read = matches!(error, ReconcileError::ReadServer(_));
-    let cloud_is_unavailable = matches!(cloud, Some(CloudView::Unavailable));
+    let cloud_is_unavailable = matches!(cloud, Some(CloudView::Unavailable | CloudView::Failing(_)));
     !is_failed_read && !cloud_is_unavailable
 }
 
@@ -97,7 +97,7 @@ pub fn match_result(shared: &Shared, node: &NodeInfo, identity: &Identity) {
 }
 
 pub fn unmatched_nodes(shared: &Shared) {
-    metrics::unmatched_nodes(shared.states.count_unmatched() as u64);
+    metrics::unmatched_nodes(shared.context.cloud.label(), shared.states.count_unmatched() as u64);
 }
 
 pub async fn problems(shared: &Shared, node: &NodeInfo, problems: &[Problem]) {

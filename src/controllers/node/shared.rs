@@ -5,7 +5,7 @@ use kube::{Api, Client};
 
 use super::observe::Observer;
 use super::settings::Settings;
-use super::state::NodeStates;
+use super::state::{CloudFailures, NodeStates};
 use crate::controllers::context::Context;
 use crate::kubernetes::events::Events;
 use crate::kubernetes::lenient::Lenient;
@@ -19,6 +19,7 @@ pub struct Shared {
     pub lifecycle_events: Events,
     pub observer: Observer,
     pub states: NodeStates,
+    pub cloud_failures: CloudFailures,
 }
 
 impl Shared {
@@ -30,6 +31,7 @@ impl Shared {
             lifecycle_events: Events::new(client, "cloud-node-lifecycle-controller"),
             observer: Observer::new(context.clone()),
             states: NodeStates::default(),
+            cloud_failures: CloudFailures::default(),
             context,
             settings,
         }

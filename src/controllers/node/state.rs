@@ -91,6 +91,26 @@ impl NodeStates {
     }
 }
 
+/// Why the monitor could not read each Node's server, by the Node's name.
+#[derive(Default)]
+pub struct CloudFailures(Mutex<HashMap<String, String>>);
+
+impl CloudFailures {
+    /// The first reason stands until a read succeeds, so that a cloud that fails in several ways causes one write.
+    pub fn record(&self, name: &str, failure: Option<String>) {
+        let mut failures = self.0.lock();
+        if let Some(why) = failure {
+            failures.entry(name.to_owned()).or_insert(why);
+        } else {
+            failures.remove(name);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<String> {
+        self.0.lock().get(name).cloned()
+    }
+}
+
 impl Table {
     fn replace(&mut self, name: &str, old: NodeState, new: NodeState) {
         self.needing_a_read += usize::from(new.needs_read_since.is_some());

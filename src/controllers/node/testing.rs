@@ -87,6 +87,7 @@ pub fn observed(status: &str) -> ObservedNode {
 /// Two reads did not find server `s1`, but nothing shows that this is the right project.
 pub fn missing() -> ObservedNode {
     ObservedNode {
+        cloud_name: None,
         scope: scope(),
         identity: Identity::Server { id: "s1".into(), evidence: Evidence::ExactName },
         server: None,

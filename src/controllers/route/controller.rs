@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use futures::future::join_all;
 use kube::Client;
 use tokio::time::sleep;
 
@@ -11,6 +12,8 @@ use super::reconcile::RouterReconcile;
 use super::report::Reporter;
 use super::schedule::{self, Schedule};
 use super::settings::Settings;
+use super::shared_subnets::nodes_reached_by;
+use crate::cloud::{Cloud, CloudScope};
 use crate::controllers::context::Context;
 use crate::controllers::{debounce, driver};
 use crate::kubernetes::node::NodeInfo;
@@ -23,16 +26,67 @@ const LONGEST_BURST: Duration = Duration::from_secs(5);
 
 /// Never returns. Dropping the future stops all work.
 pub async fn run(context: Context, client: Client, settings: Settings) {
+    run_on(&context, &context.cloud, client, &settings).await;
+}
+
+/// Gives this cloud's Nodes their routes on the routers of other clouds with which they share a subnet. Each router
+/// has a loop of its own, so that a cloud that hangs holds up only what needs it. Never returns.
+pub async fn run_on_other_routers(
+    context: Context,
+    client: Client,
+    settings_of: impl Fn(&CloudScope) -> Option<Settings>,
+) {
+    let follow = |other| follow_router_of(other, &context, &client, &settings_of);
+    join_all(context.clouds.all().iter().filter(|other| other.name != context.cloud.name).map(follow)).await;
+    std::future::pending().await
+}
+
+async fn follow_router_of(
+    other: &Cloud,
+    context: &Context,
+    client: &Client,
+    settings_of: impl Fn(&CloudScope) -> Option<Settings>,
+) {
+    loop {
+        let owner = other.wait_until_open().await;
+        let Some(settings) = settings_of(&owner) else { return };
+        let serve = async {
+            wait_for_a_node_on_its_subnets(&owner, context).await;
+            // Boxed, as most pairs of clouds never get here.
+            Box::pin(run_on(context, &owner, client.clone(), &settings)).await;
+        };
+        tokio::select! {
+            () = serve => {}
+            () = other.wait_until_it_leaves(&owner) => {}
+        }
+    }
+}
+
+async fn wait_for_a_node_on_its_subnets(owner: &CloudScope, context: &Context) {
+    let mut node_changes = context.cluster.nodes.subscribe();
+    let (mut own_refreshes, mut owners_refreshes) = (context.cloud.refreshes(), owner.refreshes());
+    while nodes_reached_by(owner, context).is_empty() {
+        tokio::select! {
+            _ = debounce::collect(&mut node_changes, QUIET, LONGEST_BURST, |change| if_it_matters(context, change)) => {}
+            _ = own_refreshes.changed() => {}
+            _ = owners_refreshes.changed() => {}
+        }
+    }
+}
+
+/// Routes the Nodes of the context's cloud on the router of `owner`.
+async fn run_on(context: &Context, owner: &CloudScope, client: Client, settings: &Settings) {
+    let if_it_matters = |change: &Changed<NodeInfo>| if_it_matters(context, change);
     let mut node_changes = context.cluster.nodes.subscribe();
     let mut refreshes = context.cloud.refreshes();
     let mut kubelet_first_heard = context.cluster.heartbeats.first_heard();
-    let Some(mut router) = open(&context, &settings).await else {
+    let Some(mut router) = open(context, owner, settings).await else {
         tracing::warn!("{UNSUPPORTED}");
         // Unread changes would pile up.
         drop(node_changes);
         return std::future::pending().await;
     };
-    let mut reporter = Reporter::new(&context.cluster, client);
+    let mut reporter = Reporter::new(context, client);
     let mut schedule = Schedule::new(settings.period, context.cluster.settings.resync_period);
     context.cluster.nodes.complete().await;
 
@@ -54,10 +108,10 @@ pub async fn run(context: Context, client: Client, settings: Settings) {
 }
 
 /// A failed read of Neutron's extensions is tried again, and never taken to mean that it has none.
-async fn open<'a>(context: &'a Context, settings: &'a Settings) -> Option<ManagedRouter<'a>> {
+async fn open<'a>(context: &'a Context, owner: &'a CloudScope, settings: &'a Settings) -> Option<ManagedRouter<'a>> {
     let mut failures = 0;
     loop {
-        match ManagedRouter::of_cluster(context, settings).await {
+        match ManagedRouter::of_cluster(context, owner, settings).await {
             Ok(router) => return router,
             Err(error) => tracing::warn!("cannot start on the pod routes, will retry: {error}"),
         }
@@ -67,6 +121,7 @@ async fn open<'a>(context: &'a Context, settings: &'a Settings) -> Option<Manage
 }
 
 /// A reconcile covers all Nodes, so there is nothing to keep of a change.
-fn if_it_matters(change: &Changed<NodeInfo>) -> Option<()> {
-    schedule::matters_to_routes(change).then_some(())
+fn if_it_matters(context: &Context, change: &Changed<NodeInfo>) -> Option<()> {
+    let is_of_this_cloud = change.old.iter().chain(&change.new).any(|node| context.has_node(node));
+    (is_of_this_cloud && schedule::matters_to_routes(change)).then_some(())
 }

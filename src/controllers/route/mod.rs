@@ -1,6 +1,6 @@
 //! Pod routes: for each pod CIDR a route on the router, and an allowed address pair on the Node's port.
 //!
-//! One reconcile covers the whole cluster. `controller` says when it runs, and `reconcile` ties together its four
+//! One reconcile covers one router, and all Nodes of one cloud that it reaches. `controller` says when it runs, and `reconcile` ties together its four
 //! phases: `observe`, `plan`, `apply` and `report`. `preview` and `orphans` serve the commands with the same code.
 //!
 //! A route carries no name or tag, so the evidence that it is ours is kept beside it, in the tags of
@@ -23,11 +23,13 @@ mod report;
 mod router_client;
 mod schedule;
 mod settings;
+mod shared_subnets;
 mod state;
 
-pub use controller::run;
+pub use controller::{run, run_on_other_routers};
 pub use error::Error;
 pub use orphans::{Certainty, Leftover, LeftoverFinder, Resource};
 pub use preview::preview;
 pub use router_client::Written;
 pub use settings::{ClusterCidrError, Settings};
+pub use shared_subnets::clouds_that_route;

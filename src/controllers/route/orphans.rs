@@ -16,10 +16,9 @@ use super::plan::step::{RemoveRoute, RouterTag, Step};
 use super::reconcile::confirmed_plan;
 use super::router_client::Written;
 use super::settings::Settings;
-use crate::cloud::inventory::compute::Compute;
+use crate::cloud::CloudScope;
 use crate::controllers::context::Context;
 use crate::model::ids::{ClusterId, PortId, RouterId};
-use crate::openstack::OpenStackClient;
 use crate::openstack::neutron::Route;
 
 const NAMES_THIS_CLUSTER: &str = "it names this cluster";
@@ -69,21 +68,24 @@ pub struct LeftoverFinder<'a> {
 }
 
 impl<'a> LeftoverFinder<'a> {
-    /// For what no Node of a living cluster needs. Call `Context::load` and `hear_from_kubelets` first.
-    pub async fn of_cluster(context: &'a Context, settings: &'a Settings) -> Result<Self, Error> {
-        Ok(Self { router: ManagedRouter::of_cluster(context, settings).await? })
+    /// For what no Node of a living cluster needs. The router is that of `owner`. The kubelets must have been heard.
+    pub async fn of_cluster(
+        context: &'a Context,
+        owner: &'a CloudScope,
+        settings: &'a Settings,
+    ) -> Result<Self, Error> {
+        Ok(Self { router: ManagedRouter::of_cluster(context, owner, settings).await? })
     }
 
-    /// For all that a cluster which is gone ever added. `compute` may be new. Without `settings.cluster_cidrs`,
+    /// For all that a cluster which is gone ever added. The inventory may be empty. Without `settings.cluster_cidrs`,
     /// the routes to servers that are gone too cannot be recognised.
     pub async fn of_teardown(
-        client: &'a OpenStackClient,
-        compute: &'a Compute,
+        cloud: &'a CloudScope,
         cluster_id: &ClusterId,
         settings: &'a Settings,
         taking_over: bool,
     ) -> Result<Self, Error> {
-        Ok(Self { router: ManagedRouter::of_teardown(client, compute, cluster_id, settings, taking_over).await? })
+        Ok(Self { router: ManagedRouter::of_teardown(cloud, cluster_id, settings, taking_over).await? })
     }
 
     /// In the order in which they must be removed.

@@ -7,14 +7,15 @@ use super::managed_router::{ManagedRouter, UNSUPPORTED};
 use super::plan::status::RoutePlan;
 use super::reconcile::confirmed_plan;
 use super::settings::Settings;
+use crate::cloud::CloudScope;
 use crate::controllers::context::Context;
 use crate::model::change::{Object, Preview};
 use crate::model::plan::Step;
 
-/// The router, then each Node that has a change or a warning. Call `Context::load` first.
-pub async fn preview(context: &Context, settings: &Settings) -> Vec<Preview> {
+/// The router, then each Node that has a change or a warning. The router is that of `owner`.
+pub async fn preview(context: &Context, owner: &CloudScope, settings: &Settings) -> Vec<Preview> {
     let router = Preview::empty(Object::Router { id: settings.router_id.clone() });
-    match plan_routes(context, settings).await {
+    match plan_routes(context, owner, settings).await {
         Ok(Some(plan)) => by_object(&plan, router),
         Ok(None) => vec![Preview { warnings: vec![UNSUPPORTED.to_owned()], ..router }],
         Err(error) => vec![Preview { error: Some(error.to_string()), ..router }],
@@ -22,8 +23,8 @@ pub async fn preview(context: &Context, settings: &Settings) -> Vec<Preview> {
 }
 
 /// `None` if the cloud has no extra routes.
-async fn plan_routes(context: &Context, settings: &Settings) -> Result<Option<RoutePlan>, Error> {
-    let Some(mut router) = ManagedRouter::of_cluster(context, settings).await? else { return Ok(None) };
+async fn plan_routes(context: &Context, owner: &CloudScope, settings: &Settings) -> Result<Option<RoutePlan>, Error> {
+    let Some(mut router) = ManagedRouter::of_cluster(context, owner, settings).await? else { return Ok(None) };
     Ok(Some(confirmed_plan(&mut router).await?))
 }
 

@@ -18,7 +18,7 @@ use super::plan::status::{LeftAlone, Status};
 use super::plan::step::{SetCondition, Step};
 use super::schedule::Outcome;
 use super::state::ReconcileState;
-use crate::controllers::cluster::Cluster;
+use crate::controllers::context::Context;
 use crate::kubernetes::error::{describe, status_code};
 use crate::kubernetes::events::Events;
 use crate::kubernetes::lenient::Lenient;
@@ -29,16 +29,16 @@ use crate::telemetry::metrics;
 const CONDITIONS_AT_ONCE: usize = 8;
 
 pub struct Reporter {
-    cluster: Arc<Cluster>,
+    context: Context,
     api: Api<Lenient<Node>>,
     events: Events,
     logged: HashSet<LeftAlone>,
 }
 
 impl Reporter {
-    pub fn new(cluster: &Arc<Cluster>, client: Client) -> Self {
+    pub fn new(context: &Context, client: Client) -> Self {
         Self {
-            cluster: cluster.clone(),
+            context: context.clone(),
             events: Events::new(client.clone(), "route_controller"),
             api: Api::all(client),
             logged: HashSet::new(),
@@ -47,11 +47,14 @@ impl Reporter {
 
     /// Counts the routes and pairs that are about to be added for Nodes that had them before.
     pub fn count_drift(&self, steps: &[Step]) {
+        let cloud = self.context.cloud.label();
         for step in steps {
             match step {
-                Step::AddRoute(step) if self.is_said_to_be_routed(&step.node) => metrics::drift_repaired("route"),
+                Step::AddRoute(step) if self.is_said_to_be_routed(&step.node) => {
+                    metrics::drift_repaired(cloud, "route")
+                }
                 Step::AllowCidr(step) if self.is_said_to_be_routed(&step.node) => {
-                    metrics::drift_repaired("address_pair");
+                    metrics::drift_repaired(cloud, "address_pair");
                 }
                 _ => {}
             }
@@ -59,7 +62,7 @@ impl Reporter {
     }
 
     fn is_said_to_be_routed(&self, node: &NodeInfo) -> bool {
-        let Some(current) = self.cluster.nodes.get(&node.id.name) else { return false };
+        let Some(current) = self.context.cluster.nodes.get(&node.id.name) else { return false };
         current.network_unavailable.as_ref().is_some_and(says_routed)
     }
 
@@ -107,7 +110,7 @@ impl Reporter {
         let patch = Patch::Strategic(id.pin(condition_patch(NETWORK_UNAVAILABLE, Some(&step.condition))));
         match self.api.patch_status(&id.name, &PatchParams::default(), &patch).await {
             Ok(reply) => {
-                self.cluster.nodes.record(reply);
+                self.context.cluster.nodes.record(reply);
                 tracing::info!("{id}: {}", step.change());
                 if let Some(event) = &step.event {
                     self.events.failure(id, event.reason, &event.message).await;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ipnet::IpNet;
 
+use crate::cloud::CloudScope;
 use crate::cloud::inventory::compute::{Compute, PortEdit};
 use crate::model::ids::RouterId;
 use crate::openstack::neutron::{AddressPair, Port, PortUpdate, Route, Router};
@@ -49,8 +50,11 @@ pub enum Written {
 }
 
 pub struct RouterClient<'a> {
+    /// Of the Nodes' cloud, as is `compute`.
     pub openstack: &'a OpenStackClient,
     pub compute: &'a Compute,
+    /// Of the router's cloud, which is the same unless the two share a subnet.
+    pub owner: &'a CloudScope,
     pub features: Features,
     /// As cloud.conf spells it.
     router_id: &'a RouterId,
@@ -58,13 +62,15 @@ pub struct RouterClient<'a> {
 }
 
 impl<'a> RouterClient<'a> {
-    pub fn new(
-        openstack: &'a OpenStackClient,
-        compute: &'a Compute,
-        router_id: &'a RouterId,
-        features: Features,
-    ) -> Self {
-        Self { openstack, compute, features, router_id, router: Router::default() }
+    pub fn new(cloud: &'a CloudScope, owner: &'a CloudScope, router_id: &'a RouterId, features: Features) -> Self {
+        Self {
+            openstack: &cloud.client,
+            compute: &cloud.compute,
+            owner,
+            features,
+            router_id,
+            router: Router::default(),
+        }
     }
 
     /// As it was last read or written.
@@ -73,7 +79,7 @@ impl<'a> RouterClient<'a> {
     }
 
     pub async fn read_router(&mut self) -> Result<(), Error> {
-        self.router = self.openstack.router(self.router_id).await?;
+        self.router = self.owner.client.router(self.router_id).await?;
         Ok(())
     }
 
@@ -85,9 +91,11 @@ impl<'a> RouterClient<'a> {
     /// All the routes are written, or none.
     pub async fn edit_routes(&mut self, edit: RouteEdit, routes: &[Route]) -> Result<(), Error> {
         self.router = match edit {
-            RouteEdit::Add if self.features.atomic_routes => self.openstack.add_routes(self.router_id, routes).await?,
+            RouteEdit::Add if self.features.atomic_routes => {
+                self.owner.client.add_routes(self.router_id, routes).await?
+            }
             RouteEdit::Remove if self.features.atomic_routes => {
-                self.openstack.remove_routes(self.router_id, routes).await?
+                self.owner.client.remove_routes(self.router_id, routes).await?
             }
             RouteEdit::Add => self.replace_routes(routes, &[]).await?,
             RouteEdit::Remove => self.replace_routes(&[], routes).await?,
@@ -101,7 +109,7 @@ impl<'a> RouterClient<'a> {
             // Where there are no revisions, only a read just before the write keeps other people's routes.
             self.read_router().await?;
             attempts += 1;
-            match self.openstack.replace_routes(&self.router, add, remove).await {
+            match self.owner.client.replace_routes(&self.router, add, remove).await {
                 Err(error) if error.status() == Some(412) && attempts < ROUTER_UPDATE_ATTEMPTS => {}
                 result => return result,
             }
@@ -109,13 +117,13 @@ impl<'a> RouterClient<'a> {
     }
 
     pub async fn tag_router(&mut self, tag: &str) -> Result<(), Error> {
-        self.openstack.add_router_tag(&self.router.id, tag).await?;
+        self.owner.client.add_router_tag(&self.router.id, tag).await?;
         self.router.tags.push(tag.to_owned());
         Ok(())
     }
 
     pub async fn untag_router(&mut self, tag: &str) -> Result<(), Error> {
-        self.openstack.remove_router_tag(&self.router.id, tag).await?;
+        self.owner.client.remove_router_tag(&self.router.id, tag).await?;
         self.router.tags.retain(|other| other != tag);
         Ok(())
     }

@@ -76,7 +76,7 @@ pub fn matters_to_routes(change: &Changed<NodeInfo>) -> bool {
         return false;
     }
     let (Some(old), Some(new)) = (&change.old, &change.new) else { return true };
-    let is_another_node = old.id.uid != new.id.uid;
+    let is_another_node = old.id.uid != new.id.uid || old.cloud != new.cloud;
     let has_another_server = old.provider_id != new.provider_id || old.system_uuid != new.system_uuid;
     let needs_other_routes = old.addresses != new.addresses || old.pod_cidrs != new.pod_cidrs;
     let kubelet_is_back = old.silent && !new.silent;

@@ -126,7 +126,7 @@ async fn take_cloud_step(
     let (events, id) = (&run.shared.events, &observed.service.id);
     let is_repairing_drift = run.state.under_way.is_some_and(|under_way| under_way.operation == Operation::RepairDrift);
     if is_part_of_an_operation && is_repairing_drift {
-        metrics::drift_repaired(operation::drift_kind(action));
+        metrics::drift_repaired(run.shared.context.cloud.label(), operation::drift_kind(action));
         let message = format!("the cloud no longer matched the Service; repaired: {}", step.change);
         events.warning(id, reasons::DRIFT_REPAIRED, &message).await;
     }

@@ -13,7 +13,10 @@ pub const HEALTHY: &str = "LoadBalancerHealthy";
 pub const INHERITED: &str = "LoadBalancerInherited";
 /// Its message records servers of this cluster.
 pub const OWNED: &str = "LoadBalancerOwned";
-pub const ALL: [&str; 6] = [READY, CONFIGURED, HEALTHY, INHERITED, OWNED, substitutes::CONDITION];
+/// Its message records the cloud in which the Service is served.
+pub const CLOUD: &str = "LoadBalancerCloud";
+
+pub const ALL: [&str; 7] = [READY, CONFIGURED, HEALTHY, INHERITED, OWNED, CLOUD, substitutes::CONDITION];
 
 /// The message of [`OWNED`] is a stored format: these words, and server ids with spaces between.
 const BEFORE_THE_SERVERS: &str = "by the cluster that has the servers ";

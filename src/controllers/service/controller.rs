@@ -12,6 +12,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::run_state::{Ending, ServiceReconcile, ServiceState};
 use super::shared::{Clients, Settings, Shared};
 use super::triggers::{self, Urgency};
+use super::watches::Watches;
+use super::which_cloud::{Request, must_be_recorded};
 use super::{finalized, gauges, translate};
 use crate::balancer::reasons;
 use crate::balancer::reconcile::ReconcileState;
@@ -21,7 +23,6 @@ use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::queue::{Queue, Requeue};
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::store::Changed;
-use crate::kubernetes::watch::{self, Permission, report_readiness};
 use crate::model::backoff::Backoff;
 use crate::model::ids::{LoadBalancerId, Uid};
 use crate::openstack;
@@ -34,24 +35,22 @@ const LONGEST_MERGE: Duration = Duration::from_secs(5);
 /// How long the first reconciles wait for the list of servers, which spares them many single reads.
 const LONGEST_WAIT_FOR_SERVERS: Duration = Duration::from_secs(5);
 const METRICS_PERIOD: Duration = Duration::from_secs(2);
-const READINESS_PART: &str = "load-balancers";
+pub const READINESS_PART: &str = "load-balancers";
 
 /// Never returns. Dropping the future stops all work.
-pub async fn run(context: Context, clients: Clients, settings: Settings) {
+pub async fn run(context: Context, watches: Arc<Watches>, clients: Clients, settings: Settings) {
     let controller = Controller {
-        shared: Shared::new(context, clients, settings.class_filter),
-        queue: Queue::new("service"),
+        queue: Queue::new("service", context.cloud.label()),
+        shared: Shared::new(context, watches, clients, settings.class_filter),
         pools_listed: Notify::new(),
+        search_wanted: Notify::new(),
         state: Mutex::default(),
     };
-    let Shared { context, watches, .. } = &controller.shared;
-    let service_changes = watches.services.subscribe();
     tokio::join!(
         controller.work(settings.workers),
-        watch::follow(&watches.services, &context.cluster.client),
-        report_readiness("services", "Services", Permission::Needed, watches.services.progress()),
-        context.cloud.balancers.poll(|key| controller.queue.add(key)),
-        controller.follow_services(service_changes),
+        controller.shared.context.cloud.balancers.poll(|key| controller.queue.add(key)),
+        controller.follow_services(),
+        controller.follow_clouds(),
         controller.follow_slices(),
         controller.publish_gauges(),
     );
@@ -61,6 +60,8 @@ struct Controller {
     shared: Shared,
     queue: Queue,
     pools_listed: Notify,
+    /// A Service has appeared whose load balancer may be in this cloud.
+    search_wanted: Notify,
     state: Mutex<State>,
 }
 
@@ -87,7 +88,7 @@ struct ServiceRecord {
 
 impl Controller {
     async fn work(&self, workers: usize) {
-        let Context { cluster, cloud } = &self.shared.context;
+        let Context { cluster, cloud, .. } = &self.shared.context;
         let mut refreshes = cloud.refreshes();
         // Without the Nodes, every pool would look as if it should be empty.
         tokio::join!(cluster.nodes.complete(), self.shared.watches.services.complete());
@@ -116,7 +117,7 @@ impl Controller {
     /// There is no ending if the reconcile did not begin.
     async fn reconcile(&self, key: &str) -> (Requeue, Option<Ending>) {
         let shared = &self.shared;
-        let live = shared.watches.services.get(key).filter(|service| shared.class_filter.handles(service));
+        let live = shared.watches.services.get(key).filter(|service| shared.handles(service));
         let is_gone = live.is_none();
         let Some(service) = self.live_or_vanished(key, live) else {
             self.forget(key);
@@ -130,7 +131,10 @@ impl Controller {
             }
         };
         let owner = if is_gone {
-            Arc::new(translate::as_gone(shared.translate(&service, &identity)))
+            let config = &shared.context.cloud.load_balancer_config;
+            let mut owner = translate::to_owner(&service, &identity, shared.class_filter, config);
+            owner.recorded.records_this_scope = shared.records_this_scope(&service);
+            Arc::new(translate::as_gone(owner))
         } else {
             shared.owner_of(&service, &identity)
         };
@@ -198,7 +202,7 @@ impl Controller {
         let mut state = self.state.lock();
         let was_let_go = state.awaiting_deletion.remove(key).is_some_and(|uid| uid == service.id.uid);
         let was_ours = service.is_load_balancer() && !self.shared.class_filter.held_finalizers(&service).is_empty();
-        if was_ours && !was_let_go {
+        if was_ours && !was_let_go && self.shared.request_of(&service).is_some() {
             state.vanished.insert(key.to_owned(), service);
         }
     }
@@ -206,7 +210,7 @@ impl Controller {
     /// An edit can take a Service away from us with its finalizer, as `kubectl replace` with another type does.
     fn note_edit(&self, key: &str, old: Arc<ServiceInfo>, new: &ServiceInfo) {
         let filter = self.shared.class_filter;
-        let was_ours = filter.handles(&old) && !filter.held_finalizers(&old).is_empty();
+        let was_ours = self.shared.handles(&old) && !filter.held_finalizers(&old).is_empty();
         if filter.handles(new) || self.shared.finalized.lock().has(&old.id.uid) {
             return;
         }
@@ -217,19 +221,64 @@ impl Controller {
         }
     }
 
-    async fn follow_services(&self, mut changes: UnboundedReceiver<Changed<ServiceInfo>>) {
-        while let Some(Changed { old, new }) = changes.recv().await {
-            let Some(key) = new.as_ref().or(old.as_ref()).map(|service| service.id.key()) else { continue };
-            if let Some(old) = &old {
-                let addresses = triggers::addresses_in_play(old, new.as_deref());
-                if !addresses.is_empty() {
-                    self.add_where(|other| other.id.uid != old.id.uid && triggers::claims_one_of(other, &addresses));
-                }
+    async fn follow_services(&self) {
+        let services = &self.shared.watches.services;
+        let mut changes = services.subscribe();
+        for service in services.all() {
+            self.on_change(Changed { old: None, new: Some(service) });
+        }
+        while let Some(change) = changes.recv().await {
+            self.on_change(change);
+        }
+    }
+
+    fn on_change(&self, Changed { old, new }: Changed<ServiceInfo>) {
+        let Some(key) = new.as_ref().or(old.as_ref()).map(|service| service.id.key()) else { return };
+        let has_listed = self.shared.context.cloud.balancers.all.listed().is_some();
+        if !has_listed && new.as_ref().is_some_and(|new| self.shared.is_searched_for(new)) {
+            self.search_wanted.notify_one();
+        }
+        if !old.iter().chain(&new).any(|service| self.concerns_this_cloud(service)) {
+            return;
+        }
+        if let Some(old) = &old {
+            let addresses = triggers::addresses_in_play(old, new.as_deref());
+            if !addresses.is_empty() {
+                self.add_where(|other| other.id.uid != old.id.uid && triggers::claims_one_of(other, &addresses));
             }
-            match triggers::urgency(old.as_deref(), new.as_deref()) {
-                Urgency::NotDue => {}
-                Urgency::Routine => self.queue.add_routine(&key),
-                Urgency::Now => self.add_with_sharers(&key, old, new),
+        }
+        match triggers::urgency(old.as_deref(), new.as_deref()) {
+            Urgency::NotDue => {}
+            Urgency::Routine => self.queue.add_routine(&key),
+            Urgency::Now => self.add_with_sharers(&key, old, new),
+        }
+    }
+
+    fn concerns_this_cloud(&self, service: &ServiceInfo) -> bool {
+        let is_remembered = || {
+            let (state, key) = (self.state.lock(), service.id.key());
+            state.records.contains_key(&key)
+                || state.vanished.contains_key(&key)
+                || state.awaiting_deletion.contains_key(&key)
+        };
+        self.shared.request_of(service).is_some() || service.names_an_address() || is_remembered()
+    }
+
+    /// A Service can come to this cloud, or leave it, without a change of its own.
+    async fn follow_clouds(&self) {
+        let mut changes = self.shared.context.clouds.changes();
+        let mut before = HashMap::new();
+        loop {
+            let services = self.shared.watches.services.all();
+            let in_question = services.iter().filter(|service| must_be_recorded(service, &self.shared.context.clouds));
+            let now: HashMap<String, Request> =
+                in_question.filter_map(|service| Some((service.id.key(), self.shared.request_of(service)?))).collect();
+            for key in before.keys().chain(now.keys()).filter(|key| before.get(*key) != now.get(*key)) {
+                self.queue.add_routine(key);
+            }
+            before = now;
+            if changes.changed().await.is_err() {
+                return;
             }
         }
     }
@@ -258,7 +307,6 @@ impl Controller {
 
     async fn follow_slices(&self) {
         let watches = &self.shared.watches;
-        watches.slices_wanted.notified().await;
         let mut changes = watches.slices.subscribe();
         let on_change = async {
             loop {
@@ -272,12 +320,7 @@ impl Controller {
             watches.slices.complete().await;
             self.add_where(triggers::may_depend_on_endpoints);
         };
-        tokio::join!(
-            watch::follow(&watches.slices, &self.shared.context.cluster.client),
-            report_readiness("endpointslices", "EndpointSlices", Permission::Optional, watches.slices.progress()),
-            on_change,
-            on_permission
-        );
+        tokio::join!(on_change, on_permission);
     }
 
     /// The key of the slice's Service, if that may depend on it.
@@ -285,23 +328,29 @@ impl Controller {
         let slice = change.new.as_ref().or(change.old.as_ref())?;
         let key = format!("{}/{}", slice.id.namespace, slice.service);
         let service = self.shared.watches.services.get(&key)?;
-        if triggers::may_depend_on_endpoints(&service) { Some(key) } else { None }
+        if triggers::may_depend_on_endpoints(&service) && self.shared.request_of(&service).is_some() {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     async fn look_for_drift_for_ever(&self) {
         let period = self.shared.context.cluster.settings.resync_period;
+        let label = self.shared.context.cloud.label();
+        let part = label.readiness_part(READINESS_PART);
         let mut since = self.shared.context.cloud.began;
         let mut failures = 0;
         let mut last_failure = String::new();
         loop {
             let has_services = !self.shared.handled_services().is_empty();
             let looked = self.look_for_drift(since).await;
-            metrics::load_balancers_listed(if has_services { Outcome::of(&looked) } else { Outcome::Succeeded });
+            metrics::load_balancers_listed(label, if has_services { Outcome::of(&looked) } else { Outcome::Succeeded });
             let pause = match looked {
                 Ok(()) => {
                     failures = 0;
                     last_failure.clear();
-                    readiness::ready(READINESS_PART);
+                    readiness::ready(&part);
                     period.saturating_sub(since.elapsed()).max(period / 2)
                 }
                 Err(error) => {
@@ -312,26 +361,33 @@ impl Controller {
                     }
                     // A cloud without Octavia is fine for as long as no Service needs it.
                     if has_services {
-                        readiness::waiting(READINESS_PART, error.to_string());
+                        readiness::waiting(&part, error.to_string());
                     } else {
-                        readiness::ready(READINESS_PART);
+                        readiness::ready(&part);
                     }
                     Backoff::RECONCILE.after(failures).min(period)
                 }
             };
-            tokio::time::sleep(pause).await;
+            tokio::select! {
+                () = tokio::time::sleep(pause) => {}
+                () = self.search_wanted.notified(), if failures == 0 => {}
+            }
             since = Instant::now();
         }
     }
 
     async fn look_for_drift(&self, since: Instant) -> Result<(), openstack::Error> {
         let inventory = &self.shared.context.cloud.balancers;
-        let is_needed = !self.shared.handled_services().is_empty() || !self.shared.finalized.lock().is_empty();
+        let needs_the_lists =
+            |service: &Arc<ServiceInfo>| self.shared.handles(service) || self.shared.is_searched_for(service);
+        let is_needed =
+            self.shared.watches.services.all().iter().any(needs_the_lists) || !self.shared.finalized.lock().is_empty();
         inventory.version().await?;
         if !is_needed {
             return Ok(());
         }
         let refreshed = self.shared.manager.refresh_inventory(since).await;
+        self.shared.context.clouds.note_change();
         // Neutron's failure does not hide the drift that Octavia shows.
         if inventory.children.listed().is_some_and(|began| began >= since) {
             self.add_all_as_routine();

@@ -22,7 +22,7 @@ pub fn publish(cloud: &CloudScope, in_use: &BTreeMap<String, LoadBalancerId>) {
         });
         distinct.insert(id, balancer);
     }
-    metrics::service_statuses(&statuses);
+    metrics::service_statuses(cloud.label(), &statuses);
 
     let mut count_by_state: BTreeMap<String, u64> = BTreeMap::new();
     for balancer in distinct.values() {
@@ -31,5 +31,5 @@ pub fn publish(cloud: &CloudScope, in_use: &BTreeMap<String, LoadBalancerId>) {
     let locked = distinct.values().filter(|balancer| balancer.status.is_locked());
     let oldest_lock = locked.filter_map(|balancer| balancer.changed_at()).min();
     let age = oldest_lock.and_then(|since| Timestamp::now().duration_since(since).try_into().ok());
-    metrics::load_balancers(&count_by_state.into_iter().collect::<Vec<_>>(), age.unwrap_or_default());
+    metrics::load_balancers(cloud.label(), &count_by_state.into_iter().collect::<Vec<_>>(), age.unwrap_or_default());
 }

@@ -7,6 +7,7 @@
 //! ```
 //!
 //! - `controller` and `triggers` say when a Service is reconciled, and `reconcile` runs one reconcile.
+//! - Each cloud has a controller of its own, for the Services that `which_cloud` gives it. They share `watches`.
 //! - `annotations` declares each annotation, and `spec` reads them. Nothing further in sees their text.
 //! - Only this module writes to a Service. The finalizer comes before the first write to the cloud, and goes only
 //!   when fresh lists show that nothing is left.
@@ -35,10 +36,13 @@ mod tests;
 mod translate;
 mod triggers;
 mod watches;
+mod which_cloud;
 
 pub use class::ClassFilter;
-pub use controller::run;
-pub use preview::preview;
+pub use controller::{READINESS_PART, run};
+pub use preview::{preview, preview_without_cloud};
 pub use shared::{Clients, Settings};
 pub use spec::parse_spec;
 pub use translate::to_owner;
+pub use watches::Watches;
+pub use which_cloud::{Finding as ServiceCloud, Request as CloudRequest};

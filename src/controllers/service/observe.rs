@@ -51,7 +51,7 @@ impl ClusterView<'_> {
             self.shared.watches.services.read_afresh(client, &self.service.id).await.map_err(api_server_error)?;
         let is_unchanged = if self.owner.is_gone() {
             // A new Service of the same name would take over what this one left.
-            live.is_none_or(|namesake| !self.shared.class_filter.handles(&namesake))
+            live.is_none_or(|namesake| !self.shared.handles(&namesake))
         } else {
             live.as_ref() == Some(self.service)
         };
@@ -112,9 +112,8 @@ impl Cluster for ClusterView<'_> {
     }
 
     fn departed_nodes(&self) -> Vec<Arc<Node>> {
-        let region = self.shared.context.cloud.region();
-        let departed = self.shared.context.cluster.heartbeats.departed();
-        departed.iter().map(|node| Arc::new(translate::to_node(node, &region))).collect()
+        let context = &self.shared.context;
+        translate::to_nodes(&context.cluster.heartbeats.departed(), context)
     }
 
     fn reporting(&self, node: &Node) -> Reporting {

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use crate::balancer::plan::{Action, Write};
 use crate::balancer::reconcile::ChangedSinceSettled;
+use crate::telemetry::CloudLabel;
 use crate::telemetry::metrics::{self, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,14 +63,14 @@ impl Operation {
 }
 
 impl UnderWay {
-    pub fn count(self, outcome: Outcome) {
+    pub fn count(self, cloud: &CloudLabel, outcome: Outcome) {
         let took = self.since.elapsed();
         let operation = match self.operation {
             Operation::Ensure | Operation::RepairDrift => metrics::Operation::Ensure,
             Operation::UpdateMembers => metrics::Operation::UpdateMembers,
             Operation::Delete => metrics::Operation::Delete,
         };
-        metrics::reconcile_finished(operation, took, outcome);
+        metrics::reconcile_finished(cloud, operation, took, outcome);
         if self.operation == Operation::UpdateMembers {
             metrics::member_sync_finished(took, outcome);
         }

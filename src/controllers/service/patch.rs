@@ -38,6 +38,7 @@ pub async fn edit_metadata(shared: &Shared, service: &ServiceInfo, edit: &Metada
             let patch = json!({"metadata": {"annotations": annotations}, "status": {"conditions": [condition]}});
             patch_status(shared, service, patch).await
         }
+        MetadataEdit::RecordCloud(message) => record_cloud(shared, service, message).await,
         // Finalizers go through `services/status`, which is all that the Go controller's account may patch.
         MetadataEdit::AddFinalizer(finalizer) => {
             patch_status(shared, service, json!({"metadata": {"finalizers": [finalizer]}})).await
@@ -59,12 +60,29 @@ pub async fn edit_metadata(shared: &Shared, service: &ServiceInfo, edit: &Metada
     }
 }
 
+/// It holds only for the version that was planned on. After an edit, another cloud may be about to write its own.
+async fn record_cloud(shared: &Shared, service: &ServiceInfo, message: &str) -> Result<(), Error> {
+    let api = Api::<Lenient<Service>>::namespaced(shared.clients.status.clone(), &service.id.namespace);
+    let patch = json!({
+        "metadata": {"resourceVersion": service.id.resource_version},
+        "status": {"conditions": [true_condition(conditions::CLOUD, "Recorded", message)]},
+    });
+    match api.patch_status(&service.id.name, &PatchParams::default(), &Patch::Strategic(service.id.pin(patch))).await {
+        Err(error) if status_code(&error) == Some(409) => Err(Error::Outdated),
+        reply => take_reply(shared, reply),
+    }
+}
+
 fn substitutes_condition(message: Option<&str>) -> Value {
     let Some(message) = message else { return json!({"type": substitutes::CONDITION, "$patch": "delete"}) };
+    true_condition(substitutes::CONDITION, "HeldByManifest", message)
+}
+
+fn true_condition(kind: &str, reason: &str, message: &str) -> Value {
     json!({
-        "type": substitutes::CONDITION,
+        "type": kind,
         "status": "True",
-        "reason": "HeldByManifest",
+        "reason": reason,
         "message": message,
         "lastTransitionTime": Time(Timestamp::now()),
     })

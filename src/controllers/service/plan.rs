@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::annotations::{self, Annotation};
 use super::class::ClassFilter;
-use super::manifest;
+use super::which_cloud::CloudRecord;
+use super::{conditions, manifest};
 use crate::balancer::observed::Observed;
-use crate::balancer::owner::{Owner, Presence};
+use crate::balancer::owner::{Intent, Owner, Presence};
 use crate::balancer::plan::{self as balancer, FinalizerRemoval, Status};
 use crate::balancer::recorded::Record;
 use crate::config::LoadBalancerConfig;
@@ -40,6 +41,8 @@ pub struct ServiceWrite {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MetadataEdit {
+    /// With the message of the condition.
+    RecordCloud(String),
     AddFinalizer(&'static str),
     /// `None` removes the annotation.
     Annotate(BTreeMap<&'static str, Option<String>>),
@@ -65,6 +68,18 @@ impl plan::Step for Step {
 }
 
 impl Plan {
+    /// Whatever is then made or deleted, a restart looks for it in this cloud.
+    pub fn record_cloud_first(&mut self, service: &ServiceInfo, owner: &Owner, record: &CloudRecord) {
+        let old = CloudRecord::on(service);
+        if owner.is_gone() || owner.intent == Intent::Ignore || old.as_ref() == Some(record) {
+            return;
+        }
+        let change = Change::new(Place::Bookkeeping, "record the cloud");
+        let change = change.field(conditions::CLOUD, old.map(|old| old.to_string()), Some(record.to_string()));
+        self.steps
+            .insert(0, Step::Record(ServiceWrite { change, edit: MetadataEdit::RecordCloud(record.to_string()) }));
+    }
+
     pub fn cloud_steps(&self) -> Vec<&balancer::Step> {
         let mut steps = Vec::new();
         for step in &self.steps {

@@ -9,6 +9,8 @@ use super::run_state::{ServiceReconcile, ServiceState};
 use super::shared::{Clients, Shared};
 use super::spec::parse_spec;
 use super::status::StatusInput;
+use super::watches::Watches;
+use super::which_cloud::Finding;
 use crate::balancer::error::Error;
 use crate::balancer::plan::Readiness;
 use crate::balancer::reasons;
@@ -20,14 +22,13 @@ use crate::controllers::driver;
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::change::{Object, Preview};
 
-/// Call after [`Context::load`].
-pub async fn preview(context: Context, class_filter: ClassFilter) -> Vec<Preview> {
+/// For the Services of one cloud. The Nodes, the Services and the servers must have been listed.
+pub async fn preview(context: Context, watches: &Arc<Watches>, class_filter: ClassFilter) -> Vec<Preview> {
     // A command's client cannot write.
     let client = context.cluster.client.clone();
-    let shared = Shared::new(context, Clients { status: client.clone(), annotations: client.clone() }, class_filter);
-    if let Err(error) = shared.watches.services.list_once(&client).await {
-        return vec![Preview::failed(Object::AllServices, error)];
-    }
+    let clients = Clients { status: client.clone(), annotations: client.clone() };
+    let shared = Shared::new(context, watches.clone(), clients, class_filter);
+
     let services = shared.handled_services();
     let config = &shared.context.cloud.load_balancer_config;
     if services.iter().any(|service| parse_spec(service, config).may_need_slices()) {
@@ -42,6 +43,17 @@ pub async fn preview(context: Context, class_filter: ClassFilter) -> Vec<Preview
             Ok((observed, plan)) => describe_plan(&observed, &plan, config),
             Err(error) => Preview::failed(object, error),
         });
+    }
+    previews
+}
+
+/// For the Services that no cloud serves.
+pub fn preview_without_cloud(watches: &Watches, class_filter: ClassFilter) -> Vec<Preview> {
+    let mut previews = Vec::new();
+    for service in watches.services.all().iter().filter(|service| class_filter.handles(service)) {
+        if let Finding::NotFound(problem) = watches.clouds.cloud_of(service) {
+            previews.push(Preview { warnings: vec![problem.message], ..Preview::empty(object_of(service)) });
+        }
     }
     previews
 }

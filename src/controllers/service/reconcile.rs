@@ -1,13 +1,18 @@
 //! One reconcile of one Service, in the shape that all controllers have.
 
+use std::sync::Arc;
+
 use super::observe::{ClusterView, ObservedService};
 use super::plan::{self, Plan, Step};
 use super::run_state::ServiceReconcile;
+use super::which_cloud::{CloudRecord, must_be_recorded};
 use super::{apply, report};
 use crate::balancer::error::Error;
 use crate::balancer::plan::Status;
+use crate::controllers::context::Context;
 use crate::controllers::driver::{Applied, NotSettling, Reconcile};
 use crate::kubernetes::queue::Requeue;
+use crate::kubernetes::service::ServiceInfo;
 
 impl Reconcile for ServiceReconcile<'_> {
     type Observed = ObservedService;
@@ -23,7 +28,10 @@ impl Reconcile for ServiceReconcile<'_> {
         let shared = self.shared;
         if !self.owner.is_gone() {
             let current = shared.watches.services.get(&self.service.id.key());
-            self.service = current.filter(|current| current.id.uid == self.service.id.uid).ok_or(Error::Outdated)?;
+            let is_still_ours = |current: &Arc<ServiceInfo>| {
+                current.id.uid == self.service.id.uid && shared.request_of(current).is_some()
+            };
+            self.service = current.filter(is_still_ours).ok_or(Error::Outdated)?;
             self.owner = shared.owner_of(&self.service, &self.owner.cluster);
         }
         if shared.manager.needs_endpoints(&self.owner) {
@@ -36,8 +44,14 @@ impl Reconcile for ServiceReconcile<'_> {
     }
 
     fn plan(&self, observed: &ObservedService) -> Plan {
-        let config = &self.shared.context.cloud.load_balancer_config;
-        plan::plan(&observed.service, &observed.owner, self.shared.class_filter, config, &observed.cloud)
+        let ObservedService { service, owner, cloud: in_the_cloud } = observed;
+        let Context { clouds, cloud, .. } = &self.shared.context;
+        let mut plan = plan::plan(service, owner, self.shared.class_filter, &cloud.load_balancer_config, in_the_cloud);
+        // Under the wrong credentials, the record would tie the Service to the wrong project.
+        if must_be_recorded(service, clouds) && in_the_cloud.right_project {
+            plan.record_cloud_first(service, owner, &CloudRecord::of_cloud(cloud));
+        }
+        plan
     }
 
     async fn apply(&mut self, observed: &ObservedService, plan: &Plan) -> Result<Applied, Error> {

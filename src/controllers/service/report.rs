@@ -15,6 +15,7 @@ use crate::balancer::error::Error;
 use crate::balancer::owner::Intent;
 use crate::balancer::plan::Readiness;
 use crate::balancer::reasons;
+use crate::kubernetes::events::REMINDER_PERIOD;
 use crate::kubernetes::queue::Requeue;
 use crate::model::backoff::Backoff;
 use crate::model::problem::Problem;
@@ -24,8 +25,6 @@ const RESTART_PAUSE: Duration = Duration::from_millis(250);
 /// How often a reconcile may start over before it waits longer each time.
 const RESTARTS_WITHOUT_BACKOFF: u32 = 20;
 const LONGEST_RESTART_PAUSE: Duration = Duration::from_secs(10);
-/// Events expire after an hour, and `kubectl describe` shows no conditions of a Service.
-const REMINDER_PERIOD: Duration = Duration::from_secs(30 * 60);
 
 const FAILURE_REASONS: [&str; 3] = [reasons::SYNC_FAILED, reasons::UPDATE_FAILED, reasons::DELETE_FAILED];
 
@@ -218,7 +217,7 @@ pub async fn begin_operation(run: &mut ServiceReconcile<'_>, observed: &Observed
 }
 
 async fn end_operation(run: &ServiceReconcile<'_>, under_way: UnderWay) {
-    under_way.count(Outcome::Succeeded);
+    under_way.count(run.shared.context.cloud.label(), Outcome::Succeeded);
     for reason in FAILURE_REASONS {
         run.shared.events.resolved(&run.service.id, reason);
     }
@@ -229,7 +228,7 @@ async fn end_operation(run: &ServiceReconcile<'_>, under_way: UnderWay) {
 pub fn count_failure(run: &mut ServiceReconcile) {
     run.has_failed = true;
     let before_any_write = UnderWay { operation: Operation::Ensure, since: run.began };
-    run.state.under_way.unwrap_or(before_any_write).count(Outcome::Failed);
+    run.state.under_way.unwrap_or(before_any_write).count(run.shared.context.cloud.label(), Outcome::Failed);
 }
 
 #[cfg(test)]

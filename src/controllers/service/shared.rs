@@ -8,10 +8,11 @@ use parking_lot::Mutex;
 use super::class::ClassFilter;
 use super::finalized::RecentlyFinalized;
 use super::translate;
-use super::watches::Watches;
+use super::watches::{EVENT_SOURCE, Watches};
+use super::which_cloud::{CloudRecord, Finding, Request, may_have_resources};
 use crate::balancer::error::Error;
 use crate::balancer::node::{self, Node, NodeIndex};
-use crate::balancer::owner::Owner;
+use crate::balancer::owner::{Intent, Owner};
 use crate::balancer::reconcile::Manager;
 use crate::balancer::spec::Selector;
 use crate::balancer::tags::ClusterIdentity;
@@ -38,7 +39,7 @@ pub struct Shared {
     pub context: Context,
     pub class_filter: ClassFilter,
     pub clients: Clients,
-    pub watches: Watches,
+    pub watches: Arc<Watches>,
     pub manager: Manager,
     /// The Go controller has these two sources of Events, and alerts may tell them apart.
     pub events: Events,
@@ -51,31 +52,38 @@ pub struct Shared {
 /// Each Service is translated once for each of its versions.
 #[derive(Default)]
 struct Owners {
-    /// The count of changes to Services that `all` holds for.
-    as_of: u64,
+    /// The counts of changes to Services and to clouds that `all` holds for.
+    as_of: (u64, u64),
     all: Arc<[Arc<Owner>]>,
-    by_uid: HashMap<Uid, (Arc<ServiceInfo>, Arc<Owner>)>,
+    by_uid: HashMap<Uid, Translation>,
+}
+
+#[derive(Clone)]
+struct Translation {
+    service: Arc<ServiceInfo>,
+    cloud: Finding,
+    owner: Arc<Owner>,
 }
 
 /// So that a reconcile does not walk all Nodes for each step.
 #[derive(Default)]
 struct Nodes {
-    /// The count of changes to Nodes, and the region, that the rest holds for.
-    as_of: (u64, String),
+    /// The counts of changes to Nodes and to clouds that the rest holds for.
+    as_of: (u64, u64),
     index: Arc<NodeIndex>,
     selected: HashMap<Selector, Arc<[Arc<Node>]>>,
 }
 
 impl Shared {
-    pub fn new(context: Context, clients: Clients, class_filter: ClassFilter) -> Self {
+    pub fn new(context: Context, watches: Arc<Watches>, clients: Clients, class_filter: ClassFilter) -> Self {
         Self {
             manager: Manager::new(context.cloud.clone()),
-            events: Events::new(clients.status.clone(), "service-controller"),
+            events: Events::new(clients.status.clone(), EVENT_SOURCE),
             provider_events: Events::new(clients.annotations.clone(), "cloud-provider-openstack"),
             context,
             class_filter,
             clients,
-            watches: Watches::default(),
+            watches,
             finalized: Mutex::default(),
             owners: Mutex::default(),
             nodes: Mutex::default(),
@@ -92,30 +100,67 @@ impl Shared {
         })
     }
 
+    /// `None` for a Service that this cloud does not serve, whatever its type and class.
+    pub fn request_of(&self, service: &ServiceInfo) -> Option<Request> {
+        match self.watches.clouds.cloud_of(service) {
+            Finding::In(cloud, request) if cloud == self.context.cloud.name => Some(request),
+            _ => None,
+        }
+    }
+
+    pub fn handles(&self, service: &ServiceInfo) -> bool {
+        self.class_filter.handles(service) && self.request_of(service).is_some()
+    }
+
+    /// Its load balancer may be in any cloud, so each has to list its own.
+    pub fn is_searched_for(&self, service: &ServiceInfo) -> bool {
+        self.class_filter.handles(service)
+            && matches!(self.watches.clouds.cloud_of(service), Finding::NotFound(_))
+            && may_have_resources(service)
+    }
+
     pub fn handled_services(&self) -> Vec<Arc<ServiceInfo>> {
         let mut services = self.watches.services.all();
-        services.retain(|service| self.class_filter.handles(service));
+        services.retain(|service| self.handles(service));
         services
     }
 
+    pub fn records_this_scope(&self, service: &ServiceInfo) -> bool {
+        CloudRecord::on(service).is_some_and(|record| record.location == self.context.cloud.location.to_string())
+    }
+
     pub fn translate(&self, service: &ServiceInfo, identity: &ClusterIdentity) -> Owner {
-        translate::to_owner(service, identity, self.class_filter, &self.context.cloud.load_balancer_config)
+        let cloud = &self.context.cloud;
+        let mut owner = translate::to_owner(service, identity, self.class_filter, &cloud.load_balancer_config);
+        owner.recorded.records_this_scope = self.records_this_scope(service);
+        match self.request_of(service) {
+            Some(request) => translate::with_request(owner, request),
+            None if CloudRecord::on(service).is_none() && self.is_searched_for(service) => {
+                Owner { intent: Intent::Ignore, ..owner }
+            }
+            None => translate::as_another_clouds(owner),
+        }
     }
 
     pub fn owner_of(&self, service: &Arc<ServiceInfo>, identity: &ClusterIdentity) -> Arc<Owner> {
-        self.translate_once(&mut self.owners.lock(), service, identity)
+        self.translate_once(&mut self.owners.lock(), service, identity).owner
     }
 
+    /// Of the other clouds' Services, only those that name an address, which then must not be released here.
     pub fn all_owners(&self, identity: &ClusterIdentity) -> Arc<[Arc<Owner>]> {
         let mut owners = self.owners.lock();
-        let changes = self.watches.services.changes();
+        let changes = (self.watches.services.changes(), self.context.clouds.count_changes());
         if owners.as_of != changes {
             let mut current = Owners { as_of: changes, ..Owners::default() };
             let mut all = Vec::new();
             for service in self.watches.services.all() {
-                let owner = self.translate_once(&mut owners, &service, identity);
-                current.by_uid.insert(service.id.uid.clone(), (service, owner.clone()));
-                all.push(owner);
+                if self.request_of(&service).is_none() && !self.is_searched_for(&service) && !service.names_an_address()
+                {
+                    continue;
+                }
+                let translation = self.translate_once(&mut owners, &service, identity);
+                all.push(translation.owner.clone());
+                current.by_uid.insert(service.id.uid.clone(), translation);
             }
             current.all = all.into();
             *owners = current;
@@ -128,24 +173,27 @@ impl Shared {
         owners: &mut Owners,
         service: &Arc<ServiceInfo>,
         identity: &ClusterIdentity,
-    ) -> Arc<Owner> {
-        if let Some((translated, owner)) = owners.by_uid.get(&service.id.uid)
-            && Arc::ptr_eq(translated, service)
+    ) -> Translation {
+        let cloud = self.watches.clouds.cloud_of(service);
+        if let Some(known) = owners.by_uid.get(&service.id.uid)
+            && Arc::ptr_eq(&known.service, service)
+            && known.cloud == cloud
         {
-            return owner.clone();
+            return known.clone();
         }
-        let owner = Arc::new(self.translate(service, identity));
-        owners.by_uid.insert(service.id.uid.clone(), (service.clone(), owner.clone()));
-        owner
+        let translation =
+            Translation { service: service.clone(), cloud, owner: Arc::new(self.translate(service, identity)) };
+        owners.by_uid.insert(service.id.uid.clone(), translation.clone());
+        translation
     }
 
     pub fn node_index(&self) -> Arc<NodeIndex> {
-        let store = &self.context.cluster.nodes;
-        let region = self.context.cloud.region();
-        let as_of = (store.changes(), region.clone());
+        let Context { cluster, clouds, .. } = &self.context;
+        // The ports of other clouds' Nodes come from those clouds' lists.
+        let as_of = (cluster.nodes.changes(), if clouds.are_named() { clouds.count_changes() } else { 0 });
         let mut nodes = self.nodes.lock();
         if nodes.as_of != as_of {
-            let translated = store.all().iter().map(|node| Arc::new(translate::to_node(node, &region))).collect();
+            let translated = translate::to_nodes(&cluster.nodes.all(), &self.context);
             *nodes = Nodes { as_of, index: Arc::new(NodeIndex::new(translated)), selected: HashMap::new() };
         }
         nodes.index.clone()

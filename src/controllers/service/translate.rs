@@ -2,20 +2,24 @@
 //! its own plain types.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use super::annotations::{self, Annotation};
 use super::class::ClassFilter;
 use super::spec::parse_spec;
+use super::which_cloud::Request;
 use super::{conditions, manifest};
 use crate::balancer::deferred::DeferredSettings;
 use crate::balancer::endpoints::{Endpoint, EndpointSlice};
 use crate::balancer::keys::EXCLUSION_LABEL;
 use crate::balancer::names::Names;
-use crate::balancer::node::Node;
+use crate::balancer::node::{Node, NodeCloud};
 use crate::balancer::owner::{Intent, Owner, OwnerId, Presence};
 use crate::balancer::recorded::{Published, Recorded, Replacements};
 use crate::balancer::tags::ClusterIdentity;
+use crate::cloud::CloudScope;
 use crate::config::LoadBalancerConfig;
+use crate::controllers::context::Context;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::model::ids::LoadBalancerId;
@@ -49,6 +53,24 @@ pub fn as_gone(owner: Owner) -> Owner {
     Owner { intent: Intent::Remove, presence: Presence::Gone, ..owner }
 }
 
+/// For a Service of this cloud, which may ask for another.
+pub fn with_request(mut owner: Owner, request: Request) -> Owner {
+    match request {
+        Request::NotApplied(problem) if owner.intent == Intent::Serve => owner.spec.problems.push(problem),
+        Request::Move if owner.intent == Intent::Serve => {
+            owner.intent = Intent::Remove;
+            owner.is_load_balancer = false;
+        }
+        _ => {}
+    }
+    owner
+}
+
+/// Clouds may have the same private addresses, so what it publishes there takes nothing away here.
+pub fn as_another_clouds(owner: Owner) -> Owner {
+    Owner { intent: Intent::Ignore, recorded: Recorded::default(), ..owner }
+}
+
 /// `spec.loadBalancerIP`. Stray spaces make it invalid, but not less wanted.
 pub fn requested_address(service: &ServiceInfo) -> Option<IpAddr> {
     service.spec.load_balancer_ip.as_deref()?.trim().parse().ok()
@@ -62,6 +84,7 @@ pub fn recorded(service: &ServiceInfo) -> Recorded {
     let address = annotations::ADDRESS.on(service);
     let not_ready = conditions::find(service, conditions::READY).filter(|ready| ready.status == "False");
     Recorded {
+        records_this_scope: false,
         balancer_id: recorded_id(service, &annotations::BALANCER_ID),
         outdated_id: manifest::outdated_id(service),
         provisioning_id: recorded_id(service, &annotations::PROVISIONING),
@@ -114,8 +137,36 @@ fn has_deferred_settings_of_format_1(service: &ServiceInfo) -> bool {
     annotations::INHERITED.on(service).is_some() && conditions::find(service, conditions::INHERITED).is_none()
 }
 
+/// As the context's cloud sees them.
+pub fn to_nodes(nodes: &[Arc<NodeInfo>], context: &Context) -> Vec<Arc<Node>> {
+    let region = context.cloud.region();
+    let translate = |node: &Arc<NodeInfo>| {
+        if context.has_node(node) {
+            return to_node(node, &region);
+        }
+        let own_cloud = node.cloud.as_ref().and_then(|name| context.clouds.get(name)?.scope());
+        let mut translated = to_node(node, &own_cloud.as_ref().map_or_else(|| region.clone(), |cloud| cloud.region()));
+        translated.cloud = own_cloud.map_or(NodeCloud::Unknown, |cloud| in_another_cloud(&translated, &cloud));
+        // This cloud's Nova can say nothing of either.
+        translated.other_system_id = None;
+        translated.records_project = false;
+        translated
+    };
+    nodes.iter().map(translate).map(Arc::new).collect()
+}
+
+fn in_another_cloud(node: &Node, cloud: &CloudScope) -> NodeCloud {
+    let Some(server) = node.server_id.as_ref().and_then(|id| cloud.compute.ports.get(&id.to_lowercase())) else {
+        let is_known_to_have_no_port = cloud.compute.ports.listed().is_some();
+        return if is_known_to_have_no_port { NodeCloud::Other(Vec::new()) } else { NodeCloud::Unknown };
+    };
+    let addresses = server.ports.iter().flat_map(|port| &port.fixed_ips);
+    NodeCloud::Other(addresses.map(|fixed| (fixed.subnet_id.clone(), fixed.ip_address)).collect())
+}
+
 pub fn to_node(node: &NodeInfo, region: &str) -> Node {
     Node {
+        cloud: NodeCloud::This,
         name: node.id.name.clone(),
         uid: node.id.uid.clone(),
         created: node.created,

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use super::which_cloud::CloudRecord;
 use super::{annotations, translate};
 use crate::kubernetes::field_owners::FieldOwners;
 use crate::kubernetes::node::NodeInfo;
@@ -23,6 +24,8 @@ pub fn urgency(old: Option<&ServiceInfo>, new: Option<&ServiceInfo>) -> Urgency 
         ..service.clone()
     };
     match (old, new) {
+        // With its record, a Service may pass to another cloud.
+        (Some(old), Some(new)) if CloudRecord::on(old).is_some() && CloudRecord::on(new).is_none() => Urgency::Now,
         // Each failure changes a condition, and answering that with another reconcile would defeat the backoff.
         (Some(old), Some(new)) if without_conditions(old) == without_conditions(new) => Urgency::NotDue,
         // A start finds most Services served, and a new one must not wait until all their pools are read.
@@ -86,6 +89,7 @@ pub fn changes_members(old: Option<&NodeInfo>, new: Option<&NodeInfo>) -> bool {
             old.labels != new.labels
                 || old.addresses != new.addresses
                 || old.provider_id != new.provider_id
+                || old.cloud != new.cloud
                 || old.silent != new.silent
                 || translate::is_leaving(old) != translate::is_leaving(new)
         }

@@ -1,20 +1,30 @@
-//! The cluster's Services and EndpointSlices, as the watches have them.
+//! The cluster's Services and EndpointSlices, as the watches have them. The controllers of all clouds share them.
 
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures::future::join_all;
 use tokio::sync::Notify;
 
+use super::class::ClassFilter;
+use super::which_cloud::{self, Finding, Lookup};
+use crate::cloud::Clouds;
 use crate::kubernetes;
+use crate::kubernetes::events::Events;
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::store::{Progress, Store};
+use crate::kubernetes::watch::{self, Permission, report_readiness};
 
-#[derive(Default)]
+pub const EVENT_SOURCE: &str = "service-controller";
+
 pub struct Watches {
+    /// Watched only once a cloud has load balancers enabled, as the permission may be missing otherwise.
     pub services: Store<ServiceInfo>,
+    services_wanted: Notify,
+    pub clouds: Lookup,
     /// Watched only from the first Service on that needs them, because they take a permission that others do not.
     pub slices: Store<SliceInfo>,
-    pub slices_wanted: Notify,
+    slices_wanted: Notify,
     last_direct_list: tokio::sync::Mutex<Option<DirectList>>,
 }
 
@@ -24,6 +34,55 @@ struct DirectList {
 }
 
 impl Watches {
+    /// Makes no call.
+    pub fn new(clouds: &Arc<Clouds>) -> Arc<Self> {
+        Arc::new(Self {
+            services: Store::default(),
+            services_wanted: Notify::new(),
+            clouds: Lookup::new(clouds.clone()),
+            slices: Store::default(),
+            slices_wanted: Notify::new(),
+            last_direct_list: tokio::sync::Mutex::default(),
+        })
+    }
+
+    /// For a command. Also lists the load balancers of each cloud, if they have to show which Service is where.
+    pub async fn list_once(&self, client: &kube::Client, clouds: &Clouds) -> Result<(), kubernetes::Error> {
+        self.services.list_once(client).await?;
+        let needs_a_search = |service: &Arc<ServiceInfo>| {
+            matches!(self.clouds.cloud_of(service), Finding::NotFound(_)) && which_cloud::may_have_resources(service)
+        };
+        if self.services.all().iter().any(needs_a_search) {
+            let enabled = clouds.scopes().filter(|cloud| cloud.load_balancer_config.enabled);
+            // A failure leaves the Services without a cloud, and they say so.
+            join_all(enabled.map(|cloud| async move { cloud.balancers.refresh_list(cloud.began).await })).await;
+            clouds.note_change();
+        }
+        Ok(())
+    }
+
+    pub fn want_services(&self) {
+        self.services_wanted.notify_one();
+    }
+
+    /// Never returns. `events` is for the Services that no cloud serves.
+    pub async fn follow(self: Arc<Self>, client: kube::Client, filter: ClassFilter, events: kube::Client) {
+        self.services_wanted.notified().await;
+        let follow_slices = async {
+            self.slices_wanted.notified().await;
+            tokio::join!(
+                watch::follow(&self.slices, &client),
+                report_readiness("endpointslices", "EndpointSlices", Permission::Optional, self.slices.progress()),
+            );
+        };
+        tokio::join!(
+            watch::follow(&self.services, &client),
+            report_readiness("services", "Services", Permission::Needed, self.services.progress()),
+            which_cloud::report_for_ever(&self.services, &self.clouds, filter, Events::new(events, EVENT_SOURCE)),
+            follow_slices,
+        );
+    }
+
     /// Returns once the slices are known, or known to be unreadable.
     pub async fn wait_for_slices(&self) {
         self.slices_wanted.notify_one();

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use super::order::{Order, Priority};
 use super::timers::Timers;
 use crate::model::backoff::Backoff;
-use crate::telemetry::metrics;
+use crate::telemetry::{CloudLabel, metrics};
 
 /// How long the queue sleeps while no timer is set.
 const IDLE_SLEEP: Duration = Duration::from_secs(300);
@@ -29,6 +29,7 @@ pub enum Requeue {
 
 pub struct Queue {
     name: &'static str,
+    cloud: CloudLabel,
     state: Mutex<State>,
     wake: Notify,
 }
@@ -48,9 +49,9 @@ struct Finished {
 }
 
 impl Queue {
-    /// `name` labels the `workqueue_*` metrics.
-    pub fn new(name: &'static str) -> Self {
-        Self { name, state: Mutex::default(), wake: Notify::new() }
+    /// `name` and `cloud` label the `workqueue_*` metrics.
+    pub fn new(name: &'static str, cloud: &CloudLabel) -> Self {
+        Self { name, cloud: cloud.clone(), state: Mutex::default(), wake: Notify::new() }
     }
 
     pub fn add(&self, key: &str) {
@@ -68,7 +69,7 @@ impl Queue {
         state.order.request(key, priority, Instant::now());
         if is_new {
             let is_retry = state.failures.contains_key(key);
-            metrics::queue_added(self.name, state.order.depth(), is_retry);
+            metrics::queue_added(&self.cloud, self.name, state.order.depth(), is_retry);
             self.wake.notify_one();
         }
     }
@@ -122,12 +123,12 @@ impl Queue {
         let mut state = self.state.lock();
         let next = state.order.start_next(workers)?;
         state.timers.cancel(&next.key);
-        metrics::queue_started(self.name, state.order.depth(), next.since.elapsed());
+        metrics::queue_started(&self.cloud, self.name, state.order.depth(), next.since.elapsed());
         Some(next.key)
     }
 
     fn finish(&self, Finished { key, began, requeue }: &Finished) {
-        metrics::queue_finished(self.name, began.elapsed());
+        metrics::queue_finished(&self.cloud, self.name, began.elapsed());
         let failures = self.state.lock().finish(key, *requeue);
         match requeue {
             Requeue::No => {}
@@ -181,7 +182,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn requests_during_a_reconcile_become_one_more_and_hold_up_no_other_key() {
-        let queue = Queue::new("test");
+        let queue = Queue::new("test", &CloudLabel::NONE);
         queue.add("busy");
         queue.add("other");
         let expected = [("busy".into(), 0), ("other".into(), 0), ("busy".into(), 10)];
@@ -190,7 +191,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn changes_go_before_routine_checks_and_each_key_runs_once() {
-        let queue = Queue::new("test");
+        let queue = Queue::new("test", &CloudLabel::NONE);
         for key in ["a", "b", "c"] {
             queue.add_routine(key);
         }
@@ -203,7 +204,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_stream_of_changes_does_not_starve_a_routine_check() {
-        let queue = Queue::new("test");
+        let queue = Queue::new("test", &CloudLabel::NONE);
         queue.add_routine("check");
         for number in 0..20 {
             queue.add(&number.to_string());
@@ -214,7 +215,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn slow_routine_checks_leave_a_worker_for_a_change() {
-        let queue = Queue::new("test");
+        let queue = Queue::new("test", &CloudLabel::NONE);
         for number in 0..8 {
             queue.add_routine(&number.to_string());
         }
@@ -224,7 +225,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn failures_are_retried_ever_more_slowly_until_one_reconcile_succeeds() {
-        let queue = Queue::new("test");
+        let queue = Queue::new("test", &CloudLabel::NONE);
         queue.add("key");
         let runs = starts(&queue, 0, |count| if count < 12 { Requeue::WithBackoff } else { Requeue::No }).await;
         let pauses: Vec<u64> = runs.windows(2).map(|pair| pair[1].1 - pair[0].1).collect();

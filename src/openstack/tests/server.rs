@@ -109,6 +109,7 @@ pub fn new_client(access: Access, gate: &WriteGate) -> OpenStackClient {
         qps: 0.0,
         concurrency: 16,
         is_only_replica: true,
+        ..ClientOptions::default()
     };
     OpenStackClient::new(access, options, gate.clone()).unwrap()
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+/// Those of one cloud.
+#[derive(Default)]
 pub struct StartTimes {
     /// The start of the term until the first list has succeeded, as no alert fires on a missing series. A standby has
     /// none.
@@ -26,8 +28,6 @@ pub struct RunningTime {
 }
 
 impl StartTimes {
-    pub const NONE: Self = Self { servers_listed: None, balancers_failing_since: None, running: Vec::new() };
-
     /// That of its oldest part.
     pub fn inventory_age(&self, now: Instant) -> Option<Duration> {
         let servers = self.servers_listed?;
@@ -79,7 +79,7 @@ mod tests {
             let times = StartTimes {
                 servers_listed: servers.map(at),
                 balancers_failing_since: balancers.map(at),
-                ..StartTimes::NONE
+                ..StartTimes::default()
             };
             assert_eq!(times.inventory_age(at(10)), expected.map(Duration::from_secs), "{servers:?} {balancers:?}");
         }
@@ -91,7 +91,7 @@ mod tests {
         let start = Instant::now();
         let now = start + seconds(10);
         for (queue, took, total, longest) in [("node", 10, 2, 2), ("node", 3, 10, 10), ("service", 10, 12, 10)] {
-            let mut times = StartTimes::NONE;
+            let mut times = StartTimes::default();
             times.work_started("node", start);
             times.work_started("node", start + seconds(8));
             times.work_finished(queue, seconds(took), now);

@@ -10,10 +10,10 @@ mod series;
 
 pub use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
 pub use record::{
-    Operation, Outcome, Role, ServiceStatus, controller_started, controllers_stopped, drift_repaired,
-    inventory_refreshed, kubernetes_request, load_balancers, load_balancers_listed, login_works, member_sync_finished,
-    node_initialised, openstack_call_finished, queue_added, queue_finished, queue_started, reconcile_finished, render,
-    role, route_sync, service_statuses, unmatched_nodes,
+    Operation, Outcome, Role, ServiceStatus, cloud_stopped, controller_started, controllers_stopped, drift_repaired,
+    inventory_not_needed, inventory_refreshed, kubernetes_request, load_balancers, load_balancers_listed, login_works,
+    member_sync_finished, node_initialised, openstack_call_finished, queue_added, queue_finished, queue_started,
+    reconcile_finished, render, role, route_sync, service_statuses, unmatched_nodes,
 };
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! One function for each thing that is measured, and the page that a scrape gets.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -7,9 +8,10 @@ use prometheus_client::encoding::prometheus_text;
 
 use super::ages::StartTimes;
 use super::series::{Calls, SERIES};
+use crate::telemetry::CloudLabel;
 
 /// Also held while a set of gauges is replaced, so that no scrape sees half of one.
-static START_TIMES: Mutex<StartTimes> = Mutex::new(StartTimes::NONE);
+static START_TIMES: Mutex<BTreeMap<CloudLabel, StartTimes>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -60,62 +62,68 @@ pub struct ServiceStatus {
 }
 
 /// `request` is the Go controller's name for the call, such as `server_list`.
-pub fn openstack_call_finished(request: &'static str, took: Duration, outcome: Outcome) {
-    record_call(&SERIES.openstack_requests, request, took, outcome);
+pub fn openstack_call_finished(cloud: &CloudLabel, request: &'static str, took: Duration, outcome: Outcome) {
+    record_call(&SERIES.openstack_requests, cloud, request, took, outcome);
 }
 
-pub fn reconcile_finished(operation: Operation, took: Duration, outcome: Outcome) {
-    record_call(&SERIES.reconciles, operation.label(), took, outcome);
+pub fn reconcile_finished(cloud: &CloudLabel, operation: Operation, took: Duration, outcome: Outcome) {
+    record_call(&SERIES.reconciles, cloud, operation.label(), took, outcome);
 }
 
-fn record_call(calls: &Calls, label: &str, took: Duration, outcome: Outcome) {
-    calls.total.with(&[label]).inc();
-    calls.seconds.with(&[label]).observe(took.as_secs_f64());
+fn record_call(calls: &Calls, cloud: &CloudLabel, label: &str, took: Duration, outcome: Outcome) {
+    calls.total.in_cloud(cloud, &[label]).inc();
+    calls.seconds.in_cloud(cloud, &[label]).observe(took.as_secs_f64());
     if outcome == Outcome::Failed {
-        calls.errors.with(&[label]).inc();
+        calls.errors.in_cloud(cloud, &[label]).inc();
     }
 }
 
-pub fn login_works(works: bool) {
-    SERIES.login_works.with(&[]).set(works.into());
+pub fn login_works(cloud: &CloudLabel, works: bool) {
+    SERIES.login_works.in_cloud(cloud, &[]).set(works.into());
 }
 
-pub fn drift_repaired(kind: &'static str) {
-    SERIES.drift_repairs.with(&[kind]).inc();
+pub fn drift_repaired(cloud: &CloudLabel, kind: &'static str) {
+    SERIES.drift_repairs.in_cloud(cloud, &[kind]).inc();
 }
 
 /// Replaces the previous figures.
-pub fn load_balancers(count_by_state: &[(String, u64)], oldest_pending: Duration) {
+pub fn load_balancers(cloud: &CloudLabel, count_by_state: &[(String, u64)], oldest_pending: Duration) {
     let _no_scrape = START_TIMES.lock();
-    SERIES.load_balancers.clear();
+    SERIES.load_balancers.clear(cloud);
     for (state, count) in count_by_state {
-        SERIES.load_balancers.with(&[state]).set(*count as f64);
+        SERIES.load_balancers.in_cloud(cloud, &[state]).set(*count as f64);
     }
-    SERIES.oldest_pending.with(&[]).set(oldest_pending.as_secs_f64());
+    SERIES.oldest_pending.in_cloud(cloud, &[]).set(oldest_pending.as_secs_f64());
 }
 
 /// Replaces the previous figures.
-pub fn service_statuses(services: &[ServiceStatus]) {
+pub fn service_statuses(cloud: &CloudLabel, services: &[ServiceStatus]) {
     let _no_scrape = START_TIMES.lock();
-    SERIES.service_status.clear();
+    SERIES.service_status.clear(cloud);
     for service in services {
-        SERIES.service_status.with(&[&service.namespace, &service.name, &service.operating_status]).set(1.0);
+        SERIES.service_status.in_cloud(cloud, &[&service.namespace, &service.name, &service.operating_status]).set(1.0);
     }
 }
 
-pub fn unmatched_nodes(count: u64) {
-    SERIES.unmatched_nodes.with(&[]).set(count as f64);
+pub fn unmatched_nodes(cloud: &CloudLabel, count: u64) {
+    SERIES.unmatched_nodes.in_cloud(cloud, &[]).set(count as f64);
 }
 
-pub fn inventory_refreshed() {
-    if let Some(listed) = &mut START_TIMES.lock().servers_listed {
-        *listed = Instant::now();
-    }
+/// The age of the inventory counts from now: its servers have been listed, or this process has begun to lead.
+pub fn inventory_refreshed(cloud: &CloudLabel) {
+    START_TIMES.lock().entry(cloud.clone()).or_default().servers_listed = Some(Instant::now());
+}
+
+/// Another cloud does this one's work.
+pub fn inventory_not_needed(cloud: &CloudLabel) {
+    START_TIMES.lock().remove(cloud);
+    SERIES.inventory_age.clear(cloud);
 }
 
 /// An attempt to list what the Services have in the cloud has ended.
-pub fn load_balancers_listed(outcome: Outcome) {
-    let failing_since = &mut START_TIMES.lock().balancers_failing_since;
+pub fn load_balancers_listed(cloud: &CloudLabel, outcome: Outcome) {
+    let mut start_times = START_TIMES.lock();
+    let failing_since = &mut start_times.entry(cloud.clone()).or_default().balancers_failing_since;
     *failing_since = match outcome {
         Outcome::Succeeded => None,
         Outcome::Failed => failing_since.or(Some(Instant::now())),
@@ -143,29 +151,29 @@ pub fn member_sync_finished(took: Duration, outcome: Outcome) {
     }
 }
 
-pub fn queue_added(queue: &'static str, depth: usize, is_retry: bool) {
-    SERIES.queue_adds.with(&[queue]).inc();
+pub fn queue_added(cloud: &CloudLabel, queue: &'static str, depth: usize, is_retry: bool) {
+    SERIES.queue_adds.in_cloud(cloud, &[queue]).inc();
     // Asking for the series makes it appear, at 0.
-    let retries = SERIES.queue_retries.with(&[queue]);
+    let retries = SERIES.queue_retries.in_cloud(cloud, &[queue]);
     if is_retry {
         retries.inc();
     }
-    SERIES.queue_depth.with(&[queue]).set(depth as f64);
+    SERIES.queue_depth.in_cloud(cloud, &[queue]).set(depth as f64);
 }
 
-pub fn queue_started(queue: &'static str, depth: usize, waited: Duration) {
-    SERIES.queue_depth.with(&[queue]).set(depth as f64);
-    SERIES.queue_wait.with(&[queue]).observe(waited.as_secs_f64());
-    START_TIMES.lock().work_started(queue, Instant::now());
+pub fn queue_started(cloud: &CloudLabel, queue: &'static str, depth: usize, waited: Duration) {
+    SERIES.queue_depth.in_cloud(cloud, &[queue]).set(depth as f64);
+    SERIES.queue_wait.in_cloud(cloud, &[queue]).observe(waited.as_secs_f64());
+    START_TIMES.lock().entry(cloud.clone()).or_default().work_started(queue, Instant::now());
 }
 
-pub fn queue_finished(queue: &'static str, took: Duration) {
-    SERIES.queue_work.with(&[queue]).observe(took.as_secs_f64());
+pub fn queue_finished(cloud: &CloudLabel, queue: &'static str, took: Duration) {
+    SERIES.queue_work.in_cloud(cloud, &[queue]).observe(took.as_secs_f64());
     let mut start_times = START_TIMES.lock();
-    start_times.work_finished(queue, took, Instant::now());
+    start_times.entry(cloud.clone()).or_default().work_finished(queue, took, Instant::now());
     // The next scrape sets these again if the queue has other objects in hand.
-    SERIES.queue_unfinished.with(&[queue]).set(0.0);
-    SERIES.queue_longest_running.with(&[queue]).set(0.0);
+    SERIES.queue_unfinished.in_cloud(cloud, &[queue]).set(0.0);
+    SERIES.queue_longest_running.in_cloud(cloud, &[queue]).set(0.0);
 }
 
 /// `status` is `None` if the API server did not answer.
@@ -181,11 +189,6 @@ pub fn kubernetes_request(method: &str, host: &str, status: Option<u16>, took: D
 pub fn role(role: Role) {
     let is_leader = role == Role::Leader;
     SERIES.leader.with(&[]).set(is_leader.into());
-
-    let mut start_times = START_TIMES.lock();
-    start_times.servers_listed = is_leader.then(Instant::now);
-    start_times.balancers_failing_since = None;
-    SERIES.inventory_age.clear();
 }
 
 /// It counts as running until [`controllers_stopped`].
@@ -195,31 +198,40 @@ pub fn controller_started(name: &'static str) {
 
 /// Drops the gauges that only a leader keeps up to date, which would otherwise go stale on a standby.
 pub fn controllers_stopped() {
+    cloud_stopped(&CloudLabel::NONE);
+    SERIES.running_controllers.clear(&CloudLabel::NONE);
+    START_TIMES.lock().clear();
+    SERIES.inventory_age.clear(&CloudLabel::NONE);
+}
+
+/// The same for the controllers of one cloud. Its inventory goes on ageing.
+pub fn cloud_stopped(cloud: &CloudLabel) {
     let mut start_times = START_TIMES.lock();
-    start_times.forget_work();
+    start_times.entry(cloud.clone()).or_default().forget_work();
     for gauge in [
         &SERIES.load_balancers,
         &SERIES.oldest_pending,
         &SERIES.service_status,
         &SERIES.unmatched_nodes,
-        &SERIES.running_controllers,
         &SERIES.queue_depth,
         &SERIES.queue_unfinished,
         &SERIES.queue_longest_running,
     ] {
-        gauge.clear();
+        gauge.clear(cloud);
     }
 }
 
 /// Everything recorded so far, in Prometheus's text format.
 pub fn render() -> Result<String, std::fmt::Error> {
-    let start_times = START_TIMES.lock();
-    if let Some(age) = start_times.inventory_age(Instant::now()) {
-        SERIES.inventory_age.with(&[]).set(age.as_secs_f64());
-    }
-    for (queue, running) in start_times.running_time_by_queue(Instant::now()) {
-        SERIES.queue_unfinished.with(&[queue]).set(running.total.as_secs_f64());
-        SERIES.queue_longest_running.with(&[queue]).set(running.longest.as_secs_f64());
+    let by_cloud = START_TIMES.lock();
+    for (cloud, start_times) in by_cloud.iter() {
+        if let Some(age) = start_times.inventory_age(Instant::now()) {
+            SERIES.inventory_age.in_cloud(cloud, &[]).set(age.as_secs_f64());
+        }
+        for (queue, running) in start_times.running_time_by_queue(Instant::now()) {
+            SERIES.queue_unfinished.in_cloud(cloud, &[queue]).set(running.total.as_secs_f64());
+            SERIES.queue_longest_running.in_cloud(cloud, &[queue]).set(running.longest.as_secs_f64());
+        }
     }
     let mut page = String::new();
     prometheus_text::encode(&mut page, &SERIES.registry)?;

@@ -3,6 +3,7 @@
 //! The messages name no Node and count none, so they stay the same while Nodes come and go.
 
 use crate::balancer::host::Host;
+use crate::balancer::observed::Observed;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::status::Plan;
 use crate::balancer::plan::subnets::Subnets;
@@ -14,7 +15,14 @@ use crate::openstack::octavia::Member;
 /// For a pool to which no Node may be added.
 pub(super) fn no_members(input: PlanInput, subnets: &Subnets, current: &[Member]) -> Problem {
     let family = subnets.families().next().unwrap_or(input.spec.family);
-    let why = why_no_members(&input.observed.hosts, &input.spec.selector, family);
+    let Observed { hosts, hosts_elsewhere, .. } = input.observed;
+    let why = if hosts.is_empty() && !hosts_elsewhere.is_empty() {
+        "each is in another cloud than the Service, or in none. Such a Node is a member only if it has a port on the \
+         member subnet and manage-security-groups is off"
+            .to_owned()
+    } else {
+        why_no_members(hosts, &input.spec.selector, family)
+    };
     let kept = if current.is_empty() { "" } else { "; the present members are kept" };
     Problem::blocker(reasons::NO_NODES, format!("no Node with an address is eligible: {why}{kept}"))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::net::IpAddr;
 
-use super::advice;
+use super::{advice, other_clouds};
 use crate::balancer::endpoints::EndpointSlice;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::security_group::other_groups;
@@ -55,7 +55,7 @@ pub(super) fn choose<'a>(
 ) -> Backends<'a> {
     if input.spec.member_type == Setting::Is(MemberType::Pod) {
         let Some(slices) = slices(input, plan) else { return Backends::Unchanged };
-        let pods = pods(input, subnets, port, slices);
+        let pods = pods(input, subnets, port, slices, current);
         if !may_use_their_ports(input, subnets, &pods, current) {
             return Backends::Unchanged;
         }
@@ -137,6 +137,21 @@ fn nodes<'a>(
             });
         }
     }
+    for host in &input.observed.hosts_elsewhere {
+        for &MemberFamily { served, subnet } in &families {
+            let Some(address) = other_clouds::member_address(input, served, host, current) else { continue };
+            backends.push(Backend {
+                name: &host.node.name,
+                address,
+                port: node_port,
+                subnet: if input.capabilities.ovn { served.source_subnet() } else { subnet },
+                is_routed: false,
+                may_be_added: false,
+                server: None,
+                is_leaving: host.is_leaving(),
+            });
+        }
+    }
     backends
 }
 
@@ -167,6 +182,7 @@ fn pods<'a>(
     subnets: &'a Subnets,
     port: &PortSpec,
     slices: &'a [EndpointSlice],
+    current: &[Member],
 ) -> Vec<Backend<'a>> {
     let families = families(input, subnets, port);
     let mut backends = Vec::new();
@@ -175,6 +191,9 @@ fn pods<'a>(
         for endpoint in &slice.endpoints {
             let family = Family::of(endpoint.address);
             let Some(members) = families.iter().find(|members| members.served.family == family) else { continue };
+            if !other_clouds::admits_pod(input, members.served, endpoint, current) {
+                continue;
+            }
             backends.push(Backend {
                 name: &endpoint.pod,
                 address: endpoint.address,

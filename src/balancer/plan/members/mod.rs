@@ -8,6 +8,7 @@ mod advice;
 mod backends;
 mod desired;
 mod draining;
+mod other_clouds;
 mod steps;
 
 pub(super) use desired::{MonitorPort, desired};

@@ -59,6 +59,12 @@ impl RegionChooser {
             return Ok(last.region.clone());
         }
 
+        // The servers that a search would find may be another cloud's Nodes.
+        let is_one_of_several = client.label().name().is_some();
+        if is_one_of_several && offer.regions.len() > 1 && nodes.recorded_region.is_none() {
+            return Err(ChoiceError::SeveralRegions(offer.regions));
+        }
+
         let previous = self.last.as_ref().map(|last| last.region.as_str());
         let choice = choose(client, offer, nodes, previous).await;
         let region = choice.region.clone();

@@ -33,5 +33,13 @@ pub fn classify(input: &ClassifyInput) -> Vec<Item> {
 }
 
 fn item(resource: Resource, name: &str, created: Option<Timestamp>, found: Classification) -> Item {
-    Item { class: found.class, resource, name: name.to_owned(), created, evidence: found.evidence, outcome: None }
+    Item {
+        class: found.class,
+        cloud: None,
+        resource,
+        name: name.to_owned(),
+        created,
+        evidence: found.evidence,
+        outcome: None,
+    }
 }

@@ -61,6 +61,12 @@ pub fn match_by_name<'a>(
     Err(comparison.why_no_match(&candidates))
 }
 
+/// Whether the server has the address by which a tie between names would be broken.
+pub fn has_the_nodes_ip(node: &NodeInfo, server: &ObservedServer) -> bool {
+    let node_ips = Comparison::new(node, &[]).node_ips;
+    server.ips().any(|ip| node_ips.contains(&ip))
+}
+
 /// A server whose name is like the Node's.
 struct Candidate<'a> {
     server: &'a ObservedServer,

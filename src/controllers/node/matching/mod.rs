@@ -10,6 +10,7 @@ mod identity;
 #[cfg(test)]
 mod tests;
 
-pub use hostname::{host_label, hostnames};
+pub use by_name::{NoMatch, has_the_nodes_ip, match_by_name};
+pub use hostname::{host_label, hostnames, likeness};
 pub use identify::{NameMatching, has_same_ids, identify};
 pub use identity::{Evidence, Identity};

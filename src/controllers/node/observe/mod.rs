@@ -18,5 +18,6 @@ mod servers;
 
 pub use fresh_enough::fresh_enough_to_write;
 pub use freshness::Freshness;
+pub use name_index::NameIndex;
 pub use node_index::NodeIndex;
 pub use observer::Observer;

@@ -161,8 +161,10 @@ impl Observer {
         freshness: Freshness,
     ) -> Result<ObservedNode, Error> {
         let cloud = &self.context.cloud;
+        let records_the_cloud = self.context.clouds.are_named() || node.stored_cloud().is_some();
         let mut observed = ObservedNode {
             scope,
+            cloud_name: records_the_cloud.then(|| cloud.name.clone()),
             identity,
             server: None,
             flavor_name: String::new(),
@@ -197,7 +199,7 @@ impl Observer {
                 let is_right_scope = self.is_right_project(scope, Freshness::Cached).await?;
                 ScopeEvidence::IncludesThisScope { is_right_scope }
             }
-            RecordedScopes::None => ScopeEvidence::NoRecords { nodes: self.context.cluster.nodes.all() },
+            RecordedScopes::None => ScopeEvidence::NoRecords { nodes: self.context.nodes() },
         };
         Ok(right_project::is_cluster_elsewhere(&evidence, scope, |id| self.context.has_server(scope, id)))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::core::v1::Taint;
 use serde_json::{Value, json};
 
-use super::labels::{HOST_ID, Labels};
+use super::labels::{CLOUD, HOST_ID, Labels};
 use crate::controllers::node::matching::Evidence;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::change::{Change, Place};
@@ -139,6 +139,8 @@ impl Edit {
             "follow the server's power state".to_owned()
         } else if self.labels.iter().any(|label| label.key == HOST_ID) {
             "follow the server to its host".to_owned()
+        } else if self.labels.iter().any(|label| label.key == CLOUD) {
+            "label the Node with its cloud".to_owned()
         } else {
             "copy beta labels".to_owned()
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+/// It is written and never read, as a kubelet can set it to anything.
+pub const CLOUD: &str = "topology.openstack.org/cloud";
 pub const HOST_ID: &str = "topology.openstack.org/host-id";
 
 const LONGEST_VALUE: usize = 63;

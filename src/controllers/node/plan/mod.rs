@@ -15,5 +15,5 @@ mod tests;
 
 pub use deletion::{CONFIRMATION_DELAY, WhyKept};
 pub use edit::Initialisation;
-pub use planner::{NodePlan, Status, plan};
+pub use planner::{NodePlan, Status, plan, while_the_cloud_fails};
 pub use step::{Step, node_after};

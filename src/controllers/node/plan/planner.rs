@@ -16,7 +16,8 @@ use crate::controllers::node::observed_server::ObservedServer;
 use crate::controllers::node::problems::{self, INVALID_NODE_IP, NO_INTERNAL_IP, SERVER_NOT_IDENTIFIED};
 use crate::controllers::node::settings::Settings;
 use crate::kubernetes::node::{
-    NodeInfo, SHUTDOWN, STORED_ENDPOINT, STORED_REGION, STORED_SCOPE, STORED_SERVER, ServerScope, UNINITIALIZED,
+    NodeInfo, SHUTDOWN, STORED_CLOUD, STORED_ENDPOINT, STORED_REGION, STORED_SCOPE, STORED_SERVER, ServerScope,
+    UNINITIALIZED,
 };
 use crate::kubernetes::provider_id;
 use crate::model::plan::Plan;
@@ -66,6 +67,17 @@ pub fn plan(
     }
     plan.status.why_kept = Some(why_kept);
     plan
+}
+
+/// For a Node that is not Ready, and whose cloud cannot say whether its server exists.
+pub fn while_the_cloud_fails(node: &NodeInfo, problem: &Problem) -> NodePlan {
+    let problems = vec![problem.clone()];
+    let condition = problems::condition(&problems);
+    let mut steps = Vec::new();
+    if condition != node.problem {
+        steps.push(Step::SetCondition { old: node.problem.clone(), new: condition });
+    }
+    Plan { steps, problems, status: Status { why_kept: Some(WhyKept::CloudNotRead) } }
 }
 
 struct Planner<'a> {
@@ -121,6 +133,11 @@ impl Planner<'_> {
             let is_being_initialised = self.desired.initialisation.is_some();
             self.desired.labels.extend(labels::host_id(&node.labels, &server.nova.host_id, is_being_initialised));
         }
+        if let Some(cloud) = &observed.cloud_name {
+            self.desired.labels.insert(labels::CLOUD, cloud.to_string());
+            self.desired.annotations.insert(STORED_CLOUD, cloud.to_string());
+        }
+
         let is_shut_down = !node.ready && server.nova.is_stopped();
         if self.settings.lifecycle && is_shut_down && !node.has_taint(SHUTDOWN) {
             self.desired.taints.push(Taint { key: SHUTDOWN.into(), effect: "NoSchedule".into(), ..Taint::default() });

@@ -1,6 +1,6 @@
 //! The reads of one reconcile, and what they have shown so far.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,6 +16,7 @@ use crate::controllers::route::plan::input::{PlanInput, Power};
 use crate::controllers::route::plan::status::RoutePlan;
 use crate::controllers::route::plan::topology::Topology;
 use crate::controllers::route::router_client::RouterClient;
+use crate::controllers::route::shared_subnets;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::provider_id;
 use crate::model::ids::{ServerId, SubnetId};
@@ -25,6 +26,7 @@ use crate::openstack::neutron::Port;
 pub struct Observer {
     /// As they were when the reconcile began.
     pub nodes: Vec<Arc<NodeInfo>>,
+    other_nodes: Vec<Arc<NodeInfo>>,
     pub kubelets: Kubelets,
     /// When the reads that every reconcile needs were done.
     began: Option<Instant>,
@@ -58,6 +60,7 @@ impl Observer {
     pub fn new() -> Self {
         Self {
             nodes: Vec::new(),
+            other_nodes: Vec::new(),
             kubelets: Kubelets::default(),
             began: None,
             rereads: Rereads::default(),
@@ -75,10 +78,14 @@ impl Observer {
         };
         let client = &router.client;
         let routes_held = client.router().stored_routes.len();
+        let mut other_ports = client.compute.other_ports.all();
+        if !router.router_of.is_their_own() {
+            other_ports.extend(shared_subnets::router_interfaces(client.owner));
+        }
         Ok(Observed {
             nodes: on_their_kubelets_servers(&self.nodes, client),
             server_ports: client.compute.ports.all(),
-            other_ports: client.compute.other_ports.all(),
+            other_ports,
             route_limit: self.route_quota.or(router.state.route_limit(routes_held, Instant::now())),
             region: client.openstack.region(),
             began,
@@ -91,10 +98,10 @@ impl Observer {
             Err(error) if error.is_not_found() && router.is_teardown() => router.client.note_router_is_gone(),
             result => result?,
         }
-        if let RoutedCluster::Running(context) = router.cluster {
-            self.nodes = context.cluster.nodes.all();
-        }
         router.client.compute.load_ports().await?;
+        if let RoutedCluster::Running(context) = router.cluster {
+            self.take_nodes(context, router);
+        }
 
         let began = Instant::now();
         self.began = Some(began);
@@ -105,9 +112,23 @@ impl Observer {
         Ok(began)
     }
 
+    fn take_nodes(&mut self, context: &Context, router: &ManagedRouter) {
+        // First, so that a Node that changes meanwhile is in one list or the other.
+        self.other_nodes = context.cluster.nodes.all();
+        self.nodes = if router.router_of.is_their_own() {
+            context.nodes()
+        } else {
+            shared_subnets::nodes_reached_by(router.client.owner, context)
+        };
+        let own: HashSet<&str> = self.nodes.iter().map(|node| node.id.name.as_str()).collect();
+        self.other_nodes.retain(|node| !own.contains(node.id.name.as_str()));
+    }
+
     fn kubelets_of(&self, context: &Context, router: &mut ManagedRouter) -> Kubelets {
         let heartbeats = &context.cluster.heartbeats;
-        let departed = router.state.not_cleaned_up(heartbeats.departed());
+        let mut departed = heartbeats.departed();
+        departed.retain(|node| context.has_node(node));
+        let departed = router.state.not_cleaned_up(departed);
         Kubelets {
             departed: on_their_kubelets_servers(&departed, &router.client),
             taking_over: context.cluster.settings.is_taking_over(),
@@ -121,6 +142,9 @@ impl Observer {
         let ports = server_ports.chain(observed.other_ports.iter().map(Arc::as_ref)).collect();
         PlanInput {
             nodes: &observed.nodes,
+            other_nodes: &self.other_nodes,
+            router_of: router.router_of,
+            is_in_another_cloud: Box::new(|id| router.is_in_another_cloud(id)),
             kubelets: &self.kubelets,
             router: client.router(),
             topology: Topology::new(client.router(), ports, &observed.region),
@@ -194,7 +218,7 @@ impl Observer {
         if purpose == Purpose::AddRoutes {
             // The quota only spares Neutron a refusal, so one that cannot be read holds nothing up.
             let client = &router.client;
-            self.route_quota = client.openstack.route_quota(&client.router().project_id).await.unwrap_or_default();
+            self.route_quota = client.owner.client.route_quota(&client.router().project_id).await.unwrap_or_default();
         }
         let is_as_assumed = self.is_right_project && self.route_quota.is_none();
         Ok(if is_as_assumed { Freshness::Confirmed } else { Freshness::Outdated })

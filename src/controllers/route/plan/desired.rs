@@ -131,7 +131,7 @@ fn of_pod_cidr<'a>(
     }
 
     // Without pairs there is no need for the port, which another project may own.
-    if desired.next_hop.is_none() && !input.features.address_pairs {
+    if desired.next_hop.is_none() && !input.features.address_pairs && input.router_of.is_their_own() {
         let unseen = internal_ips.first().filter(|address| input.topology.port_at(**address).is_none());
         desired.next_hop = unseen.map(|address| NextHop { address: *address, port: None });
     }

@@ -23,10 +23,18 @@ pub fn plan(input: &PlanInput) -> RoutePlan {
     let mut route_removals = stale_routes::find(&nodes, &ownership, input, &mut status);
     admission::refuse_second_routes(&mut nodes, &existing, &route_removals);
     admission::refuse_over_the_limit(&mut nodes, &route_removals, input);
-    let cleanups = port_cleanups::find(&nodes, &route_removals, &ownership, input, &mut status);
+    let mut cleanups = Vec::new();
+    let mut retagging = Retagging::default();
+    let mut conditions = Vec::new();
+    let covers_ports_and_conditions = input.router_of.covers_ports_and_conditions();
+    if covers_ports_and_conditions {
+        cleanups = port_cleanups::find(&nodes, &route_removals, &ownership, input, &mut status);
+    }
     let additions = additions::find(&nodes, input, &mut status);
-    let retagging = former_identities::find(&nodes, &additions, &ownership, input, &mut status);
-    let conditions = conditions::find(&nodes, input, &mut status);
+    if covers_ports_and_conditions {
+        retagging = former_identities::find(&nodes, &additions, &ownership, input, &mut status);
+        conditions = conditions::find(&nodes, input, &mut status);
+    }
     let holds_a_node = desired::each_route(&nodes).any(|desired| desired.is_held);
     status.awaits_kubelets = holds_a_node || !status.unproven_servers.is_empty();
 

@@ -160,7 +160,7 @@ fn candidates<'a>(route_removals: &[RemoveRoute], input: &'a PlanInput) -> BTree
         let Some(node) = foreign_nodes.get(&candidate.cidr) else { return false };
         candidate.port.fixed_ips.iter().any(|fixed| node.has_address(fixed.ip_address))
     };
-    candidates.retain(|_, candidate| !serves_a_foreign_node(candidate));
+    candidates.retain(|_, candidate| !serves_a_foreign_node(candidate) && !input.is_another_clouds(candidate.port));
     candidates
 }
 

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use ipnet::IpNet;
 
@@ -40,11 +41,15 @@ impl<'a, 'input> ClusterNetwork<'a, 'input> {
         let mut network = Self {
             input,
             node_addresses: HashSet::new(),
-            subnets: input.tags.subnets(&input.router.tags).into_iter().collect(),
+            subnets: BTreeSet::new(),
             pod_cidrs: HashSet::new(),
             foreign_nodes: input.foreign_nodes(),
             heard_nodes: HashMap::new(),
         };
+        // The tags of another cloud's router name subnets on which these credentials may not see every port.
+        if input.router_of.is_their_own() {
+            network.subnets.extend(input.tags.subnets(&input.router.tags));
+        }
         for node in &input.kubelets.departed {
             network.add_heard_node(node);
         }
@@ -89,6 +94,9 @@ impl<'a, 'input> ClusterNetwork<'a, 'input> {
         }
 
         let port = input.topology.port_at(route.nexthop);
+        if port.is_some_and(|port| input.is_another_clouds(port)) && !self.next_hop_was_reused(route) {
+            return Origin::SomebodyElses;
+        }
         let port_tags = port.map(|port| port.tags.as_slice()).unwrap_or_default();
         if input.tags.pod_cidrs(port_tags).contains(&route.destination) {
             return Origin::Ours(Evidence::Tagged);
@@ -101,14 +109,27 @@ impl<'a, 'input> ClusterNetwork<'a, 'input> {
             return Origin::Ours(Evidence::Remembered);
         }
 
-        if !input.is_in_range(route.destination) || foreign_node.is_some() {
+        if !input.is_in_range(route.destination) {
             return Origin::SomebodyElses;
         }
-        match port {
+
+        let origin = match port {
             Some(port) if is_another_clusters => Origin::Doubtful(Doubt::TaggedByAnotherCluster(port.id.clone())),
             Some(port) => self.origin_by_port(route, port),
             None => self.origin_without_port(route),
+        };
+        match (origin, foreign_node) {
+            // The pod CIDR has passed from a Node that is gone to one of another cloud, whose traffic this would drop.
+            (dead @ Origin::Ours(Evidence::DeadHop), Some(node)) if self.is_known_to_be_elsewhere(node) => dead,
+            (_, Some(_)) => Origin::SomebodyElses,
+            (Origin::Doubtful(_), None) if !input.router_of.is_their_own() => Origin::SomebodyElses,
+            (origin, None) => origin,
         }
+    }
+
+    fn is_known_to_be_elsewhere(&self, node: &NodeInfo) -> bool {
+        let is_another = |other: &Arc<NodeInfo>| other.id == node.id && other.provider_id.likely_server_id().is_some();
+        node.cloud.is_some() && self.input.other_nodes.iter().any(is_another)
     }
 
     fn origin_by_port(&self, route: Route, port: &Port) -> Origin {

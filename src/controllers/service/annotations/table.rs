@@ -38,6 +38,8 @@ annotations! {
         "Share one load balancer with the other Services of this group.";
     SHARE_WITH = [keys::SHARE_WITH], Service, "namespaces separated by commas, or `*`", "none",
         "Let Services of these namespaces join this Service's load balancer.";
+    CLOUD = "cloud", Service, "a name that `--cloud-name` enables, or `default`", "`default`",
+        "The [cloud](several-clouds.md) of the load balancer. An edit is applied only until the Service has an address.";
     HOSTNAME = "hostname", Service, "a DNS name in lower case", "none", "Published instead of the address.";
     CLASS = "class", Service, "the name of a `[LoadBalancerClass]` in cloud.conf", "none",
         "Takes networks from that class. Unrelated to `spec.loadBalancerClass`.";

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::fixtures::{node, pair, port, router};
 use crate::controllers::route::kubelets::Kubelets;
-use crate::controllers::route::plan::input::{PlanInput, Power};
+use crate::controllers::route::plan::input::{PlanInput, Power, RouterOf};
 use crate::controllers::route::plan::planner::plan;
 use crate::controllers::route::plan::status::RoutePlan;
 use crate::controllers::route::plan::step::{RouterTag, Step, TagPort};
@@ -29,6 +29,9 @@ pub const ROUTED: &str = "False RouteCreated RouteController created a route";
 /// The router is on 10.0.0.0/24, 10.0.1.0/24 and 2001:db8::/64. The pods are in 10.244.0.0/16 and fd00::/48.
 pub struct Model {
     pub nodes: Vec<NodeInfo>,
+    pub other_nodes: Vec<Arc<NodeInfo>>,
+    pub servers_of_other_clouds: Vec<&'static str>,
+    pub router_of: RouterOf,
     pub router: Router,
     pub ports: Vec<Port>,
     pub limit: Option<usize>,
@@ -46,6 +49,9 @@ impl Model {
     pub fn new(routes: &[&str]) -> Self {
         Self {
             nodes: Vec::new(),
+            other_nodes: Vec::new(),
+            servers_of_other_clouds: Vec::new(),
+            router_of: RouterOf::TheirCloud,
             router: router(routes),
             ports: vec![port("r", "network:router_interface", "10.0.0.1 10.0.1.1 2001:db8::1")],
             limit: None,
@@ -110,6 +116,9 @@ impl Model {
         let subnets = [("10.0.0", "10.0.0.0/24"), ("10.0.1", "10.0.1.0/24"), ("2001:db8:", "2001:db8::/64")];
         let input = PlanInput {
             nodes: &self.shared_nodes(),
+            other_nodes: &self.other_nodes,
+            router_of: self.router_of,
+            is_in_another_cloud: Box::new(|id| self.servers_of_other_clouds.contains(&id.as_str())),
             kubelets: &self.kubelets,
             router: &self.router,
             topology: Topology::new(&self.router, self.ports.iter().collect(), "One"),

@@ -1,0 +1,56 @@
+//! Which Nodes and pods of other clouds are members.
+//!
+//! - The Node must have a port on the very subnet through which the load balancer reaches its members.
+//! - A managed security group cannot be put on another project's port, so with one there are no such members.
+//! - While a Node's cloud is not known, as when that cloud is down at a start, its members stay and it gets none.
+
+use std::net::IpAddr;
+
+use crate::balancer::endpoints::Endpoint;
+use crate::balancer::host::Host;
+use crate::balancer::node::{Node, NodeCloud};
+use crate::balancer::plan::input::PlanInput;
+use crate::balancer::plan::subnets::FamilySubnets;
+use crate::balancer::spec::Family;
+use crate::openstack::octavia::Member;
+
+/// `None` if the Node is no member in this family.
+pub(super) fn member_address(
+    input: PlanInput,
+    served: &FamilySubnets,
+    host: &Host,
+    current: &[Member],
+) -> Option<IpAddr> {
+    let mut in_family = current.iter().filter(|member| Family::of(member.address) == served.family);
+    // By name, as the same address may have been that of a Node of this cloud.
+    let mut present = || in_family.find(|member| is_named_after(member, &host.node)).map(|member| member.address);
+    if host.node.cloud == NodeCloud::Unknown {
+        return present();
+    }
+    let address = address_on_member_subnet(input, served, &host.node)?;
+    if host.silent_since_start { present() } else { host.node.has_addresses.then_some(address) }
+}
+
+/// True for every pod on a Node of this cloud.
+pub(super) fn admits_pod(input: PlanInput, served: &FamilySubnets, endpoint: &Endpoint, current: &[Member]) -> bool {
+    let elsewhere = endpoint.node.as_ref().and_then(|name| input.observed.nodes_of_pods_elsewhere.get(name));
+    match elsewhere {
+        None => true,
+        Some(node) if node.cloud == NodeCloud::Unknown => {
+            current.iter().any(|member| member.address == endpoint.address)
+        }
+        Some(node) => address_on_member_subnet(input, served, node).is_some(),
+    }
+}
+
+fn address_on_member_subnet(input: PlanInput, served: &FamilySubnets, node: &Node) -> Option<IpAddr> {
+    if input.config.manage_security_groups {
+        return None;
+    }
+    node.address_on_shared(served.source_subnet()?)
+}
+
+/// The second form is that of `provider-requires-serial-api-calls`.
+fn is_named_after(member: &Member, node: &Node) -> bool {
+    member.name == node.name || member.name.starts_with(&format!("member_{}_", node.name))
+}
