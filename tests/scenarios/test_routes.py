@@ -187,7 +187,9 @@ def test_a_bad_cluster_cidr_stops_the_start_only_when_routes_would_run(world: Wo
 
 @pytest.mark.simulator_only
 def test_a_next_hop_that_cannot_be_seen_on_another_projects_subnet_is_not_taken_for_dead(world: World):
-    network = world.admin.neutron.create("/networks", "network", name="campus", shared=True)["id"]
+    # With port security, only an administrator could give a port on it its pair.
+    campus = {"name": "campus", "shared": True, "port_security_enabled": False}
+    network = world.admin.neutron.create("/networks", "network", **campus)["id"]
     subnet = world.admin.neutron.create("/subnets", "subnet", network_id=network, ip_version=4, cidr="10.7.0.0/24")
     world.project.neutron.put(f"/routers/{world.project.router_id}/add_router_interface", {"subnet_id": subnet["id"]})
     unseen = world.admin.neutron.create("/ports", "port", network_id=network)["fixed_ips"][0]["ip_address"]
