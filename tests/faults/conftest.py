@@ -11,6 +11,6 @@ from .scene import Scene
 
 @pytest.fixture
 def scene(world: World) -> Iterator[Scene]:
-    scene = Scene(world)
+    scene = Scene.first(world)
     yield scene
     scene.close()

@@ -6,8 +6,9 @@ also has a Service default/web, and runs the Go controller.
 
 from collections.abc import Iterator
 
-from harness import Json, Project, Server, World
+from harness import Json, Project, Server
 
+from .sites import Site
 from .snapshot import Snapshot
 
 # Inside this cluster's CIDR, so only the next hop shows that the route is not this cluster's.
@@ -17,8 +18,8 @@ _POD_CIDR = "10.159.255.0/24"
 class ForeignResources:
     """Creates them. All else that the cloud holds by then counts as foreign too, except the router."""
 
-    def __init__(self, world: World) -> None:
-        project = world.project
+    def __init__(self, site: Site) -> None:
+        project = site.project
         server = project.boot("stranger")
         _add_pod_route(project, server)
         balancer = _add_load_balancer(project, server)
@@ -30,7 +31,7 @@ class ForeignResources:
 
         self.route = (_POD_CIDR, server.ipv4)
         self.ids: set[str] = set()
-        self._tables = Snapshot.take(world).cloud
+        self._tables = Snapshot.take(site).cloud
         del self._tables["routers"]
         for records in self._tables.values():
             self.ids.update(records)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 
 from .foreign import ForeignResources
-from .service_log import ServiceLog
+from .sites import Site
 
 
 @dataclass
 class GroundTruth:
+    """Of one cloud."""
+
+    site: Site
     foreign: ForeignResources
-    service_log: ServiceLog
     is_ovn: bool = False
     server_of_node: dict[str, str] = field(default_factory=dict)
     """The id of the server behind each Node that ever joined."""
@@ -21,3 +23,5 @@ class GroundTruth:
     """The Services whose `load-balancer-id` a user wrote, or left there while the Service had another type."""
     kubernetes_delays: list[tuple[float, float]] = field(default_factory=list)
     """From when to when a daemon was held up on its way to Kubernetes."""
+    not_enabled: list[tuple[float, float]] = field(default_factory=list)
+    """From when to when the daemon ran without this cloud's flag."""

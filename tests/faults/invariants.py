@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from harness import World
 
 from . import bad_objects
-from .checks import addresses, exposure, identity, writes
+from .checks import addresses, clouds, exposure, identity, writes
 from .checks.end_state import EndState
 from .ground_truth import GroundTruth
 from .recording import Recording
+from .sites import DEFAULT
 from .snapshot import Snapshot
 
 # What must hold, to the violations of it.
@@ -24,16 +25,17 @@ _MOST_SHOWN = 6
 
 
 def at_every_moment(world: World, recording: Recording) -> Checks:
-    """What must hold also in the middle of the work."""
-    now = Snapshot.take(world)
-    return {
+    """What must hold also in the middle of the work, in the cloud of this recording."""
+    site = recording.truth.site
+    now = Snapshot.take(site)
+    checks = {
         "INV-1 foreign resources are left alone": writes.to_foreign_resources(recording, now),
         "INV-1 a copy leaves the original alone": identity.copy_changes_original(recording),
         "INV-1 the original leaves a copy alone": identity.original_changes_copy(recording),
         "INV-2 a create or a deletion follows a fresh read": writes.without_fresh_read(recording),
         "INV-2 nothing live is taken for gone": writes.removing_what_is_live(recording, now),
         "INV-3 nothing is created or removed in the wrong project": identity.done_in_wrong_project(
-            recording, world.project.id
+            recording, site.project.id
         ),
         "INV-5 a malformed restriction builds nothing": writes.for_malformed_service(recording),
         "INV-7 no address is kept unasked": addresses.kept_unasked(recording),
@@ -44,16 +46,25 @@ def at_every_moment(world: World, recording: Recording) -> Checks:
         "INV-13 never more open than asked": exposure.opened_unasked(recording),
         "No address changes unasked": addresses.changed_unasked(recording),
     }
+    if not site.is_alone:
+        checks |= {
+            "Nothing is built for another cloud": clouds.built_for_another_cloud(recording),
+            "A cloud that is not enabled is left alone": clouds.done_while_not_enabled(recording),
+            "A new Service follows its cloud annotation": clouds.served_after_moving_away(recording),
+        }
+    return checks
 
 
 def at_the_end(world: World, truth: GroundTruth) -> Checks:
-    """What must hold once the work is done."""
-    now = Snapshot.take(world)
-    return {
-        "INV-7 converges with no duplicate and no leak": iter(EndState(now, truth).differences()),
-        "INV-9 a bad object harms only itself": bad_objects.acted_on(now),
-        "INV-10 errors reach the operator": bad_objects.not_reported(world.cluster, now),
-    }
+    """What must hold once the work is done, in the cloud of this truth."""
+    now = Snapshot.take(truth.site)
+    checks: Checks = {"INV-7 converges with no duplicate and no leak": iter(EndState(now, truth).differences())}
+    if truth.site.name == DEFAULT:
+        checks["INV-9 a bad object harms only itself"] = bad_objects.acted_on(now)
+        checks["INV-10 errors reach the operator"] = bad_objects.not_reported(world.cluster, now)
+    if not truth.site.is_alone:
+        checks["Each Node and Service records its cloud"] = clouds.misrecorded(truth.site, now)
+    return checks
 
 
 def violations(checks: Checks) -> list[str]:

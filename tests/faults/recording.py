@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from harness import Json, KubernetesCall, World
 
+from . import services
 from .ground_truth import GroundTruth
 
 # From an edit until no write can come that was planned without it, unless faults hold the daemon up.
@@ -63,18 +64,23 @@ class _Delay(NamedTuple):
 
 
 class Recording:
-    """`calls` and `writes` are those that the cluster's own daemons sent to OpenStack."""
+    """Of one cloud. `calls` and `writes` are those that the cluster's own daemons sent to it."""
 
     def __init__(self, world: World, truth: GroundTruth) -> None:
         self.truth = truth
+        site = truth.site
         self._daemons = world.daemons
         self._cluster = world.cluster
         # In this order, so that each log explains all that the ones before it show.
         self.kubernetes_calls = world.cluster.calls()
-        journal: list[Json] = world.simulator.get("/journal")
-        self.versions = truth.service_log.versions()
-        all_calls: list[Json] = world.simulator.get("/requests", bodies=1)
+        journal: list[Json] = site.simulator.get("/journal")
+        self.all_versions = site.placement.service_log.versions()
+        all_calls: list[Json] = site.simulator.get("/requests", bodies=1)
 
+        self.services_of_others = site.services_of_others({services.name_of(one.service) for one in self.all_versions})
+        self.versions = [
+            one for one in self.all_versions if services.name_of(one.service) not in self.services_of_others
+        ]
         self.calls = [call for call in all_calls if self._actor(call) == "daemon"]
         self.writes = [call for call in self.calls if is_write(call)]
         self.writes_of_copy = [call for call in all_calls if self._actor(call) == "copy" and is_write(call)]
@@ -92,7 +98,8 @@ class Recording:
         return ids
 
     def node_deletions(self) -> list[KubernetesCall]:
-        return [call for call in self.kubernetes_calls if call.verb == "delete" and call.resource == "nodes"]
+        deletions = [call for call in self.kubernetes_calls if call.verb == "delete" and call.resource == "nodes"]
+        return [call for call in deletions if self.truth.site.has_node(call.name)]
 
     def replay(self) -> Iterator[tuple[Step, Tables]]:
         """Each step, with the cloud as it was right after it. The next step changes the same tables in place."""

@@ -2,14 +2,16 @@
 
 The project also holds foreign resources, and the cluster bad objects. Change Nodes through `join` and `lose_server`,
 which keep the ground truth that the checks need.
+
+`add_cloud` gives a scene for a further cloud of the same cluster. The first scene starts the daemons and judges all.
 """
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from harness import Daemon, Sections, Worker, World, cloud_conf
-from harness.project import Network
+from harness import Daemon, Project, Sections, Worker, World, cloud_conf
+from harness.project import Network, Server
 
 from . import bad_objects, invariants
 from .api_proxy import ApiProxy
@@ -17,6 +19,7 @@ from .foreign import ForeignResources
 from .ground_truth import GroundTruth
 from .recording import Recording
 from .service_log import ServiceLog
+from .sites import DEFAULT, Placement, Site
 from .timeline import timeline
 
 _FLAGS = ("--cloud-resync-period=1s", "--node-monitor-period=500ms", "--openstack-api-qps=200", "--v=4")
@@ -27,28 +30,54 @@ _CONF: Sections = {
 
 
 class Scene:
-    def __init__(self, world: World) -> None:
+    def __init__(self, site: Site, world: World) -> None:
+        self.site = site
         self.world = world
         self.cluster = world.cluster
-        self.project = world.project
+        self.project = site.project
         self.project.behave(create_delay=0.1, update_delay=0.03, delete_delay=0.03)
-        foreign = ForeignResources(world)
-        bad_objects.create(self.cluster)
-        self.truth = GroundTruth(foreign, ServiceLog(self.cluster))
-        world.simulator.post("/journal")
+        site.placement.sites[site.name] = site
+        self.truth = GroundTruth(site, ForeignResources(site))
+        site.simulator.post("/journal")
+        self.further: list[Scene] = []
+        self.is_cut_off = False
+        """The daemon cannot use this cloud at present, so there is no use in waiting for it."""
+        self.prefix = "" if site.name == DEFAULT else f"{site.name}-"
+        """For the names of this cloud's Nodes and Services."""
         self.workers: dict[str, Worker] = {}
         self.proxies: dict[Daemon, ApiProxy] = {}
-        self.join("worker-0", "worker-1")
+        self.join(f"{self.prefix}worker-0", f"{self.prefix}worker-1")
+
+    @classmethod
+    def first(cls, world: World) -> "Scene":
+        bad_objects.create(world.cluster)
+        return cls(Site(DEFAULT, world.project, world.cluster, Placement(ServiceLog(world.cluster))), world)
+
+    def add_cloud(self, name: str) -> "Scene":
+        """With a Keystone of its own. Daemons that are started afterwards have it enabled."""
+        project = self.world.new_project(self.world.new_cloud())
+        # The first cloud's range, so that only ids tell the subnets apart, but addresses that the checks can.
+        upper_half = [{"start": "10.0.16.1", "end": "10.0.31.254"}]
+        project.network = project.add_network("cluster", "10.0.0.0/19", "2001:db8:2::/64", allocation_pools=upper_half)
+        scene = Scene(Site(name, project, self.cluster, self.site.placement), self.world)
+        scene.truth.kubernetes_delays = self.truth.kubernetes_delays
+        self.further.append(scene)
+        return scene
+
+    @property
+    def with_further(self) -> list["Scene"]:
+        return [self, *self.further]
 
     def close(self) -> None:
-        self.truth.service_log.close()
+        self.site.placement.service_log.close()
         for proxy in self.proxies.values():
             proxy.close()
 
     def daemon(self, *flags: str, conf: Sections | None = None, proxied: bool = False, **options: Any) -> Daemon:
         """With `proxied`, it reaches Kubernetes through `proxies[daemon]`."""
         proxy = ApiProxy(self.cluster.plane, self.truth.kubernetes_delays) if proxied else None
-        options = {"api_server": proxy and proxy.url} | options
+        clouds: dict[str, Project] = {scene.site.name: scene.project for scene in self.further}
+        options = {"api_server": proxy and proxy.url, "clouds": clouds} | options
         daemon = self.world.daemon(*_FLAGS, *flags, conf=cloud_conf.merge(_CONF, conf or {}), **options)
         if proxy:
             self.proxies[daemon] = proxy
@@ -57,9 +86,9 @@ class Scene:
     # What users do
 
     def join(self, *names: str) -> None:
-        for worker in self.world.join(*names):
-            self.workers[worker.name] = worker
-            self.truth.server_of_node[worker.name] = worker.server.id
+        for server in self.project.boot_all(names):
+            # A match by name alone rightly waits for a further cloud that has not answered since the start.
+            self._register(server, system_uuid=server.id if self.further else "")
 
     def join_with_two_ports(self, name: str, *, as_trunk: bool) -> None:
         """The Node's first address is on a network without a router. Its second port, or subport, is the member."""
@@ -69,8 +98,12 @@ class Scene:
             server = project.boot(name, networks=[{"port": parent["id"]}])
         else:
             server = project.boot(name, networks=[self._storage_network, project.network])
-        self.workers[name] = self.world.register(server, addresses=[("InternalIP", server.ipv4)])
-        self.truth.server_of_node[name] = server.id
+        self._register(server, addresses=[("InternalIP", server.ipv4)])
+
+    def _register(self, server: Server, **node: Any) -> None:
+        self.site.placement.nodes[server.name] = self.site.name
+        self.truth.server_of_node[server.name] = server.id
+        self.workers[server.name] = self.world.register(server, **node)
 
     @cached_property
     def _storage_network(self) -> Network:
@@ -84,7 +117,7 @@ class Scene:
 
     def inject(self, **fault: Any) -> Callable[[], int]:
         """Adds a fault that only daemons meet. Returns a way to ask how often it has fired."""
-        simulator = self.world.simulator
+        simulator = self.site.simulator
         fault_id = simulator.post("/faults", {"user_agent": "scenario-", **fault})["id"]
 
         def times_fired() -> int:
@@ -94,25 +127,33 @@ class Scene:
         return times_fired
 
     def clear_faults(self) -> None:
-        self.world.simulator.delete("/faults")
+        self.site.simulator.delete("/faults")
+        self.is_cut_off = False
         for proxy in self.proxies.values():
             proxy.rules = []
 
     # Judging
 
-    def unfinished(self) -> list[str]:
-        """What still differs from the end state."""
-        return invariants.violations(invariants.at_the_end(self.world, self.truth))
+    def unfinished(self, *, alone: bool = False) -> list[str]:
+        """What still differs from the end state, in all clouds or in this one `alone`."""
+        differences = []
+        for scene in [self] if alone else self.with_further:
+            differences += scene._violations(invariants.at_the_end(self.world, scene.truth))
+        return differences
+
+    def _violations(self, checks: invariants.Checks) -> list[str]:
+        where = "" if self.site.is_alone else f"in {self.site.name}: "
+        return [where + violation for violation in invariants.violations(checks)]
 
     def is_finished(self) -> bool:
         return not self.unfinished()
 
-    def converge(self) -> None:
+    def converge(self, *, alone: bool = False) -> None:
         """Waits for the end state. If it does not come, what was done wrong on the way is reported first."""
         __tracebackhide__ = True
 
         def finished() -> bool:
-            differences = self.unfinished()
+            differences = self.unfinished(alone=alone)
             assert not differences, "\n" + "\n".join(differences)
             return True
 
@@ -127,11 +168,13 @@ class Scene:
     def check_invariants(self, *also: str) -> None:
         """Fails if an invariant was broken at any moment so far, or if there is `also` something else to report."""
         __tracebackhide__ = True
-        recording = Recording(self.world, self.truth)
-        violations = invariants.violations(invariants.at_every_moment(self.world, recording))
+        recordings = {scene: Recording(self.world, scene.truth) for scene in self.with_further}
+        violations = []
+        for scene, recording in recordings.items():
+            violations += scene._violations(invariants.at_every_moment(self.world, recording))
         if violations or also:
             path = self.world.dir / "timeline"
-            path.write_text(timeline(recording))
+            path.write_text(timeline(*recordings.values()))
             raise AssertionError("\n".join(["", *violations, *also, f"Every edit and write is in {path}"]))
 
     def check(self, *daemons: Daemon) -> None:

@@ -9,6 +9,7 @@ from harness.records import annotations_in_effect
 PREFIX = "loadbalancer.openstack.org/"
 INTERNAL = "service.beta.kubernetes.io/openstack-internal-load-balancer"
 BALANCER_ID = PREFIX + "load-balancer-id"
+CLOUD = PREFIX + "cloud"
 PORT_ID = PREFIX + "port-id"
 GROUP = PREFIX + "share-group"
 SHARE_WITH = PREFIX + "share-with-namespaces"
@@ -16,6 +17,7 @@ KEEP = PREFIX + "keep-floatingip"
 BALANCER_TAGS = PREFIX + "load-balancer-tags"
 LISTENER_TAGS = PREFIX + "listener-tags"
 POOL_TAGS = PREFIX + "pool-tags"
+CLOUD_RECORD = "LoadBalancerCloud"
 NAME_TAG = "kube_service_kubernetes_"
 KEPT_TAG = "occm.kept"
 _FINALIZER = "service.kubernetes.io/load-balancer-cleanup"
@@ -93,6 +95,11 @@ def group_tag(service: Json) -> str | None:
 
 def published(service: Json) -> list[str]:
     return [entry["ip"] for entry in service["status"]["loadBalancer"].get("ingress", [])]
+
+
+def recorded_address(service: Json) -> str:
+    """In its status or its annotation, whichever the daemon has written. Empty if in neither."""
+    return next(iter(published(service)), annotation(service, PREFIX + "load-balancer-address") or "")
 
 
 def requests_or_publishes(service: Json, address: str) -> bool:

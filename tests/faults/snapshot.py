@@ -1,11 +1,12 @@
-"""The cluster and the simulated cloud at one moment. The cloud is read in one call, across projects."""
+"""One simulated cloud, with its Nodes and Services, at one moment. The cloud is read in one call, across projects."""
 
 import re
 from dataclasses import dataclass
 
-from harness import Json, World
+from harness import Json
 
 from .services import name_of
+from .sites import Site
 
 _TABLES = [
     "loadbalancers",
@@ -49,14 +50,15 @@ class Snapshot:
     """Table, to id, to record."""
 
     @classmethod
-    def take(cls, world: World) -> "Snapshot":
-        services = world.cluster.api.get("/api/v1/services")["items"]
+    def take(cls, site: Site) -> "Snapshot":
+        services = {name_of(service): service for service in site.cluster.api.get("/api/v1/services")["items"]}
+        of_others = site.services_of_others(set(services))
         cloud = {}
-        for table, records in world.simulator.get("/state", table=_TABLES).items():
+        for table, records in site.simulator.get("/state", table=_TABLES).items():
             cloud[table] = {record["id"]: record for record in records}
         return cls(
-            nodes=world.cluster.nodes(),
-            services={name_of(service): service for service in services},
+            nodes={name: node for name, node in site.cluster.nodes().items() if site.has_node(name)},
+            services={name: service for name, service in services.items() if name not in of_others},
             cloud=cloud,
         )
 

@@ -1,5 +1,6 @@
 """The checks can fail: each kind of violation, done in a daemon's name, is reported by the check that claims it."""
 
+import math
 import time
 from contextlib import contextmanager
 
@@ -7,10 +8,12 @@ import pytest
 
 from faults import invariants, lifecycles
 from faults.bad_objects import MALFORMED_SERVICE, NODE_WITHOUT_SERVER
+from faults.checks.clouds import LABEL
 from faults.checks.exposure import OFFICE, PARTNER
 from faults.recording import RACE_SECONDS, Recording
 from faults.scene import Scene
-from faults.services import BALANCER_ID, GROUP, INTERNAL, KEEP, KEPT_TAG, name_tag
+from faults.services import BALANCER_ID, CLOUD, GROUP, INTERNAL, KEEP, KEPT_TAG, name_tag
+from faults.sites import Move
 from harness import Daemon, Project
 from harness import balancers as lb
 from harness.control_plane import KubernetesApi
@@ -18,6 +21,11 @@ from harness.control_plane import KubernetesApi
 pytestmark = pytest.mark.simulator_only
 
 SERVICES = "/api/v1/namespaces/default/services"
+
+
+def all_checks(scene: Scene):
+    recording = Recording(scene.world, scene.truth)
+    return invariants.at_every_moment(scene.world, recording) | invariants.at_the_end(scene.world, scene.truth)
 
 
 class FakeDaemon:
@@ -35,9 +43,13 @@ class FakeDaemon:
         self.api.session.verify = str(scene.cluster.plane.ca_file)
         self.failed: set[str] = set()
 
+    def in_cloud(self, scene: Scene):
+        self.scene = scene
+        self.project = scene.project
+        return self
+
     def checks(self):
-        recording = Recording(self.world, self.scene.truth)
-        return invariants.at_every_moment(self.world, recording) | invariants.at_the_end(self.world, self.scene.truth)
+        return all_checks(self.scene)
 
     def findings(self, label):
         return list(self.checks()[label])
@@ -299,3 +311,60 @@ def test_the_end_state_accepts_a_refusal_only_with_a_reason_and_a_false_conditio
     with fake.violation(label, "no condition is False, while port 80 is taken"):
         cluster.edit_service("guest", [80])
         fake.api.patch(f"{SERVICES}/guest/status", {"status": {"conditions": None}})
+
+
+def test_every_check_of_several_clouds_notices_a_violation(scene: Scene):
+    cluster = scene.cluster
+    labels_of_one_cloud = set(all_checks(scene))
+    west = scene.add_cloud("west")
+    daemon = scene.daemon()
+    cluster.add_service("web")
+    cluster.add_service("west-web", annotations={CLOUD: "west"})
+    scene.site.placement.services["west-web"] = "west"
+    fake = FakeDaemon(scene, daemon).in_cloud(west)
+    balancer = scene.world.load_balancer("west-web", project=west.project)
+
+    label = "Nothing is built for another cloud"
+    stranger = scene.workers["worker-0"]
+    with fake.violation(label, "add_extraroutes"):
+        route = {"destination": stranger.pod_cidr, "nexthop": stranger.server.ipv4}
+        west.project.neutron.put(f"/routers/{west.project.router_id}/add_extraroutes", {"router": {"routes": [route]}})
+    with fake.violation(label, "/members"):
+        member = {"member": {"address": stranger.server.ipv4, "protocol_port": 30080}}
+        lb.by_hand(west.project, balancer["id"], "POST", f"/pools/{balancer['pools'][0]['id']}/members", member)
+    with fake.violation(label, "for a Service of another cloud"):
+        tags = {"loadbalancer": {"tags": [*balancer["tags"], name_tag(cluster.service("web"))]}}
+        lb.by_hand(west.project, balancer["id"], "PUT", f"/loadbalancers/{balancer['id']}", tags)
+
+    label = "Each Node and Service records its cloud"
+    with fake.violation(label, "Node west-worker-0 has"):
+        cluster.patch_node("west-worker-0", {"metadata": {"labels": {LABEL: "default"}}})
+    with fake.violation(label, "no condition is False"):
+        cluster.edit_service("west-web", annotations={CLOUD: "default"})
+
+    with fake.violation("A new Service follows its cloud annotation", "mover got its first address here"):
+        cluster.add_service("mover", annotations={CLOUD: "default"})
+        scene.site.placement.moves["mover"] = Move("west", "default", time.time() - RACE_SECONDS)
+        fake.publish("mover", west.project.add_floating_ip()["floating_ip_address"])
+
+    # Those of one cloud look at the second too.
+    with fake.violation("INV-11 no wanted address is released", "a user brought it"):
+        west.truth.user_provided.add(balancer["floating_ip"]["id"])
+        west.project.neutron.delete(f"/floatingips/{balancer['floating_ip']['id']}")
+    assert any(line.startswith("in west: INV-7") for line in scene.unfinished())
+    assert scene.unfinished(alone=True) == []
+
+    label = "A cloud that is not enabled is left alone"
+    west.truth.not_enabled.append((time.time(), math.inf))
+    with fake.violation(label, "calls a cloud"):
+        west.project.nova.list("/servers")
+    with fake.violation(label, "patch services/status west-web"):
+        fake.api.patch(f"{SERVICES}/west-web/status", {"metadata": {"finalizers": None}})
+    with (
+        fake.violation(label, "delete nodes west-worker-1"),
+        fake.violation("INV-2 nothing live is taken for gone", "no server of its was gone"),
+    ):
+        fake.api.delete("/api/v1/nodes/west-worker-1")
+    assert fake.failed >= set(fake.checks()) - labels_of_one_cloud, "a check has not been seen to fail"
+    with pytest.raises(AssertionError, match="in west: INV-2"):
+        scene.check_invariants()

@@ -44,7 +44,7 @@ def await_failure(scene: Scene, daemon, failure, faults):
 
 def end_state(scene: Scene):
     scene.check()
-    return Snapshot.take(scene.world).fingerprint()
+    return Snapshot.take(scene.site).fingerprint()
 
 
 def assert_ends_in(scene: Scene, expected):

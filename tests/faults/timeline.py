@@ -12,14 +12,23 @@ from .service_log import Version
 _Line = tuple[float, str]
 
 
-def timeline(recording: Recording) -> str:
+def timeline(*recordings: Recording) -> str:
+    """With several clouds, each line ends in the name of its own."""
+    lines = []
+    for recording in recordings:
+        where = f" [{recording.truth.site.name}]" if len(recordings) > 1 else ""
+        lines += [(time, text + where) for time, text in _lines(recording)]
+    return "".join(f"{text}\n" for _, text in sorted(lines))
+
+
+def _lines(recording: Recording) -> list[_Line]:
     lines = [_version_line(version) for version in recording.versions]
     lines += [_write_line(call, "daemon") for call in recording.writes]
     lines += [_write_line(call, "copy") for call in recording.writes_of_copy]
     lines += [_write_line(step.call, "user") for step in recording.steps_by("user")]
     for step in recording.steps:
         lines += _new_address_lines(step)
-    return "".join(f"{text}\n" for _, text in sorted(lines))
+    return lines
 
 
 def _write_line(call: Json, actor: Actor) -> _Line:

@@ -135,10 +135,11 @@ class Project(Account):
         """Where servers boot by default. Made on first use."""
         return self.add_network("cluster", "10.0.0.0/19", "2001:db8:1::/64")
 
-    def add_network(self, name: str, cidr: str, cidr_v6: str = "", *, routed: bool = True) -> Network:
+    def add_network(self, name: str, cidr: str, cidr_v6: str = "", *, routed: bool = True, **subnet: Any) -> Network:
+        """`subnet` has further fields of the IPv4 subnet."""
         network_id = self.neutron.create("/networks", "network", name=name)["id"]
 
-        def add_subnet(version: int, cidr: str, **more: str) -> str:
+        def add_subnet(version: int, cidr: str, **more: Any) -> str:
             fields = {"name": f"{name}-v{version}", "network_id": network_id, "ip_version": version, "cidr": cidr}
             subnet_id: str = self.neutron.create("/subnets", "subnet", **fields, **more)["id"]
             if routed:
@@ -146,7 +147,7 @@ class Project(Account):
             return subnet_id
 
         stateful = {"ipv6_address_mode": "dhcpv6-stateful", "ipv6_ra_mode": "dhcpv6-stateful"}
-        subnet_id = add_subnet(4, cidr)
+        subnet_id = add_subnet(4, cidr, **subnet)
         subnet_v6_id = add_subnet(6, cidr_v6, **stateful) if cidr_v6 else ""
         return Network(network_id, name, subnet_id, subnet_v6_id)
 

@@ -41,7 +41,8 @@ def opened_unasked(recording: Recording) -> Iterator[str]:
     The old spec is the last one that the cloud has kept to and that the daemon must have known.
     """
     versions_by_tag: dict[str, list[Version]] = defaultdict(list)
-    for version in recording.versions:
+    # Also those of a Service that began here and has moved to another cloud.
+    for version in recording.all_versions:
         versions_by_tag[services.name_tag(version.service)].append(version)
     not_ours = recording.truth.foreign.ids | recording.created_by_copy()
     active_listeners: dict[str, Json] = {}

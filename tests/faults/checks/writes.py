@@ -163,7 +163,7 @@ def _refers_to_lease(document: Any) -> bool:
 def showing_secrets(recording: Recording, world: World) -> Iterator[str]:
     texts = {f"the log of {daemon.name}": daemon.log for daemon in world.daemons}
     texts["a write to Kubernetes"] = json.dumps([call.body for call in recording.kubernetes_calls])
-    for secret in (world.project.credential["secret"], _TOKEN_PREFIX):
+    for secret in (recording.truth.site.project.credential["secret"], _TOKEN_PREFIX):
         for place, text in texts.items():
             if secret in text:
                 yield f"{place} holds a secret"

@@ -78,14 +78,18 @@ class ClusterCopy:
 
     def tear_down(self) -> None:
         """Its operator removes its servers and what it has built. Their routes are left to the original."""
-        world = self.scene.world
-        project = self.scene.project
         self.daemon.kill()
         self.cluster.heartbeats.close()
-        created = Recording(world, self.scene.truth).created_by_copy()
+        for scene in self.scene.with_further:
+            self._tear_down_in(scene)
+
+    def _tear_down_in(self, scene: Scene) -> None:
+        world = scene.world
+        project = scene.project
+        created = Recording(world, scene.truth).created_by_copy()
 
         def remaining(table: str) -> list[Json]:
-            return [record for record in Snapshot.take(world).where(table) if record["id"] in created]
+            return [record for record in Snapshot.take(scene.site).where(table) if record["id"] in created]
 
         def delete_balancers() -> bool:
             balancers = remaining("loadbalancers")
@@ -96,7 +100,8 @@ class ClusterCopy:
             return not balancers
 
         world.until("the copy's load balancers are gone", delete_balancers)
-        project.delete(*(worker.server for worker in self.workers))
+        if scene is self.scene:
+            project.delete(*(worker.server for worker in self.workers))
         for table, collection in (("floatingips", "/floatingips"), ("security_groups", "/security-groups")):
             for record in remaining(table):
                 # One that the original has taken up stays, for the end state to judge.

@@ -1,4 +1,4 @@
-"""What happens to the Nodes, the cloud and the daemon. Each method but `end` is an action, and returns what it did."""
+"""What happens to the Nodes, the cloud and the daemon. Most methods are actions, and return what they did."""
 
 from itertools import count
 from random import Random
@@ -31,12 +31,16 @@ class Disturbances:
         self._serials = count()
 
     def end(self) -> None:
-        """The running server of a Node that the daemon did not see leave rightly keeps its route, so those go too."""
         self.scene.clear_faults()
+        self.delete_departed_servers()
+
+    def delete_departed_servers(self) -> None:
+        """The running server of a Node that the daemon did not see leave rightly keeps its route."""
         self.project.delete(*(worker.server for worker in self._departed))
+        self._departed.clear()
 
     def join_node(self) -> object:
-        name = f"node-{next(self._serials)}"
+        name = f"{self.scene.prefix}node-{next(self._serials)}"
         ports = self.random.choice(("one port", "two ports", "a trunk"))
         if ports == "one port":
             self.scene.join(name)
@@ -47,16 +51,18 @@ class Disturbances:
     def disturb_node(self) -> object:
         """Spares worker-0, so that no pool is ever rightly empty."""
         scene = self.scene
-        names = [name for name in scene.workers if name != "worker-0"]
+        names = [name for name in scene.workers if name != f"{scene.prefix}worker-0"]
         if not names:
             return self.join_node()
         name = self.random.choice(names)
         how = self.random.choice(("exclude", "include", "delete", "lose server"))
+        # A Node that was never matched to its server is rightly kept for ever.
+        if how == "lose server" and scene.is_cut_off and not self.cluster.initialised(name):
+            how = "delete"
         if how == "delete":
             self._departed.append(scene.workers.pop(name))
             self.cluster.delete_node(name)
         elif how == "lose server":
-            # A Node that was never matched to its server is rightly kept for ever.
             scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name))
             scene.lose_server(name)
         else:

@@ -22,7 +22,7 @@ class Drifts:
         self._octavia = scene.project.octavia
         self._neutron = scene.project.neutron
         self._foreign = scene.truth.foreign
-        self._now = Snapshot.take(scene.world)
+        self._now = Snapshot.take(scene.site)
 
     def all(self) -> list[Drift]:
         """Always the same kinds in the same order, also those without candidates."""

@@ -18,13 +18,15 @@ _WRONG_CLUSTER_ID = "--cluster-id=mistaken"
 
 
 class Incidents:
-    def __init__(self, scene: Scene, random: Random, daemon: Daemon, conf: Sections, users: Users) -> None:
+    def __init__(self, scene: Scene, random: Random, daemon: Daemon, conf: Sections, users: list[Users]) -> None:
+        """`users` has those of each cloud."""
         self.scene = scene
         self.world = scene.world
         self.random = random
         self.daemon = daemon
         self.conf = conf
-        self.users = users
+        self.users = users[0]
+        self._users_by_cloud = users
 
     def for_seed(self, seed: int) -> Action:
         # A copy costs a second control plane, so it is rarer.
@@ -47,7 +49,10 @@ class Incidents:
         pass
 
     def _some_edits(self, count: int) -> list[Action]:
-        return self.random.sample(self.users.all_edits(), count)
+        return self.random.sample([edit for users in self._users_by_cloud for edit in users.all_edits()], count)
+
+    def _service_names(self) -> list[str]:
+        return [name for users in self._users_by_cloud for name in users.names]
 
     def _restart(self) -> None:
         self.daemon.kill()
@@ -62,14 +67,15 @@ class Incidents:
         self._run_copy(partial(ClusterCopy.cloned, self.scene, self.conf, unknown=True))
 
     def restore(self) -> None:
-        self._run_copy(partial(ClusterCopy.restored, self.scene, self.conf, self.users.names))
+        self._run_copy(partial(ClusterCopy.restored, self.scene, self.conf, self._service_names()))
 
     def _run_copy(self, make_copy: Callable[[], ClusterCopy]) -> None:
         """There is no drift meanwhile: nothing shows whose a load balancer is once its members are deleted."""
-        self.scene.clear_faults()
+        for scene in self.scene.with_further:
+            scene.clear_faults()
         self.world.until("all load balancers have members", self._all_have_members)
         copy = make_copy()
-        names = self.random.sample(self.users.names, min(4, len(self.users.names)))
+        names = self.random.sample(self._service_names(), min(4, len(self._service_names())))
         self.world.until("the copy's daemon has begun", copy.daemon.refreshes)
 
         actions: list[Action] = [partial(copy.edit_service, self.random, name) for name in names[:2]]
@@ -81,9 +87,11 @@ class Incidents:
         copy.tear_down()
 
     def _all_have_members(self) -> bool:
-        cloud = self.world.simulator.get("/state", table=["loadbalancers", "pools"])
-        all_have_pools = all(balancer["pools"] for balancer in cloud["loadbalancers"])
-        return all_have_pools and all(pool["members"] for pool in cloud["pools"])
+        clouds = [
+            scene.site.simulator.get("/state", table=["loadbalancers", "pools"]) for scene in self.scene.with_further
+        ]
+        all_have_pools = all(balancer["pools"] for cloud in clouds for balancer in cloud["loadbalancers"])
+        return all_have_pools and all(pool["members"] for cloud in clouds for pool in cloud["pools"])
 
     # A wrong identity
 
@@ -107,31 +115,35 @@ class Incidents:
 
     def _visit_other_project(self, *, restart: bool) -> None:
         """There every server and load balancer seems gone, while a Node is silent and Services come and go."""
-        project = self.scene.project
-        other_project = self.world.new_project()
+        users = self.random.choice(self._users_by_cloud) if self.scene.further else self.users
+        scene = users.scene
+        if scene.is_cut_off:
+            scene.clear_faults()
+        project = scene.project
+        other_project = self.world.new_project(project.cloud)
         right_conf = self.daemon.cloud_conf.read_text()
         wrong_conf = right_conf
         for key in ("id", "secret"):
             wrong_conf = wrong_conf.replace(project.credential[key], other_project.credential[key])
-        silent_node = list(self.scene.workers)[-1]
+        silent_node = list(scene.workers)[-1]
 
         self.scene.cluster.set_ready(silent_node, False)
-        self._use_credentials(wrong_conf, other_project.id, restart=restart)
-        perform_all([self.users.delete_service, self.users.add_service, *self._some_edits(2)], self.random)
+        self._use_credentials(scene, wrong_conf, other_project.id, restart=restart)
+        perform_all([users.delete_service, users.add_service, *self._some_edits(2)], self.random)
         self.world.await_refreshes(1, self.daemon)
-        self._use_credentials(right_conf, project.id, restart=self.random.random() < 0.5)
+        self._use_credentials(scene, right_conf, project.id, restart=self.random.random() < 0.5)
         self.scene.cluster.set_ready(silent_node, True)
 
-    def _use_credentials(self, conf: str, project_id: str, *, restart: bool) -> None:
-        calls_before = len(self.world.cloud.requests())
+    def _use_credentials(self, scene: Scene, conf: str, project_id: str, *, restart: bool) -> None:
+        calls_before = len(scene.project.cloud.requests())
         self.daemon.write_cloud_conf(conf)
         if restart:
             self._restart()
 
         def are_in_use() -> bool:
-            calls = self.world.simulator.get("/requests", since=calls_before)
+            calls = scene.site.simulator.get("/requests", since=calls_before)
             own_calls = [call for call in calls if self.daemon.user_agent in call["user_agent"]]
             return any(call.get("project_id") == project_id for call in own_calls)
 
         self.world.until("the daemon uses the new credentials", are_in_use)
-        log(f"in project {project_id}, {'after a restart' if restart else 'live'}")
+        log(f"in project {project_id} of {scene.site.name}, {'after a restart' if restart else 'live'}")

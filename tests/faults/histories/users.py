@@ -15,7 +15,8 @@ from .. import services
 from ..checks.exposure import OFFICE, PARTNER
 from ..checks.refusals import Refusals
 from ..scene import Scene
-from ..services import BALANCER_ID, GROUP, INTERNAL, KEEP, PORT_ID, PREFIX, SHARE_WITH
+from ..services import BALANCER_ID, CLOUD, GROUP, INTERNAL, KEEP, PORT_ID, PREFIX, SHARE_WITH
+from ..sites import DEFAULT
 from ..snapshot import Snapshot
 from .actions import Action
 
@@ -37,6 +38,7 @@ class Users:
         self.random = random
         self.names: list[str] = []
         """The Services that they have added and not deleted."""
+        self._cloud = None if scene.site.name == DEFAULT else scene.site.name
         self._serials = count()
         self._unused_ports = count(9000)
 
@@ -84,16 +86,18 @@ class Users:
         return f"{owner}; {sharer}"
 
     def delete_service(self) -> str:
-        return self._delete(self._pick())
+        return self._delete(self.pick())
 
     def edit_ports(self) -> str:
-        return self._edit(self._pick(), ports=self._pick_ports())
+        return self._edit(self.pick(), ports=self._pick_ports())
 
     def edit_type(self) -> str:
-        name = self._pick()
+        name = self.pick()
         service_type = self.random.choice(("NodePort", "LoadBalancer"))
         self.scene.truth.services_with_unverified_id.add(name)
-        return self._edit(name, type=service_type)
+        # Without a load balancer it would follow an annotation that has not been applied so far.
+        annotations = None if self.scene.site.is_alone else {CLOUD: self._cloud}
+        return self._edit(name, annotations, type=service_type)
 
     def edit_setting(self) -> str:
         choice = self.random.choice
@@ -104,7 +108,7 @@ class Users:
         if not self.scene.truth.is_ovn:
             edits.append({"annotations": {PREFIX + "proxy-protocol": choice(("v2", None))}})
             edits.append({"annotations": {PREFIX + "connection-limit": choice(("100", None))}})
-        name = self._pick()
+        name = self.pick()
         return self._edit(name, **choice(edits))
 
     def edit_tags(self) -> str:
@@ -114,7 +118,7 @@ class Users:
     # Exposure
 
     def edit_ranges(self) -> str:
-        name = self._pick()
+        name = self.pick()
         ranges = self.random.choice(_RANGES if _ALWAYS_GUARDED in name else (*_RANGES, None))
         return self._edit(name, loadBalancerSourceRanges=ranges)
 
@@ -146,6 +150,8 @@ class Users:
             publishes_vip = balancer["vip_address"] in published
             return publishes_vip == is_internal
 
+        if self.scene.is_cut_off:
+            return
         # The Service may be refused, or the daemon may be in the wrong project.
         with suppress(TimeoutError):
             self.scene.world.until(f"{name} is settled", is_settled, _SECONDS_TO_SETTLE)
@@ -153,14 +159,14 @@ class Users:
     # Addresses
 
     def edit_keep(self) -> str:
-        name = self._pick()
+        name = self.pick()
         return self._edit(name, {KEEP: self.random.choice(("true", "true", None))})
 
     def name_spare_address(self) -> str:
         return self._add_or_edit(loadBalancerIP=self.random.choice(self._spare_addresses))
 
     def name_anothers_address(self) -> str:
-        return self._add_or_edit(loadBalancerIP=self._address_of(self._pick()))
+        return self._add_or_edit(loadBalancerIP=self._address_of(self.pick()))
 
     def hand_address_over(self) -> str:
         """A blue-green switch: the new Service waits for the address, and the old one goes."""
@@ -180,13 +186,13 @@ class Users:
         return self._add(annotations={PORT_ID: self._spare_port["id"]})
 
     def name_anothers_port(self) -> str:
-        balancer = self._balancer_of(self._pick())
+        balancer = self._balancer_of(self.pick())
         return self._add_or_edit({PORT_ID: balancer.get("vip_port_id", self._spare_port["id"])})
 
     # Sharing
 
     def name_anothers_balancer(self) -> str:
-        balancer = self._balancer_of(self._pick())
+        balancer = self._balancer_of(self.pick())
         return self._add_or_edit({BALANCER_ID: balancer.get("id", _MISTYPED_ID)})
 
     def mistype_balancer_id(self) -> str:
@@ -196,11 +202,11 @@ class Users:
         return self._add_or_edit({GROUP: self.random.choice(("edge", "default/edge", "default/edge", "core"))})
 
     def edit_consent(self) -> str:
-        name = self._pick()
+        name = self.pick()
         return self._edit(name, {SHARE_WITH: self.random.choice(("*", "team-b", "default,team-c", None))})
 
     def withdraw_request(self) -> str:
-        name = self._pick()
+        name = self.pick()
         key = self.random.choice((GROUP, BALANCER_ID, PORT_ID))
         return self._edit(name, {key: None}, loadBalancerIP=None)
 
@@ -208,7 +214,7 @@ class Users:
 
     def withdraw_conflicting_requests(self) -> list[str]:
         """Each Service that has a reason to be refused settles for what it can have. Returns the edits."""
-        now = Snapshot.take(self.scene.world)
+        now = Snapshot.take(self.scene.site)
         refusals = Refusals(now, self.scene.truth)
         edits = []
         for name in self.names:
@@ -222,7 +228,7 @@ class Users:
 
     # Choosing and looking up
 
-    def _pick(self) -> str:
+    def pick(self) -> str:
         if not self.names:
             self._add()
         return self.random.choice(self.names)
@@ -253,14 +259,15 @@ class Users:
     def _add_or_edit(self, annotations: Json | None = None, **spec: Any) -> str:
         if self.random.random() < 0.3:
             return self._add(annotations=annotations, **spec)
-        return self._edit(self._pick(), annotations, **spec)
+        return self._edit(self.pick(), annotations, **spec)
 
     def _add(self, kind: str = "app", namespace: str = "", annotations: Json | None = None, **spec: Any) -> str:
         if not namespace:
             namespace = self.random.choice(("default", "default", *OTHER_NAMESPACES))
-        name = f"{namespace}/{kind}-{next(self._serials)}".removeprefix("default/")
+        name = f"{namespace}/{self.scene.prefix}{kind}-{next(self._serials)}".removeprefix("default/")
         self.names.append(name)
-        annotations = dict(annotations or {})
+        self.scene.site.placement.services[name] = self.scene.site.name
+        annotations = {CLOUD: self._cloud} | (annotations or {})
         spec = {"ports": self._pick_ports()} | spec
         if self.random.random() < 0.3:
             annotations.setdefault(services.BALANCER_TAGS, self.random.choice(_TAG_LISTS))
