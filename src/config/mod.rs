@@ -1,8 +1,8 @@
 //! cloud.conf, clouds.yaml and the Secret's contents, parsed into types.
 //!
-//! [`EnabledClouds`] says which clouds there are. Each is then read by itself, so that a mistake in one leaves the others
-//! alone. [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from clouds.yaml,
-//! reads the TLS files and chooses the logins.
+//! [`EnabledClouds`] says which clouds there are. Each is then read by itself, so that a mistake in one leaves the
+//! others alone. [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from
+//! clouds.yaml, reads the TLS files and chooses the logins.
 //!
 //! On its way, a file is found by `files`, decoded by `text`, split into lines by `gcfg`, and sorted into its sections
 //! by `entries`, with the tables in `keys`.

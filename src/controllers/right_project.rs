@@ -162,7 +162,7 @@ mod tests {
     use k8s_openapi::api::core::v1::Taint;
 
     use super::*;
-    use crate::kubernetes::node::{STORED_ENDPOINT, STORED_REGION, STORED_SCOPE, UNINITIALIZED};
+    use crate::kubernetes::node::{STORED_CLOUD, STORED_ENDPOINT, STORED_REGION, STORED_SCOPE, UNINITIALIZED};
 
     const NOVA: &str = "https://nova.test";
 
@@ -236,6 +236,28 @@ mod tests {
             (vec![with_provider_id("openstack://Two/far"), later(here)], true),
         ] {
             assert_eq!(is_right("", &nodes), expected, "{nodes:#?}");
+        }
+    }
+
+    #[test]
+    fn of_other_nodes_only_those_count_that_may_be_missing_from_this_cloud() {
+        let running = NodeInfo { ready: true, ..node("gone", &[]) };
+        let recorded_in = |cloud: &str| {
+            let mut node = node("gone", &["q"]);
+            node.annotate(STORED_CLOUD, cloud.into());
+            node
+        };
+        let own = [Arc::new(node("here", &[]))];
+        for (case, own, other, counts) in [
+            ("matched here, and now in no cloud", &own[..], recorded_in("west"), true),
+            ("matched in another", &[], recorded_in("east"), false),
+            ("found in another", &[], NodeInfo { cloud: Some("east".into()), ..recorded_in("west") }, false),
+            ("no record, and this cloud has no Node", &[], running.clone(), true),
+            ("no record, and this cloud has one", &own, running, false),
+        ] {
+            let others = [Arc::new(other)];
+            let count = witnesses(&"west".into(), own, &others, "One").count();
+            assert_eq!(count, own.len() + usize::from(counts), "{case}");
         }
     }
 

@@ -13,7 +13,7 @@ use super::catalog;
 use super::error::Error;
 use super::keystone::Identity;
 use super::limiter::Limiter;
-use super::lockout::LockoutGuard;
+use super::lockout::{LockoutGuard, PasswordRecord};
 use super::scope::TokenScope;
 use super::service::Service;
 use super::session::{Located, Session};
@@ -23,7 +23,7 @@ use crate::model::ids::ProjectId;
 use crate::model::write_gate::WriteGate;
 use crate::telemetry::{CloudLabel, redact};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ClientOptions {
     /// `--user-agent` values, in the order given.
     pub user_agents: Vec<String>,
@@ -33,12 +33,21 @@ pub struct ClientOptions {
     pub concurrency: usize,
     /// No other replica sends the same password, so a refused one can be given a second try.
     pub is_only_replica: bool,
+    /// The same for all clouds.
+    pub passwords: PasswordRecord,
     pub cloud: CloudLabel,
 }
 
 impl Default for ClientOptions {
     fn default() -> Self {
-        Self { user_agents: Vec::new(), qps: 20.0, concurrency: 16, is_only_replica: false, cloud: CloudLabel::NONE }
+        Self {
+            user_agents: Vec::new(),
+            qps: 20.0,
+            concurrency: 16,
+            is_only_replica: false,
+            passwords: PasswordRecord::default(),
+            cloud: CloudLabel::NONE,
+        }
     }
 }
 
@@ -76,7 +85,7 @@ impl OpenStackClient {
     pub fn new(access: Access, options: ClientOptions, gate: WriteGate) -> Result<Self, Error> {
         let shared = Shared {
             limiters: Service::ALL.map(|_| Limiter::new(options.qps, options.concurrency)),
-            lockout: Arc::new(LockoutGuard::new(options.is_only_replica, gate.clone())),
+            lockout: Arc::new(LockoutGuard::new(options.passwords, options.is_only_replica, gate.clone())),
             gate,
             user_agents: options.user_agents,
             cloud: options.cloud,

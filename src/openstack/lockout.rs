@@ -1,12 +1,15 @@
 //! Keeps a wrong password from locking its account.
 //!
 //! Keystone can lock a user after a few refused passwords in a row, and then refuses the right one too, whoever sends
-//! it. One record serves the whole process, so that trying out changed credentials does not start the count again.
+//! it. One record serves the whole process, so that neither changed credentials nor a second cloud with the same user
+//! start the count again.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use reqwest::Url;
+use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use super::error::Error;
@@ -20,36 +23,75 @@ const SECOND_TRY_AFTER: Duration = Duration::from_secs(20);
 const LONG_PAUSES: Backoff = Backoff { first: Duration::from_secs(30 * 60), longest: Duration::from_secs(8 * 3600) };
 const MOST_REMEMBERED: usize = 32;
 
-/// What all sessions of the process know about refused passwords.
+/// What the process knows about refused passwords. Clones share it.
+#[derive(Clone, Default)]
+pub struct PasswordRecord {
+    refusals: Arc<Mutex<Refusals>>,
+    users: Arc<Mutex<Vec<UserLoggingIn>>>,
+}
+
+/// A user for whom a login is under way or waits.
+struct UserLoggingIn {
+    keystone: Url,
+    user: InDomain,
+    lock: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// Decides for one cloud whether a password may be sent.
 pub(super) struct LockoutGuard {
-    refusals: Mutex<Refusals>,
+    record: PasswordRecord,
     is_only_replica: bool,
     /// Open on the leader.
     gate: WriteGate,
 }
 
 impl LockoutGuard {
-    pub fn new(is_only_replica: bool, gate: WriteGate) -> Self {
-        Self { refusals: Mutex::default(), is_only_replica, gate }
+    pub fn new(record: PasswordRecord, is_only_replica: bool, gate: WriteGate) -> Self {
+        Self { record, is_only_replica, gate }
+    }
+
+    /// Clouds with the same user log in one after the other, so that each knows of the refusals before it.
+    pub async fn wait_for_turn(&self, keystone: &Url, login: &Login) -> Option<OwnedMutexGuard<()>> {
+        let lock = self.lock_of(keystone, user_of(login)?);
+        Some(lock.lock_owned().await)
+    }
+
+    fn lock_of(&self, keystone: &Url, user: &InDomain) -> Arc<tokio::sync::Mutex<()>> {
+        let mut users = self.record.users.lock();
+        users.retain(|known| Arc::strong_count(&known.lock) > 1);
+        if let Some(known) = users.iter().find(|known| known.keystone == *keystone && known.user == *user) {
+            return known.lock.clone();
+        }
+        let lock = Arc::default();
+        users.push(UserLoggingIn { keystone: keystone.clone(), user: user.clone(), lock: Arc::clone(&lock) });
+        lock
+    }
+
+    pub fn was_refused_for_another_scope(&self, keystone: &Url, login: &Login) -> bool {
+        self.record.refusals.lock().0.iter().any(|refusal| {
+            refusal.keystone == *keystone
+                && refusal.login.credential == login.credential
+                && refusal.login.scope != login.scope
+        })
     }
 
     /// The earlier refusal, if this login must not be sent now.
     pub fn holding_back(&self, keystone: &Url, login: &Login) -> Option<Error> {
         let replica = if self.is_only_replica || self.gate.is_open() { Replica::Leader } else { Replica::Standby };
-        self.refusals.lock().holding_back(keystone, login, replica, Instant::now())
+        self.record.refusals.lock().holding_back(keystone, login, replica, Instant::now())
     }
 
     pub fn note_accepted(&self, keystone: &Url, login: &Login) {
-        self.refusals.lock().remove(keystone, login);
+        self.record.refusals.lock().remove(keystone, login);
     }
 
     pub fn note_refused(&self, keystone: &Url, login: &Login, error: Error) {
-        self.refusals.lock().add(keystone, login, error, Instant::now());
+        self.record.refusals.lock().add(keystone, login, error, Instant::now());
     }
 
     /// The same, for a password that has worked before.
     pub fn note_stopped_working(&self, keystone: &Url, login: &Login, error: Error) {
-        let mut refusals = self.refusals.lock();
+        let mut refusals = self.record.refusals.lock();
         refusals.release_successors_of(keystone, login);
         refusals.add(keystone, login, error, Instant::now());
     }

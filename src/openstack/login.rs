@@ -54,12 +54,15 @@ impl LoginAttempt<'_> {
         })
     }
 
-    /// A password that is listed both for a project and for none is first sent for none. If it is wrong, that costs
-    /// one refusal and not two.
+    /// A password that may be sent for several projects is first sent for none. If it is wrong, that costs one refusal
+    /// and not one for each.
     async fn try_login(&self, login: &Login) -> Result<Token, Error> {
+        let auth_url = &self.access.auth_url;
+        let _turn = self.lockout.wait_for_turn(auth_url, login).await;
         let for_no_project = Login { credential: login.credential.clone(), scope: Scope::Implied };
-        let is_listed_both_ways = *login != for_no_project && self.access.logins.contains(&for_no_project);
-        if is_listed_both_ways {
+        let has_other_scopes =
+            self.access.logins.contains(&for_no_project) || self.lockout.was_refused_for_another_scope(auth_url, login);
+        if *login != for_no_project && has_other_scopes {
             match self.try_both_readings(&for_no_project).await {
                 Err(error) if !error.is_refused_login() => return Err(error),
                 // A refusal is now on record, and the lockout guard answers the next login with it.

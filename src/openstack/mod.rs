@@ -38,6 +38,7 @@ pub use catalog::Endpoint;
 pub use client::{ClientOptions, OpenStackClient};
 pub use error::Error;
 pub use keystone::{Identity, Named};
+pub use lockout::PasswordRecord;
 pub use scope::{ScopeChange, TokenScope};
 pub use service::Service;
 

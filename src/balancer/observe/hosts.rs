@@ -62,8 +62,8 @@ fn are_all_on_the_member_subnet(spec: &LoadBalancerSpec, observed: &Observed) ->
     spec.second_family.is_none() && addresses.all(|address| subnet.cidr.contains(&address))
 }
 
-/// A Node without a port on the member subnet is reached only if both its own subnet and that one have a router. Only on
-/// its own subnets does a project see the interfaces of other projects' routers.
+/// A Node without a port on the member subnet is reached only if both its own subnet and that one have a router. Only
+/// on its own subnets does a project see the interfaces of other projects' routers.
 fn subnet_without_router(
     topology: &Topology,
     spec: &LoadBalancerSpec,

@@ -1,8 +1,8 @@
 //! From `--cloud-config` to a configuration and a logged-in client, for the daemon and the operator's commands alike.
 //!
-//! Each cloud has its own of everything here. [`CloudSource`] reads the files and the Secret, and [`Rotation`] follows them from then on. Where the files leave
-//! the project or the region open, the choice falls on the one that holds the Nodes' servers. All that is needed from
-//! Kubernetes comes through a [`ClusterReader`].
+//! Each cloud has its own of everything here. [`CloudSource`] reads the files and the Secret, and [`Rotation`] follows
+//! them from then on. Where the files leave the project or the region open, the choice falls on the one that holds the
+//! Nodes' servers. All that is needed from Kubernetes comes through a [`ClusterReader`].
 
 mod cluster;
 mod error;

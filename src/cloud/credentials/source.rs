@@ -15,7 +15,7 @@ use super::warning_log::{Warning, WarningLog};
 use crate::config::{Access, CloudConfig, EnabledClouds, Environment, Loaded, Problem, Problems, SecretReference};
 use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
-use crate::openstack::{ClientOptions, OpenStackClient};
+use crate::openstack::{ClientOptions, OpenStackClient, PasswordRecord};
 use crate::telemetry::{CloudLabel, readiness};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,12 +56,13 @@ impl CloudSources {
     pub fn load(path: &Path, flags: &[CloudName]) -> Result<Self, Problems> {
         let environment = Environment::of_process();
         let EnabledClouds { names, unused_sections } = EnabledClouds::read(path, &environment, flags)?;
+        let passwords = PasswordRecord::default();
         let mut enabled = Vec::new();
         let mut all_problems = Problems::default();
         for name in names {
             let label = if flags.is_empty() { CloudLabel::NONE } else { CloudLabel::named(name.as_str()) };
             let files = Files::new(path, environment.clone(), name.clone());
-            match label.span().in_scope(|| CloudSource::load(name, label.clone(), files)) {
+            match label.span().in_scope(|| CloudSource::load(name, label.clone(), files, passwords.clone())) {
                 Ok(source) => enabled.push(source),
                 Err(problems) => all_problems.merge(problems),
             }
@@ -76,10 +77,11 @@ pub struct CloudSource {
     files: Files,
     secret: Option<SecretReference>,
     log: WarningLog,
+    passwords: PasswordRecord,
 }
 
 impl CloudSource {
-    fn load(name: CloudName, label: CloudLabel, files: Files) -> Result<Self, Problems> {
+    fn load(name: CloudName, label: CloudLabel, files: Files, passwords: PasswordRecord) -> Result<Self, Problems> {
         let draft = files.read_draft()?;
         let secret = draft.secret().cloned();
         let warnings = if secret.is_none() {
@@ -92,13 +94,14 @@ impl CloudSource {
 
         let mut log = WarningLog::default();
         log.update(warnings.into_iter().map(Warning::InFiles).collect());
-        Ok(Self { name, label, files, secret, log })
+        Ok(Self { name, label, files, secret, log, passwords })
     }
 
     /// For the daemon, it logs in only if there are two kinds of credential to choose between.
     pub async fn open(self, options: CloudOptions) -> Result<Opened, Error> {
         let CloudOptions { client_options, gate, cluster, caller } = options;
-        let client_options = ClientOptions { cloud: self.label.clone(), ..client_options };
+        let client_options =
+            ClientOptions { cloud: self.label.clone(), passwords: self.passwords.clone(), ..client_options };
         let part = self.label.readiness_part(READINESS_PART);
         readiness::waiting(&part, "loading the cloud configuration".into());
         let mut reloader = self.into_reloader(cluster.as_ref());

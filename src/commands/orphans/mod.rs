@@ -1,7 +1,7 @@
 //! `orphans`: the cloud resources that are this cluster's and that nothing needs.
 //!
-//! [`command`] has the steps, and [`connect`] gives it one scope for each cloud. [`search`] reads, [`classify`] decides, and [`routes`] asks the route planner about
-//! routes and address pairs.
+//! [`command`] has the steps, and [`connect`] gives it one scope for each cloud. [`search`] reads, [`classify`]
+//! decides, and [`routes`] asks the route planner about routes and address pairs.
 //!
 //! - The cloud's write gate opens only once the operator has agreed.
 //! - Each resource is read and classified again just before it is deleted.

@@ -4,6 +4,7 @@ mod clouds_yaml;
 mod encodings;
 mod logins;
 mod mounts;
+mod named_clouds;
 mod near_misses;
 mod properties;
 mod reference;

@@ -24,7 +24,8 @@ const LONGEST_WHILE_FAILING: Duration = Duration::from_secs(30);
 const PATIENCE: Duration = Duration::from_secs(5);
 const READS_AT_ONCE: usize = 8;
 
-/// Calls `on_polled` for each such Node after each poll, with the reason if its server could not be read. Never returns.
+/// Calls `on_polled` for each such Node after each poll, with the reason if its server could not be read. Never
+/// returns.
 pub async fn run(
     context: &Context,
     observer: &Observer,

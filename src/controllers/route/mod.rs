@@ -1,7 +1,8 @@
 //! Pod routes: for each pod CIDR a route on the router, and an allowed address pair on the Node's port.
 //!
-//! One reconcile covers one router, and all Nodes of one cloud that it reaches. `controller` says when it runs, and `reconcile` ties together its four
-//! phases: `observe`, `plan`, `apply` and `report`. `preview` and `orphans` serve the commands with the same code.
+//! One reconcile covers one router, and all Nodes of one cloud that it reaches. `controller` says when it runs, and
+//! `reconcile` ties together its four phases: `observe`, `plan`, `apply` and `report`. `preview` and `orphans` serve
+//! the commands with the same code.
 //!
 //! A route carries no name or tag, so the evidence that it is ours is kept beside it, in the tags of
 //! [`route_tags`](super::route_tags). Nothing is removed without such evidence, nor on the inventory's word alone.

@@ -1,7 +1,7 @@
 //! Says when a Service is reconciled: on its own changes, on those of Nodes and endpoints, when Octavia unlocks its
 //! load balancer, and once a period.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,14 +9,14 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::run_state::{Ending, ServiceReconcile, ServiceState};
+use super::remembered::Remembered;
+use super::run_state::{Ending, ServiceReconcile};
 use super::shared::{Clients, Settings, Shared};
 use super::triggers::{self, Urgency};
 use super::watches::Watches;
 use super::which_cloud::{Request, must_be_recorded};
 use super::{finalized, gauges, translate};
 use crate::balancer::reasons;
-use crate::balancer::reconcile::ReconcileState;
 use crate::controllers::context::Context;
 use crate::controllers::{debounce, driver};
 use crate::kubernetes::node::NodeInfo;
@@ -24,7 +24,6 @@ use crate::kubernetes::queue::{Queue, Requeue};
 use crate::kubernetes::service::{ServiceInfo, SliceInfo};
 use crate::kubernetes::store::Changed;
 use crate::model::backoff::Backoff;
-use crate::model::ids::{LoadBalancerId, Uid};
 use crate::openstack;
 use crate::telemetry::metrics::{self, Outcome};
 use crate::telemetry::readiness;
@@ -44,7 +43,7 @@ pub async fn run(context: Context, watches: Arc<Watches>, clients: Clients, sett
         shared: Shared::new(context, watches, clients, settings.class_filter),
         pools_listed: Notify::new(),
         search_wanted: Notify::new(),
-        state: Mutex::default(),
+        remembered: Mutex::default(),
     };
     tokio::join!(
         controller.work(settings.workers),
@@ -62,28 +61,7 @@ struct Controller {
     pools_listed: Notify,
     /// A Service has appeared whose load balancer may be in this cloud.
     search_wanted: Notify,
-    state: Mutex<State>,
-}
-
-/// Each map is by `namespace/name`.
-#[derive(Default)]
-struct State {
-    /// A Service's entry is taken out while it is being reconciled.
-    records: HashMap<String, ServiceRecord>,
-    /// For the metrics.
-    balancers: BTreeMap<String, LoadBalancerId>,
-    /// Services that went without our having let them go.
-    vanished: HashMap<String, Arc<ServiceInfo>>,
-    /// The UID that was last let go, until the watch has seen it go.
-    awaiting_deletion: HashMap<String, Uid>,
-}
-
-/// What is remembered of one Service between reconciles.
-#[derive(Default)]
-struct ServiceRecord {
-    uid: Uid,
-    service: ServiceState,
-    balancer: ReconcileState,
+    remembered: Mutex<Remembered>,
 }
 
 impl Controller {
@@ -119,8 +97,9 @@ impl Controller {
         let shared = &self.shared;
         let live = shared.watches.services.get(key).filter(|service| shared.handles(service));
         let is_gone = live.is_none();
-        let Some(service) = self.live_or_vanished(key, live) else {
-            self.forget(key);
+        let service = self.remembered.lock().live_or_vanished(key, live);
+        let Some(service) = service else {
+            self.remembered.lock().forget(key);
             return (Requeue::No, None);
         };
         let identity = match shared.identity().await {
@@ -139,7 +118,7 @@ impl Controller {
             shared.owner_of(&service, &identity)
         };
 
-        let mut record = self.take_record(key, &service.id.uid);
+        let mut record = self.remembered.lock().take_record(key, &service.id.uid);
         let mut run = ServiceReconcile::new(shared, service.clone(), owner, &mut record.service, &mut record.balancer);
         let requeue = driver::run(&mut run).await;
         let ending = run.ending.clone();
@@ -148,63 +127,23 @@ impl Controller {
         if ending == Ending::Finalized {
             self.note_finalized(key, &service);
         } else {
-            self.put_record(key, record);
+            self.remembered.lock().put_record(key, record);
         }
         (requeue, Some(ending))
-    }
-
-    fn live_or_vanished(&self, key: &str, live: Option<Arc<ServiceInfo>>) -> Option<Arc<ServiceInfo>> {
-        let mut state = self.state.lock();
-        if live.is_none() {
-            return state.vanished.get(key).cloned();
-        }
-        // A new Service of the same name takes over what the vanished one left.
-        state.vanished.remove(key);
-        live
-    }
-
-    fn take_record(&self, key: &str, uid: &Uid) -> ServiceRecord {
-        match self.state.lock().records.remove(key) {
-            Some(record) if record.uid == *uid => record,
-            _ => ServiceRecord { uid: uid.clone(), ..ServiceRecord::default() },
-        }
-    }
-
-    fn put_record(&self, key: &str, record: ServiceRecord) {
-        let mut state = self.state.lock();
-        match &record.service.balancer_id {
-            Some(id) => state.balancers.insert(key.to_owned(), id.clone()),
-            None => state.balancers.remove(key),
-        };
-        state.records.insert(key.to_owned(), record);
-    }
-
-    fn forget(&self, key: &str) {
-        let mut state = self.state.lock();
-        state.records.remove(key);
-        state.balancers.remove(key);
     }
 
     fn note_finalized(&self, key: &str, service: &Arc<ServiceInfo>) {
         self.shared.events.forget(&service.id);
         self.shared.provider_events.forget(&service.id);
         self.shared.finalized.lock().add(service, Instant::now());
-        self.forget(key);
-        // The watch may see it go before or after this point.
-        let mut state = self.state.lock();
-        let has_been_seen_to_go = state.vanished.remove(key).is_some();
-        if !has_been_seen_to_go && service.deleting {
-            state.awaiting_deletion.insert(key.to_owned(), service.id.uid.clone());
-        }
+        self.remembered.lock().note_finalized(key, service);
     }
 
     fn note_deletion(&self, key: &str, service: Arc<ServiceInfo>) {
-        let mut state = self.state.lock();
-        let was_let_go = state.awaiting_deletion.remove(key).is_some_and(|uid| uid == service.id.uid);
-        let was_ours = service.is_load_balancer() && !self.shared.class_filter.held_finalizers(&service).is_empty();
-        if was_ours && !was_let_go && self.shared.request_of(&service).is_some() {
-            state.vanished.insert(key.to_owned(), service);
-        }
+        let was_ours = service.is_load_balancer()
+            && !self.shared.class_filter.held_finalizers(&service).is_empty()
+            && self.shared.request_of(&service).is_some();
+        self.remembered.lock().note_deletion(key, service, was_ours);
     }
 
     /// An edit can take a Service away from us with its finalizer, as `kubectl replace` with another type does.
@@ -214,10 +153,10 @@ impl Controller {
         if filter.handles(new) || self.shared.finalized.lock().has(&old.id.uid) {
             return;
         }
-        let mut state = self.state.lock();
-        let served = if was_ours { Some(old) } else { state.vanished.get(key).cloned() };
+        let mut remembered = self.remembered.lock();
+        let served = if was_ours { Some(old) } else { remembered.vanished.get(key).cloned() };
         if let Some(served) = served {
-            state.vanished.insert(key.to_owned(), Arc::new(triggers::with_wishes_of(&served, new)));
+            remembered.vanished.insert(key.to_owned(), Arc::new(triggers::with_wishes_of(&served, new)));
         }
     }
 
@@ -255,13 +194,9 @@ impl Controller {
     }
 
     fn concerns_this_cloud(&self, service: &ServiceInfo) -> bool {
-        let is_remembered = || {
-            let (state, key) = (self.state.lock(), service.id.key());
-            state.records.contains_key(&key)
-                || state.vanished.contains_key(&key)
-                || state.awaiting_deletion.contains_key(&key)
-        };
-        self.shared.request_of(service).is_some() || service.names_an_address() || is_remembered()
+        self.shared.request_of(service).is_some()
+            || service.names_an_address()
+            || self.remembered.lock().has(&service.id.key())
     }
 
     /// A Service can come to this cloud, or leave it, without a change of its own.
@@ -403,7 +338,7 @@ impl Controller {
         let services = self.shared.finalized.lock().with_late_resources(tagged, Instant::now());
         for service in services {
             let key = service.id.key();
-            self.state.lock().vanished.entry(key.clone()).or_insert(service);
+            self.remembered.lock().vanished.entry(key.clone()).or_insert(service);
             self.queue.add(&key);
         }
     }
@@ -420,7 +355,7 @@ impl Controller {
 
     async fn publish_gauges(&self) {
         loop {
-            let in_use = self.state.lock().balancers.clone();
+            let in_use = self.remembered.lock().balancers.clone();
             gauges::publish(&self.shared.context.cloud, &in_use);
             tokio::time::sleep(METRICS_PERIOD).await;
         }

@@ -26,6 +26,7 @@ mod patch;
 mod plan;
 mod preview;
 mod reconcile;
+mod remembered;
 mod report;
 mod run_state;
 mod shared;

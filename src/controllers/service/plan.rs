@@ -179,7 +179,8 @@ fn remove_annotations(service: &ServiceInfo, removal: &FinalizerRemoval) -> Vec<
     written.into_iter().filter_map(|annotation| annotate(service, vec![(annotation, None)])).collect()
 }
 
-/// One write for those of `values` that differ from what the Service has. It also drops the substitutes that have ended.
+/// One write for those of `values` that differ from what the Service has. It also drops the substitutes that have
+/// ended.
 pub fn annotate(service: &ServiceInfo, values: Values) -> Option<ServiceWrite> {
     annotate_unless_held(service, values, manifest::held_text)
 }

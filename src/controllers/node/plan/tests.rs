@@ -49,6 +49,18 @@ fn a_new_node_gets_its_addresses_first_and_then_everything_else_in_one_write() {
 }
 
 #[test]
+fn a_node_is_labelled_with_its_cloud_only_where_clouds_have_names() {
+    const LABEL: &str = "topology.openstack.org/cloud";
+    let forged = NodeInfo { labels: [(LABEL.into(), "east".into())].into(), ..settled() };
+    let in_west = ObservedNode { cloud_name: Some("west".into()), ..observed("ACTIVE") };
+    for node in [node("w").tainted(UNINITIALIZED), settled(), forged] {
+        let done = after(&node, Some(&in_west), &settings()).unwrap();
+        assert_eq!((done.labels[LABEL].as_str(), done.stored_cloud()), ("west", Some("west".into())));
+    }
+    assert_eq!(plan(&settled(), Some(&observed("ACTIVE")), &settings()).steps, []);
+}
+
+#[test]
 fn a_node_stays_tainted_while_its_addresses_cannot_be_set() {
     let new = node("w").tainted(UNINITIALIZED);
     let with = |server| ObservedNode { server: Some(server), ..missing() };

@@ -9,6 +9,7 @@ mod features;
 pub(super) mod fixture;
 mod large_pools;
 mod manifests;
+mod members_elsewhere;
 mod networks;
 mod ovn;
 mod ownership;

@@ -1,4 +1,5 @@
-//! Which cloud serves each Service. Only that cloud's controller acts on it, and one that no cloud serves stays as it is.
+//! Which cloud serves each Service. Only that cloud's controller acts on it, and one that no cloud serves stays as it
+//! is.
 //!
 //! - `record` is what is stored on the Service before anything is made for it.
 //! - `rules` decides, with no I/O.

@@ -2,5 +2,6 @@
 
 pub mod fixtures;
 pub mod model;
+mod other_clouds;
 mod ownership;
 mod routing;
