@@ -20,7 +20,7 @@ from lab.openstack.layout import Lab
 from . import chart, report
 from .phases import Figures, Run
 from .testbed import Testbed
-from .workloads import GO_DEFAULTS, GO_TUNED, OURS, TUNING, WORKLOADS, Workload
+from .workloads import GO_DEFAULTS, GO_TUNED, LAYOUTS, OURS, TUNING, WORKLOADS, Workload
 
 _DOCS = Path(__file__).resolve().parents[2] / "docs"
 _CONTENDERS = {"ours": OURS, "go-tuned": GO_TUNED, "go-defaults": GO_DEFAULTS}
@@ -46,6 +46,10 @@ def parse_arguments() -> argparse.Namespace:
     if arguments.contenders != ["ours"] and not (arguments.go and arguments.go.is_file()):
         parser.error("--go must name the Go controller's binary")
     return arguments
+
+
+def new_directory() -> Path:
+    return Path(tempfile.mkdtemp(prefix="bench-"))
 
 
 def open_cloud(workload: Workload, directory: Path, cleanup: ExitStack) -> Cloud:
@@ -86,6 +90,16 @@ def measure(workload: Workload, contenders: list[str], go: Path | None, director
     return results
 
 
+def measure_layout(workload: Workload, layout: str, directory: Path) -> Figures:
+    """On new clouds and a new control plane."""
+    print(f"{workload.name}: {layout}; logs in {directory}", file=sys.stderr)
+    with ExitStack() as cleanup:
+        (directory / "kube").mkdir()
+        cluster = Cluster(cleanup.enter_context(control_plane.running(directory / "kube")), rbac.GO)
+        world = World(open_cloud(workload, directory, cleanup), lambda: cluster, directory, cleanup)
+        return Run(Testbed(world, workload, LAYOUTS[layout]), cluster, None, ()).measure()
+
+
 def conditions(workload: Workload, load: float) -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
@@ -111,8 +125,11 @@ def main() -> None:
         workload = replace(WORKLOADS[name], **overrides)
         load_in_last_minute, _, _ = os.getloadavg()
         setting = conditions(workload, load_in_last_minute)
-        contenders = [_CONTENDERS[contender] for contender in arguments.contenders]
-        results = measure(workload, contenders, arguments.go, Path(tempfile.mkdtemp(prefix="bench-")))
+        if workload.compares_layouts:
+            results = {layout: measure_layout(workload, layout, new_directory()) for layout in LAYOUTS}
+        else:
+            contenders = [_CONTENDERS[contender] for contender in arguments.contenders]
+            results = measure(workload, contenders, arguments.go, new_directory())
         text = f"{setting}\n\n{report.table(workload, results)}"
         print(f"\n{text}\n", flush=True)
         if arguments.record:

@@ -5,9 +5,10 @@ from html import escape
 
 from .phases import Figures
 from .report import LIMIT, rows
-from .workloads import GO_DEFAULTS, GO_TUNED, OURS, Workload
+from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, TEN_CLOUDS, Workload
 
 _COLOURS = {OURS: "#c8501e", GO_TUNED: "#3a87ad", GO_DEFAULTS: "#9cc3d6", LIMIT: "#b4b4b4"}
+_COLOURS |= {TEN_CLOUDS: _COLOURS[OURS], ONE_CLOUD: _COLOURS[LIMIT]}
 _WIDTH = 680
 _BARS_AT = 130
 _LONGEST_BAR = 460

@@ -13,6 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from harness import Cluster, Json, Request
+from harness.balancers import notes
 from harness.cluster import EXCLUDED
 from harness.world import LOAD_BALANCER_ID
 
@@ -41,7 +42,13 @@ class Run:
         # On the real services, the many creates that tuned Go sends at once can outlast its timeout.
         conf = {"Metadata": {"request-timeout": "10m"}} if self.workload.real and not self.is_ours else None
         self.daemon = self.world.daemon(
-            *flags, conf=conf, cluster=cluster, go_binary=go_binary, secure_port=self.is_ours, start=False
+            *flags,
+            conf=conf,
+            cluster=cluster,
+            clouds=testbed.named_clouds,
+            go_binary=go_binary,
+            secure_port=self.is_ours,
+            start=False,
         )
         self.daemon.flags = [flag for flag in self.daemon.flags if not flag.startswith("--cloud-resync-period")]
         self.nodes = Milestones(cluster, "nodes", initialised=observers.is_initialised, routed=observers.is_routed)
@@ -70,16 +77,16 @@ class Run:
         return self.figures
 
     def _phases(self) -> dict[str, _Phase]:
-        phases: dict[str, _Phase] = {
-            "nodes": self._register_nodes,
-            "services": self._create_services,
-            "new_node": self._add_node,
-        }
+        phases: dict[str, _Phase] = {"nodes": self._register_nodes, "services": self._create_services}
+        if not self.workload.compares_layouts:
+            phases["new_node"] = self._add_node
         if self.workload.probes:
             phases["busy"] = self._initialise_while_busy
         phases["afterwards"] = lambda: self._rest(self.workload.afterwards)
         phases["idle"] = lambda: self._rest(self.workload.idle)
         phases["restart"] = self._restart
+        if self.workload.compares_layouts:
+            return phases
         phases["drift"] = self._drift
         if self.is_ours:
             phases["heartbeats"] = self._heartbeats
@@ -142,8 +149,10 @@ class Run:
     def _create_services(self) -> dict[str, float]:
         def create(number: int) -> None:
             group = self.workload.group_of_service(number)
-            selector = None if group is None else {"loadbalancer.openstack.org/node-selector": f"group={group}"}
-            self.cluster.add_service(f"app-{number}", PORTS, selector)
+            annotations = {} if group is None else {"node-selector": f"group={group}"}
+            if cloud := self.testbed.cloud_of(number):
+                annotations["cloud"] = cloud
+            self.cluster.add_service(f"app-{number}", PORTS, notes(annotations))
 
         began = time.time()
         in_parallel(create, range(self.workload.services))

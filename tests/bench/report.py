@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .phases import Figures
-from .workloads import GO_DEFAULTS, GO_TUNED, OURS, PORTS, Workload
+from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, PORTS, TEN_CLOUDS, Workload
 
 LIMIT = "Limit"
 _UNITS = {"seconds": "s", "cpu": "s", "memory": "MiB"}
@@ -78,6 +78,7 @@ def _targets(workload: Workload) -> dict[str, tuple[Target, ...]]:
             "idle calls": (_share_of_go("a twentieth", 20),),
         },
         "large": {"total memory": (_at_most("256 MiB", 256),), "heartbeats plans": (_at_most("0", 0),)},
+        "clouds": {"total memory": (Target("twice one cloud's", lambda row: 2 * row[ONE_CLOUD]),)},
     }
     return targets[workload.name] | {"drift seconds": (_at_most("60 s", 60),)}
 
@@ -109,21 +110,22 @@ def rows(workload: Workload) -> list[Row]:
     ]
 
 
-def _verdict(target: Target, values: dict[str, float]) -> str:
+def _verdict(target: Target, values: dict[str, float], judged: str) -> str:
     try:
-        is_met = values[OURS] <= target.bound(values)
+        is_met = values[judged] <= target.bound(values)
     except KeyError:
         return f"{target.text}: not compared"
     return f"{target.text}: {'met' if is_met else '**missed**'}"
 
 
 def table(workload: Workload, results: dict[str, Figures]) -> str:
+    judged = TEN_CLOUDS if workload.compares_layouts else OURS
     lines = [["", *results, "Target: at most"]]
     for row in rows(workload):
         values = row.values(results)
         if values:
             cells = [row.format(values[name]) if name in values else "" for name in results]
-            lines.append([row.label, *cells, "; ".join(_verdict(target, values) for target in row.targets)])
+            lines.append([row.label, *cells, "; ".join(_verdict(target, values, judged) for target in row.targets)])
     return _markdown(lines)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from harness import Json, World
+from harness import Json, Project, World
 
 from .workloads import PORTS, RATE_CAP, Workload
 
@@ -18,25 +18,42 @@ def in_parallel(work: Callable[[T], object], items: Iterable[T], threads: int = 
 
 
 class Testbed:
-    def __init__(self, world: World, workload: Workload) -> None:
+    def __init__(self, world: World, workload: Workload, clouds: int = 1) -> None:
         self.world = world
         self.workload = workload
         self.project = world.project
+        self.named_clouds = {f"cloud-{number}": self._new_cloud(number) for number in range(1, clouds)}
+        self.projects = [self.project, *self.named_clouds.values()]
         # One more than the cluster starts with: it is the Node that joins later.
-        self.servers = self.project.boot_all([f"node-{number}" for number in range(workload.nodes + 1)])
+        self.servers = [
+            server
+            for first, project in enumerate(self.projects)
+            for server in project.boot_all([f"node-{number}" for number in range(first, workload.nodes + 1, clouds)])
+        ]
         if workload.other_servers:
             network = self.project.add_network("others", "10.64.0.0/16", routed=False)
             self.project.boot("other", networks=[network], min_count=workload.other_servers)
 
+    def _new_cloud(self, number: int) -> Project:
+        project = self.world.new_project(self.world.new_cloud(f"Region{number}"))
+        project.network = project.add_network("cluster", f"10.{number}.0.0/19", f"2001:db8:1:{number}::/64")
+        return project
+
+    def cloud_of(self, number: int) -> str | None:
+        """Nodes and Services are dealt out in turn. None is the default cloud."""
+        return [None, *self.named_clouds][number % len(self.projects)]
+
     def slow_down(self) -> None:
         workload = self.workload
-        self.project.behave(create_delay=workload.create_delay, update_delay=workload.update_delay)
-        if not workload.real:
-            # As in 2023.2. Later releases refuse the Go controller's requests for pools of this size.
-            self.project.behave(latency=workload.latency, octavia_version="2.27", max_body_size=None)
+        for project in self.projects:
+            project.behave(create_delay=workload.create_delay, update_delay=workload.update_delay)
+            if not workload.real:
+                # As in 2023.2. Later releases refuse the Go controller's requests for pools of this size.
+                project.behave(latency=workload.latency, octavia_version="2.27", max_body_size=None)
 
     def all_active(self) -> bool:
-        balancers = self.project.load_balancers(fields=["id", "provisioning_status"])
+        fields = ["id", "provisioning_status"]
+        balancers = (balancer for project in self.projects for balancer in project.load_balancers(fields=fields))
         return all(balancer["provisioning_status"] == "ACTIVE" for balancer in balancers)
 
     def clear(self) -> None:

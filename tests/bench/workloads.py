@@ -7,6 +7,9 @@ RATE_CAP = 20
 OURS = "This controller"
 GO_DEFAULTS = "Go, defaults"
 GO_TUNED = "Go, tuned"
+ONE_CLOUD = "One cloud"
+TEN_CLOUDS = "Ten clouds"
+LAYOUTS = {TEN_CLOUDS: 10, ONE_CLOUD: 1}
 TUNING = ("--concurrent-service-syncs=20", "--concurrent-node-syncs=20", "--kube-api-qps=200", "--kube-api-burst=400")
 
 
@@ -23,6 +26,8 @@ class Workload:
     """Nodes whose initialisation is timed while the load balancers are busy."""
     uncapped_restart: bool = False
     """Also times a restart without the rate cap, which the Go controller does not have."""
+    compares_layouts: bool = False
+    """Runs this controller alone, once on each of `LAYOUTS`. Each Service selects the same Nodes in both."""
     create_delay: float = 15
     update_delay: float = 2
     latency: float = 0.02
@@ -33,10 +38,13 @@ class Workload:
 
     @property
     def groups(self) -> int:
+        if self.compares_layouts:
+            return LAYOUTS[TEN_CLOUDS]
         return max(1, self.nodes // self.pool_size) if self.pool_size else 0
 
     def group_of_service(self, number: int) -> int | None:
-        return number % self.groups if self.groups and number >= WIDE_SERVICES else None
+        is_wide = number < WIDE_SERVICES and not self.compares_layouts
+        return number % self.groups if self.groups and not is_wide else None
 
     @property
     def services_of_a_new_node(self) -> int:
@@ -50,4 +58,5 @@ WORKLOADS = {
     "real": Workload("real", True, nodes=40, services=15, latency=0),
     "simulated": Workload("simulated", False, nodes=500, services=100, probes=100, uncapped_restart=True),
     "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
+    "clouds": Workload("clouds", False, nodes=500, services=100, compares_layouts=True, idle=120),
 }
