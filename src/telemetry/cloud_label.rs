@@ -33,7 +33,7 @@ impl CloudLabel {
     /// For all that is done in this cloud. It has the highest level, so that no filter hides it from a warning.
     pub fn span(&self) -> Span {
         match self.name() {
-            Some(name) => tracing::error_span!(SPAN, name = %name),
+            Some(name) => tracing::error_span!(parent: None, SPAN, name = %name),
             None => Span::none(),
         }
     }

@@ -135,6 +135,7 @@ impl Search<'_> {
             ClusterState::Running { kubernetes, .. } => {
                 let services = kubernetes.list_services().await?;
                 usage = ServiceUsage::of(&services, &self.scope.identity, &self.scope.cloud.load_balancer_config);
+                usage.note_other_clouds(&services, &self.scope.cloud.location.to_string());
                 usage.addresses = Addresses::read(&kubernetes.client).await?;
             }
             ClusterState::Gone { at_hand: Some(another) } => usage.addresses = Addresses::read(&another.client).await?,

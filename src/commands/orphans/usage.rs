@@ -9,7 +9,7 @@ use crate::balancer::owner::Owner;
 use crate::balancer::ownership;
 use crate::balancer::tags::{self, ClusterIdentity};
 use crate::config::LoadBalancerConfig;
-use crate::controllers::service::{ClassFilter, to_owner};
+use crate::controllers::service::{ClassFilter, CloudRecord, to_owner};
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::Uid;
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
@@ -22,6 +22,8 @@ pub struct ServiceUsage {
     uids: HashSet<Uid>,
     /// `namespace/name`.
     keys: HashSet<String>,
+    /// The Services that are recorded in another region or project than the one that is searched.
+    served_elsewhere: HashSet<Uid>,
     pub addresses: Addresses,
 }
 
@@ -40,6 +42,15 @@ impl ServiceUsage {
         usage
     }
 
+    /// `location` is the searched cloud's.
+    pub fn note_other_clouds(&mut self, services: &[Arc<ServiceInfo>], location: &str) {
+        for service in services {
+            if CloudRecord::on(service).is_some_and(|record| record.location != location) {
+                self.served_elsewhere.insert(service.id.uid.clone());
+            }
+        }
+    }
+
     /// One of the tags has the UID of a Service that exists.
     pub fn has_a_service_in<S: AsRef<str>>(&self, resource_tags: &[S]) -> bool {
         tags::SERVICE.values(resource_tags).any(|uid| self.uids.contains(&uid.into()))
@@ -47,7 +58,17 @@ impl ServiceUsage {
 
     pub fn uses_load_balancer(&self, balancer: &LoadBalancer, all: &[LoadBalancer]) -> bool {
         self.has_a_service_in(&tags::of_load_balancer(balancer))
-            || self.owners.iter().any(|owner| would_use_load_balancer(owner, balancer, all))
+            || self.owners.iter().any(|owner| self.would_use_load_balancer(owner, balancer, all))
+    }
+
+    fn would_use_load_balancer(&self, owner: &Owner, balancer: &LoadBalancer, all: &[LoadBalancer]) -> bool {
+        if ownership::is_asked_for_by_id(owner, balancer) || ownership::is_of_share_group(owner, balancer) {
+            return true;
+        }
+        // A Service takes over what an earlier one of its name left, unless it has a load balancer already.
+        let has_one_here = all.iter().any(|other| owner.records(&other.id));
+        let has_one_elsewhere = owner.recorded.balancer_id.is_some() && self.served_elsewhere.contains(&owner.id.uid);
+        owner.is_named_on(balancer) && !has_one_here && !has_one_elsewhere
     }
 
     pub fn uses_listener(&self, listener: &Listener) -> bool {
@@ -69,14 +90,6 @@ impl ServiceUsage {
         self.has_a_service_in(&group.tags)
             || self.owners.iter().any(|owner| would_use_security_group(owner, group, all))
     }
-}
-
-fn would_use_load_balancer(owner: &Owner, balancer: &LoadBalancer, all: &[LoadBalancer]) -> bool {
-    if ownership::is_asked_for_by_id(owner, balancer) || ownership::is_of_share_group(owner, balancer) {
-        return true;
-    }
-    // A Service takes over what an earlier one of its name left, unless it has a load balancer already.
-    owner.is_named_on(balancer) && !all.iter().any(|other| owner.records(&other.id))
 }
 
 fn would_use_security_group(owner: &Owner, group: &SecurityGroup, all: &[SecurityGroup]) -> bool {

@@ -46,4 +46,4 @@ pub use shared::{Clients, Settings};
 pub use spec::parse_spec;
 pub use translate::to_owner;
 pub use watches::Watches;
-pub use which_cloud::{Finding as ServiceCloud, Request as CloudRequest};
+pub use which_cloud::{CloudRecord, Finding as ServiceCloud, Request as CloudRequest};

@@ -80,6 +80,14 @@ impl Plan {
             .insert(0, Step::Record(ServiceWrite { change, edit: MetadataEdit::RecordCloud(record.to_string()) }));
     }
 
+    /// A finalizer without a recorded cloud says that any cloud may have something, so all would have to answer.
+    pub fn leave_out_a_needless_finalizer(&mut self) {
+        if self.cloud_steps().is_empty() && self.status.balancer.is_none() {
+            self.steps
+                .retain(|step| !matches!(step, Step::Record(ServiceWrite { edit: MetadataEdit::AddFinalizer(_), .. })));
+        }
+    }
+
     pub fn cloud_steps(&self) -> Vec<&balancer::Step> {
         let mut steps = Vec::new();
         for step in &self.steps {

@@ -47,9 +47,14 @@ impl Reconcile for ServiceReconcile<'_> {
         let ObservedService { service, owner, cloud: in_the_cloud } = observed;
         let Context { clouds, cloud, .. } = &self.shared.context;
         let mut plan = plan::plan(service, owner, self.shared.class_filter, &cloud.load_balancer_config, in_the_cloud);
-        // Under the wrong credentials, the record would tie the Service to the wrong project.
-        if must_be_recorded(service, clouds) && in_the_cloud.right_project {
+        if !must_be_recorded(service, clouds) {
+            return plan;
+        }
+        if in_the_cloud.right_project {
             plan.record_cloud_first(service, owner, &CloudRecord::of_cloud(cloud));
+        } else {
+            // The record would tie the Service to the wrong project.
+            plan.leave_out_a_needless_finalizer();
         }
         plan
     }

@@ -49,7 +49,9 @@ fn floating_ip(port: Option<&str>, tags: &[&str]) -> FloatingIp {
 fn usage(services: &[Value]) -> ServiceUsage {
     let trim = |service: &Value| Arc::new(ServiceInfo::trim(from_value(service.clone()).unwrap()).unwrap());
     let ours = services.iter().filter(|service| service["spec"]["type"] == "LoadBalancer");
-    let mut usage = ServiceUsage::of(&ours.map(trim).collect::<Vec<_>>(), &cluster(), &LoadBalancerConfig::default());
+    let ours: Vec<_> = ours.map(trim).collect();
+    let mut usage = ServiceUsage::of(&ours, &cluster(), &LoadBalancerConfig::default());
+    usage.note_other_clouds(&ours, "One/p");
     for service in services {
         usage.addresses.add(&AddressesOfService::trim(from_value(service.clone()).unwrap()).unwrap());
     }
@@ -102,6 +104,22 @@ fn a_load_balancer_that_cannot_be_read_is_no_orphan() {
     unreadable.status = crate::openstack::octavia::Status::Unreadable;
     let seen = Snapshot { balancers: vec![unreadable], ..snapshot() };
     assert!(!classes(&seen, Some(&[])).contains("LoadBalancer"));
+}
+
+#[test]
+fn a_namesake_is_not_needed_by_a_service_that_has_its_load_balancer_in_another_cloud() {
+    let seen = Snapshot { balancers: vec![balancer(WEB, &[WEB])], ..snapshot() };
+    for (cloud, id, expected) in [
+        ("west (Two/q)", Some(OTHER_ID), "Lookalike LoadBalancer"),
+        ("west (Two/q)", None, ""),
+        ("default (One/p)", Some(OTHER_ID), ""),
+        ("default (respelt/p)", Some(ID), ""),
+    ] {
+        let annotations = id.map_or(json!({}), |id| json!({"loadbalancer.openstack.org/load-balancer-id": id}));
+        let mut service = service("web", "uid", annotations);
+        service["status"] = json!({"conditions": [{"type": "LoadBalancerCloud", "status": "True", "message": cloud}]});
+        assert_eq!(classes(&seen, Some(&[service])), expected, "{cloud} {id:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::record::CloudRecord;
 use super::rules::{CloudEvidence, Finding, Request, State, find};
-use crate::controllers::service::tests::fixture::{from, publishing, service};
+use crate::controllers::service::tests::fixture::{Fixture, from, publishing, service};
 use crate::kubernetes::service::ServiceInfo;
 
 fn open(name: &str, location: &str) -> CloudEvidence {
@@ -128,6 +128,18 @@ fn a_service_without_a_record_stays_with_its_load_balancer() {
 
     let before_any_list = find(&serving("west"), &[default(), west()], |_| None);
     assert!(matches!(before_any_list, Finding::NotFound(problem) if problem.reason == "CloudUnavailable"));
+}
+
+#[test]
+fn without_a_record_a_service_gets_the_finalizer_only_if_something_is_made_for_it() {
+    for (is_right_project, writes) in [(false, 0), (true, 1)] {
+        let mut fixture = Fixture::plain();
+        fixture.service.finalizers.clear();
+        fixture.observed.right_project = is_right_project;
+        let mut plan = fixture.service_plan();
+        plan.leave_out_a_needless_finalizer();
+        assert_eq!(plan.service_writes().count(), writes);
+    }
 }
 
 #[test]
