@@ -145,7 +145,7 @@ fn a_named_cloud_takes_its_namesake_in_clouds_yaml_and_not_the_one_in_the_enviro
     for (key, expected) in [("", "of-west"), ("cloud=third", "of-third")] {
         let mut machine = machine_with(format!("[Global]\nuse-clouds=true\n[Global \"west\"]\nuse-clouds=true\n{key}"));
         machine.write("usual/clouds.yaml", format!("clouds:\n{}{}{}", entry("first"), entry("west"), entry("third")));
-        machine.environment.variables.insert("OS_CLOUD".into(), "first".into());
+        machine.environment.variables.insert("OS_CLOUD", "first".into());
         let secret_of = |name| first_secret(&machine.draft_of(name).unwrap().finish(None).unwrap()).to_owned();
         assert_eq!([secret_of("default"), secret_of("west")], ["of-first", expected]);
     }
