@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 import yaml
 
-from harness import chart
+from harness import World, chart
 from harness.chart import CHART, HelmError, one, render
 from harness.rest import Rest
 from harness.waiting import until
@@ -120,6 +120,33 @@ def test_no_credential_restarts_the_pods_but_other_settings_do():
         assert template(rotated) == template(values())
     for changed in (values(route={"router-id": "R"}), values(contents="os-endpoint-type=internal")):
         assert template(changed) != template(values())
+
+
+def test_the_daemon_serves_the_charts_clouds_and_takes_up_a_new_credential(world: World):
+    east, west = world.project, world.new_project()
+
+    def values(credential):
+        login = {"global": {"auth-url": world.cloud.auth_url, "region": west.region}}
+        return {
+            "clouds": {
+                "east": login | {"applicationCredential": {key: east.credential[key] for key in ("id", "secret")}},
+                "west": login | {"applicationCredential": {key: credential[key] for key in ("id", "secret")}},
+            }
+        }
+
+    def cloud_of(node):
+        return world.cluster.node(node)["metadata"]["labels"]["topology.openstack.org/cloud"]
+
+    daemon = world.daemon(*cloud_flags(values(west.credential)), conf=files(values(west.credential))["cloud.conf"])
+    world.join("first", project=east)
+    world.until_equal("east has its Node", lambda: cloud_of("first"), "east")
+
+    daemon.write_cloud_conf(files(values(west.new_credential()))["cloud.conf"])
+    world.until("it is taken up", lambda: "the changed credentials have logged in" in daemon.log)
+    west.revoke(west.credential)
+    world.join("second", project=west)
+    world.until_equal("west has its Node", lambda: cloud_of("second"), "west")
+    world.assert_settled()
 
 
 NAMING_SECRETS = """
