@@ -54,9 +54,10 @@ test-install: ## Needs root: the image and the chart on a real kubelet
 	OCCM_LAB_DIR= OCCM_BINARY=$(or $(IMAGE_BINARY),$(STATIC_BINARY)) unshare --net \
 		sh -c 'ip link set lo up && exec $(PYTEST) tests/install --cloud=real -v -rs'
 
-test-peer: build-tests ## Swap with the Go controller at PEER=PATH, both ways, on the real OpenStack
+test-peer: build-tests ## Swap with the Go controller at PEER=PATH, both ways: on the real OpenStack, and over two simulated regions
 	@test -x "$(PEER)" || { echo "usage: make test-peer PEER=path/to/the/go/controller" >&2; exit 2; }
 	OCCM_PEER=$(PEER) $(PYTEST) -n 2 --cloud=real tests/peer
+	OCCM_PEER=$(PEER) $(PYTEST) -n 2 -m simulator_only tests/peer
 
 FORMAT_1 := $(or $(CARGO_TARGET_DIR),target)/format-1
 WITH_FORMAT_1 := OCCM_FORMAT_1=$(FORMAT_1)/target/debug/$(NAME) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal
@@ -104,7 +105,7 @@ SEEDS ?= 1-300
 test-histories: build-tests ## Random histories; SEEDS=17 repeats one
 	OCCM_SEEDS=$(SEEDS) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal tests/faults/test_histories.py
 
-WORKLOADS ?= simulated real
+WORKLOADS ?= simulated real clouds
 bench: ## Measure, beside the Go controller with GO=PATH, and update docs/benchmark.md
 	cargo build --locked --release
 	OCCM_BINARY=$(or $(CARGO_TARGET_DIR),target)/release/openstack-cloud-controller-manager \
