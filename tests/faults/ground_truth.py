@@ -23,5 +23,3 @@ class GroundTruth:
     """The Services whose `load-balancer-id` a user wrote, or left there while the Service had another type."""
     kubernetes_delays: list[tuple[float, float]] = field(default_factory=list)
     """From when to when a daemon was held up on its way to Kubernetes."""
-    not_enabled: list[tuple[float, float]] = field(default_factory=list)
-    """From when to when the daemon ran without this cloud's flag."""

@@ -36,6 +36,9 @@ class Placement:
     services: dict[str, str] = field(default_factory=dict)
     moves: dict[str, Move] = field(default_factory=dict)
 
+    def site_of_node(self, name: str) -> "Site":
+        return self.sites[self.nodes.get(name, DEFAULT)]
+
     def clouds_of_services(self) -> dict[str, str]:
         """A moved Service is where it got its first address. Until then it waits for the cloud that may be down."""
         clouds = dict(self.services)
@@ -61,6 +64,8 @@ class Site:
     project: Project
     cluster: Cluster
     placement: Placement
+    not_enabled: list[tuple[float, float]] = field(default_factory=list)
+    """From when to when the daemon ran without this cloud's flag."""
 
     @property
     def simulator(self) -> Rest:
@@ -72,7 +77,7 @@ class Site:
         return len(self.placement.sites) == 1
 
     def has_node(self, name: str) -> bool:
-        return self.placement.nodes.get(name, DEFAULT) == self.name
+        return self.placement.site_of_node(name) is self
 
     def services_of_others(self, names: set[str]) -> set[str]:
         clouds = self.placement.clouds_of_services()

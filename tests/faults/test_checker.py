@@ -355,7 +355,7 @@ def test_every_check_of_several_clouds_notices_a_violation(scene: Scene):
     assert scene.unfinished(alone=True) == []
 
     label = "A cloud that is not enabled is left alone"
-    west.truth.not_enabled.append((time.time(), math.inf))
+    west.site.not_enabled.append((time.time(), math.inf))
     with fake.violation(label, "calls a cloud"):
         west.project.nova.list("/servers")
     with fake.violation(label, "patch services/status west-web"):

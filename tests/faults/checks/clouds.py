@@ -27,13 +27,24 @@ def built_for_another_cloud(recording: Recording) -> Iterator[str]:
         addresses.update(fixed["ip_address"] for port in step.written("ports") for fixed in port["fixed_ips"])
         if step.actor != "daemon":
             continue
-        targets = {member["address"] for member in step.written("members")}
+        members = [change.after for change in step.changes_to("members") if change.after and not change.before]
+        targets = {
+            member["address"] for member in members if not _may_pass_for_ours(recording, member["name"], step.time)
+        }
         for change in step.changes_to("routers"):
             targets.update(next_hop for _, next_hop in routes_of(change.after) - routes_of(change.before))
         if targets - addresses:
             yield f"{describe(step.call)} leads to {sorted(targets - addresses)}, which no port of this cloud has had"
         if any(tags_of_others.intersection(balancer["tags"]) for balancer in step.written("loadbalancers")):
             yield f"{describe(step.call)} is for a Service of another cloud"
+
+
+def _may_pass_for_ours(recording: Recording, node: str, time: float) -> bool:
+    """Without its cloud's flag, a Node that was never matched is like any other with an address and no server."""
+    if not any(start < time < end for start, end in recording.truth.site.placement.site_of_node(node).not_enabled):
+        return False
+    writes = (call for call in recording.kubernetes_calls if call.name == node and call.resource == "nodes")
+    return not any(call.status == 200 and call.time < time and "providerID" in str(call.body) for call in writes)
 
 
 def done_while_not_enabled(recording: Recording) -> Iterator[str]:
@@ -47,7 +58,7 @@ def done_while_not_enabled(recording: Recording) -> Iterator[str]:
         for call in recording.kubernetes_calls
         if call.is_write and call.resource.startswith("services") and call.name in bare_names
     ]
-    for start, end in recording.truth.not_enabled:
+    for start, end in recording.truth.site.not_enabled:
         for call in recording.calls:
             if start < call["time"] < end:
                 yield f"{describe(call)} calls a cloud that is not enabled"

@@ -110,7 +110,7 @@ class SecondCloud:
 
     def restart_without_flag(self) -> None:
         flag = f"--cloud-name={NAME}"
-        spans = self.scene.truth.not_enabled
+        spans = self.scene.site.not_enabled
         was_cut_off = self.scene.is_cut_off
         self.daemon.kill()
         self.daemon.flags.remove(flag)
