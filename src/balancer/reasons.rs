@@ -42,6 +42,7 @@ pub const CLOUD_NOT_APPLIED: &str = "CloudNotApplied";
 pub const CLOUD_NOT_ENABLED: &str = "CloudNotEnabled";
 pub const CLOUD_UNAVAILABLE: &str = "CloudUnavailable";
 pub const CLOUD_UNKNOWN: &str = "CloudUnknown";
+pub const PODS_IN_ANOTHER_CLOUD: &str = "PodsInAnotherCloud";
 pub const IN_ERROR: &str = "LoadBalancerInError";
 pub const SLOW: &str = "LoadBalancerSlow";
 pub const STUCK: &str = "LoadBalancerPending";

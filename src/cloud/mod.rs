@@ -9,5 +9,5 @@ pub mod inventory;
 mod registry;
 mod scope;
 
-pub use registry::{Cloud, CloudState, Clouds};
+pub use registry::{Cloud, CloudState, Clouds, Opening};
 pub use scope::{CloudScope, INVENTORY_READINESS_PART};

@@ -27,8 +27,16 @@ pub enum CloudState {
     Unavailable { why: String },
     /// It has a scope. Its services may still be down.
     Open(Arc<CloudScope>),
-    /// It leads to the project and region of this earlier cloud, which does the work of both.
+    /// It leads to the project and region of this other cloud, which does the work of both.
     SameAs(CloudName),
+}
+
+/// Each name is that of the cloud which works in the same project and region.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Opening {
+    Open,
+    SameAs(CloudName),
+    WrongCredentials(CloudName),
 }
 
 impl Clouds {
@@ -67,25 +75,37 @@ impl Clouds {
         })
     }
 
-    /// Two clouds in one scope would each serve every Node and Service, so only the first is open. Returns that one's
-    /// name if it is another.
-    pub fn open(&self, scope: &Arc<CloudScope>) -> Option<CloudName> {
-        let is_the_same = |cloud: &&Cloud| cloud.scope().is_some_and(|other| other.location == scope.location);
-        let mut earlier = self.all.iter().take_while(|cloud| cloud.name != scope.name);
-        if let Some(first) = earlier.find(is_the_same) {
-            let is_news = self
-                .get(&scope.name)
-                .is_some_and(|own| !matches!(own.state(), CloudState::SameAs(name) if name == first.name));
-            if is_news {
-                self.set(&scope.name, CloudState::SameAs(first.name.clone()));
+    /// Two clouds in one scope would each serve every Node and Service, so only one is open. That is the earlier one,
+    /// unless it alone `has_left_its_nodes`: they record its name with another project or region.
+    pub fn open(&self, scope: &Arc<CloudScope>, has_left_its_nodes: impl Fn(&CloudScope) -> bool) -> Opening {
+        let Some(twin) = self.scopes().find(|other| other.name != scope.name && other.location == scope.location)
+        else {
+            self.set(&scope.name, CloudState::Open(scope.clone()));
+            return Opening::Open;
+        };
+        let position = |name: &CloudName| self.all.iter().position(|cloud| cloud.name == *name);
+        let rank = |cloud: &CloudScope| (has_left_its_nodes(cloud), position(&cloud.name));
+        if rank(scope) < rank(&twin) {
+            self.give_way(&twin.name, &scope.name, has_left_its_nodes(&twin));
+            self.set(&scope.name, CloudState::Open(scope.clone()));
+            return Opening::Open;
+        }
+        self.give_way(&scope.name, &twin.name, has_left_its_nodes(scope))
+    }
+
+    fn give_way(&self, name: &CloudName, other: &CloudName, has_left_its_nodes: bool) -> Opening {
+        let old = self.get(name).map(Cloud::state);
+        if has_left_its_nodes {
+            let why = format!("has the credentials and the region of cloud {other}");
+            if !matches!(old, Some(CloudState::Unavailable { why: old }) if old == why) {
+                self.set_unavailable(name, why);
             }
-            return Some(first.name.clone());
+            return Opening::WrongCredentials(other.clone());
         }
-        for later in self.all.iter().filter(|cloud| cloud.name != scope.name).filter(is_the_same) {
-            self.set(&later.name, CloudState::SameAs(scope.name.clone()));
+        if !matches!(old, Some(CloudState::SameAs(old)) if old == *other) {
+            self.set(name, CloudState::SameAs(other.clone()));
         }
-        self.set(&scope.name, CloudState::Open(scope.clone()));
-        None
+        Opening::SameAs(other.clone())
     }
 
     pub fn set_unavailable(&self, name: &CloudName, why: String) {
@@ -104,7 +124,7 @@ impl Clouds {
         self.changes.send_modify(|count| *count += 1);
     }
 
-    /// Does that after each refresh of the scope's servers. Never returns.
+    /// Notes a change after each refresh of the scope's servers. Never returns.
     pub async fn note_refreshes_of(self: Arc<Self>, scope: Arc<CloudScope>) {
         let mut refreshes = scope.refreshes();
         self.note_change();

@@ -47,7 +47,7 @@ async fn sample_nodes(
         let list = listed.map_err(|source| ClusterError::new(kubernetes::Error::new("list Nodes", source)))?;
         let mut nodes: Vec<NodeInfo> =
             list.items.into_iter().filter_map(Lenient::readable).filter_map(NodeInfo::trim).collect();
-        nodes.retain(|node| may_be_in(node, cloud));
+        nodes.retain(|node| node.recorded_cloud().is_none_or(|recorded| recorded == *cloud));
         sample.extend(nodes.into_iter().map(sampled));
 
         let continue_token = list.metadata.continue_.unwrap_or_default();
@@ -57,11 +57,6 @@ async fn sample_nodes(
         }
         page = page.continue_token(&continue_token);
     }
-}
-
-/// A Node that records a project and no cloud was matched while the default cloud was the only one.
-fn may_be_in(node: &NodeInfo, cloud: &CloudName) -> bool {
-    node.stored_scope().is_none() || node.stored_cloud().unwrap_or_default() == *cloud
 }
 
 fn sampled(node: NodeInfo) -> SampledNode {

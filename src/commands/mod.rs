@@ -2,8 +2,8 @@
 
 mod check;
 mod cluster_reader;
+mod command_clouds;
 mod daemon;
-mod enabled_clouds;
 mod entry;
 mod exit;
 mod flags;

@@ -30,6 +30,8 @@ pub struct Draft {
     environment: Environment,
     entries: Entries,
     secret: Option<SecretReference>,
+    /// It is a named cloud, and the default cloud has the same Secret.
+    shares_its_secret: bool,
     problems: Problems,
 }
 
@@ -49,12 +51,17 @@ impl Draft {
         cloud: &CloudName,
         mut problems: Problems,
     ) -> Self {
+        let mut secret_of_default = None;
         if !cloud.is_default() {
+            let default =
+                Self::parse(text, directory.clone(), environment.clone(), &CloudName::default(), Problems::default());
+            secret_of_default = default.secret;
             environment.drop_credentials();
         }
         let entries = Entries::of_cloud_conf(text, cloud, &mut problems);
         let secret = SecretReference::find(&entries.global, &environment, &text.place, &mut problems);
-        Self { cloud: cloud.clone(), directory, environment, entries, secret, problems }
+        let shares_its_secret = secret.is_some() && secret == secret_of_default;
+        Self { cloud: cloud.clone(), directory, environment, entries, secret, shares_its_secret, problems }
     }
 
     pub fn secret(&self) -> Option<&SecretReference> {
@@ -88,7 +95,7 @@ impl Draft {
             return Err(Place::file(format!("Secret {}", secret.name)).problem(why));
         }
         if let Some(file) = secret.file(CLOUDS_CONF) {
-            self.entries.add_secret(&file.decode()?, &mut self.problems);
+            self.entries.add_secret(&file.decode()?, self.shares_its_secret, &mut self.problems);
         }
         Ok(())
     }

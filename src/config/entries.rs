@@ -63,11 +63,19 @@ impl Entries {
         entries
     }
 
-    /// Later entries win, so the Secret is laid over cloud.conf. One that does not name the cloud is the cloud's own.
-    pub fn add_secret(&mut self, text: &Text, problems: &mut Problems) {
+    /// Later entries win, so the Secret is laid over cloud.conf. A named cloud reads its unnamed sections only if it
+    /// has the Secret to itself, as they would otherwise be another cloud's.
+    pub fn add_secret(&mut self, text: &Text, is_also_the_defaults: bool, problems: &mut Problems) {
         let lines = gcfg::parse(text, problems);
-        let names_the_cloud = !self.cloud.is_default() && GlobalSections::of(&lines).place_of(&self.cloud).is_some();
-        self.add_lines(&lines, if names_the_cloud { Reading::Named } else { Reading::Unnamed }, problems);
+        let named = GlobalSections::of(&lines);
+        if self.cloud.is_default() || (named.is_empty() && !is_also_the_defaults) {
+            self.add_lines(&lines, Reading::Unnamed, problems);
+        } else if named.place_of(&self.cloud).is_some() {
+            self.add_lines(&lines, Reading::Named, problems);
+        } else {
+            let header = self.cloud.header("Global");
+            problems.error(&text.place, format!("it is for other clouds too, and has no {header}"));
+        }
     }
 
     fn add_lines(&mut self, lines: &[Line], reading: Reading, problems: &mut Problems) {

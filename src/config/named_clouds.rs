@@ -22,11 +22,11 @@ pub struct EnabledClouds {
 impl EnabledClouds {
     /// `flags` are the values of `--cloud-name`.
     pub fn read(path: &Path, environment: &Environment, flags: &[CloudName]) -> Result<Self, Problems> {
-        // All else that is wrong with the file is reported when each cloud is read.
-        let mut ignored = Problems::default();
+        // What is wrong within the sections is reported when each cloud is read.
+        let mut of_syntax = Problems::default();
         let directory = files::directory_of_cloud_conf(path);
-        let text = files::read_cloud_conf(path, &directory, &mut ignored)?.decode()?;
-        let lines = gcfg::parse(&text, &mut ignored);
+        let text = files::read_cloud_conf(path, &directory, &mut of_syntax)?.decode()?;
+        let lines = gcfg::parse(&text, &mut of_syntax);
         let sections = GlobalSections::of(&lines);
 
         if !flags.is_empty() {
@@ -34,6 +34,8 @@ impl EnabledClouds {
             check_flags(flags, &sections, &text.place, &mut problems);
             check_headers(&lines, &sections, &mut problems);
             if !problems.errors.is_empty() {
+                // A name may be missing because its header is broken.
+                problems.errors.splice(0..0, of_syntax.errors);
                 return Err(problems);
             }
         }
@@ -45,7 +47,12 @@ impl EnabledClouds {
         names.extend_from_slice(flags);
         let mut unused_sections = Vec::new();
         for (name, place) in sections.0.iter().filter(|(name, _)| !flags.contains(name)) {
-            unused_sections.push(place.problem(format!("not used, because there is no --cloud-name={name}")));
+            let why = if name.is_default() {
+                "this is the name of the unnamed [Global]".to_owned()
+            } else {
+                format!("there is no --cloud-name={name}")
+            };
+            unused_sections.push(place.problem(format!("not used, because {why}")));
         }
         Ok(Self { names, unused_sections })
     }
@@ -66,6 +73,10 @@ impl GlobalSections {
             }
         }
         sections
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn place_of(&self, cloud: &CloudName) -> Option<&Place> {
@@ -135,8 +146,12 @@ fn check_flags(flags: &[CloudName], sections: &GlobalSections, file: &Place, pro
 /// A mistyped name would silently leave its cloud without the section.
 fn check_headers(lines: &[Line], sections: &GlobalSections, problems: &mut Problems) {
     for (place, header) in headers(lines) {
-        let takes_a_cloud = !matches!(Section::named(&header.name), None | Some(Section::Class(_)));
-        if takes_a_cloud && header.subsection.is_some() && sections.owner_of(header).is_none() {
+        let names_a_cloud = match (Section::named(&header.name), &header.subsection) {
+            (Some(Section::Class(_)), Some(class)) => class.contains('/'),
+            (Some(_), Some(_)) => true,
+            (None, _) | (_, None) => false,
+        };
+        if names_a_cloud && sections.owner_of(header).is_none() {
             let message = format!("there is no [Global] section of this name in the file; {}", sections.in_words());
             problems.error(&place.at_key(header.to_string()), message);
         }

@@ -26,7 +26,7 @@ impl Context {
 
     /// Whether the Node is this cloud's to look after.
     pub fn has_node(&self, node: &NodeInfo) -> bool {
-        is_plainly_the_default_clouds(node, &self.clouds) || node.cloud.as_ref() == Some(&self.cloud.name)
+        needs_no_search(node, &self.clouds) || node.cloud.as_ref() == Some(&self.cloud.name)
     }
 
     /// This cloud's Nodes, in the order of their names.
@@ -87,8 +87,18 @@ impl Context {
 }
 
 /// Without `--cloud-name`, only a Node that records another cloud has to be looked for.
-pub fn is_plainly_the_default_clouds(node: &NodeInfo, clouds: &Clouds) -> bool {
+pub fn needs_no_search(node: &NodeInfo, clouds: &Clouds) -> bool {
     !clouds.are_named() && node.stored_cloud().is_none_or(|name| name.is_default())
+}
+
+/// Whether some Node records this cloud's name together with another project or region than it has now.
+pub fn has_left_its_nodes(cloud: &CloudScope, cluster: &Cluster) -> bool {
+    let Some(scope) = cloud.client.bound_scope().map(|scope| server_scope(cloud, scope)) else { return false };
+    let scope_text = scope.to_string();
+    cluster.nodes.all().iter().any(|node| {
+        node.recorded_cloud().as_ref() == Some(&cloud.name)
+            && right_project::matched_elsewhere(node, &scope, &scope_text).is_some()
+    })
 }
 
 pub fn server_scope(cloud: &CloudScope, scope: TokenScope) -> ServerScope {

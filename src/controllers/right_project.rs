@@ -39,7 +39,7 @@ pub fn witnesses<'a>(
     region: &str,
 ) -> impl Iterator<Item = &'a NodeInfo> {
     let has_a_server = own.iter().any(|node| node.server_id(region).is_some());
-    let may_be_missing = move |node: &&Arc<NodeInfo>| match node.stored_cloud() {
+    let may_be_missing = move |node: &&Arc<NodeInfo>| match node.recorded_cloud() {
         Some(stored) => stored == *cloud,
         // It may as well be in a cloud that is down, which must not hold up one that has Nodes.
         None => !has_a_server && node.ready && !node.is_uninitialised() && node.server_id(region).is_some(),
@@ -251,6 +251,7 @@ mod tests {
         for (case, own, other, counts) in [
             ("matched here, and now in no cloud", &own[..], recorded_in("west"), true),
             ("matched in another", &[], recorded_in("east"), false),
+            ("matched before there was another", &[], NodeInfo { ready: true, ..node("gone", &["q"]) }, false),
             ("found in another", &[], NodeInfo { cloud: Some("east".into()), ..recorded_in("west") }, false),
             ("no record, and this cloud has no Node", &[], running.clone(), true),
             ("no record, and this cloud has one", &own, running, false),

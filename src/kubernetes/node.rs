@@ -165,6 +165,11 @@ impl NodeInfo {
         non_empty(&self.annotations, STORED_CLOUD).map(CloudName::from)
     }
 
+    /// The same, or the default cloud for a Node that was matched while that was the only one.
+    pub fn recorded_cloud(&self) -> Option<CloudName> {
+        self.stored_cloud().or_else(|| self.stored_scope().map(|_| CloudName::default()))
+    }
+
     pub fn stored_endpoint(&self) -> Option<&str> {
         non_empty(&self.annotations, STORED_ENDPOINT)
     }

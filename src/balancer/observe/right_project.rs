@@ -14,7 +14,7 @@ use crate::balancer::tags;
 use crate::openstack::neutron::Port;
 
 pub async fn check(sources: Sources<'_>, owner: &Owner, observed: &Observed) -> Result<bool, Error> {
-    if has_been_seen_here(sources, owner, observed) || owner.recorded.records_this_scope {
+    if has_been_seen_here(sources, owner, observed) {
         return Ok(true);
     }
     let nodes = sources.cluster.nodes();
@@ -52,7 +52,9 @@ enum NodesCanShow {
 }
 
 fn what_nodes_can_show(owner: &Owner, nodes: &NodeIndex) -> NodesCanShow {
-    if nodes.all().iter().any(|node| node.is_in_this_cloud() && node.server_id.is_some()) {
+    // With a record of the scope, it is enough that no Node contradicts it.
+    let has_a_server = nodes.all().iter().any(|node| node.is_in_this_cloud() && node.server_id.is_some());
+    if has_a_server || owner.recorded.records_this_scope {
         return NodesCanShow::TheProject;
     }
     // Nodes without servers say nothing about a load balancer that existed and is missing.
@@ -97,11 +99,14 @@ mod tests {
         let new = owner("web");
         let mut published = owner("web");
         publish(&mut published, "192.0.2.1");
+        let mut recorded = published.clone();
+        recorded.recorded.records_this_scope = true;
         let matched = || only(Node { server_id: Some("worker".into()), ..Node::default() });
         let waiting = only(Node { is_uninitialised: true, internal_ips: vec![ip("10.0.0.1")], ..Node::default() });
         for (owner, nodes, expected) in [
             (&published, matched(), NodesCanShow::TheProject),
             (&published, NodeIndex::default(), NodesCanShow::Nothing),
+            (&recorded, NodeIndex::default(), NodesCanShow::TheProject),
             (&new, NodeIndex::default(), NodesCanShow::TheProject),
             (&new, waiting, NodesCanShow::TheProjectIfItHasOneOf(vec![ip("10.0.0.1")])),
         ] {

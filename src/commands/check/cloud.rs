@@ -8,8 +8,8 @@ use super::access::{self, ServiceCheck};
 use super::findings::{Finding, Findings};
 use super::references;
 use crate::cloud::credentials::{self, CloudSource, CloudSources, Opened};
-use crate::cloud::{Clouds, failure};
-use crate::commands::enabled_clouds::{self, EnabledClouds};
+use crate::cloud::failure;
+use crate::commands::command_clouds::{self, CommandClouds};
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
 use crate::config::{CloudConfig, Problems};
@@ -35,13 +35,13 @@ impl LoggedInCloud<'_> {
 
 pub struct Config {
     /// None of them is open yet.
-    pub enabled: EnabledClouds,
+    pub enabled: CommandClouds,
     /// Those that have a usable configuration.
     pub opened: Vec<Opened>,
 }
 
 pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, findings: &mut Findings) -> Config {
-    let unusable = || Config { enabled: EnabledClouds::not_yet_open([CloudName::default()]), opened: Vec::new() };
+    let unusable = || Config { enabled: CommandClouds::not_yet_open([CloudName::default()]), opened: Vec::new() };
     let path = match flags.cloud_config() {
         Ok(path) => path,
         Err(error) => {
@@ -58,10 +58,10 @@ pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, 
     };
 
     let names = sources.enabled.iter().map(|source| source.name.clone());
-    let mut config = Config { enabled: EnabledClouds::not_yet_open(names), opened: Vec::new() };
+    let mut config = Config { enabled: CommandClouds::not_yet_open(names), opened: Vec::new() };
     let read_only = WriteGate::default();
     let open = |source: CloudSource| async {
-        (source.name.clone(), enabled_clouds::open(source, flags, kubernetes, &read_only).await)
+        (source.name.clone(), command_clouds::open(source, flags, kubernetes, &read_only).await)
     };
     for (name, outcome) in join_all(sources.enabled.into_iter().map(open)).await {
         match outcome {
@@ -111,17 +111,19 @@ pub struct CheckedCloud<'a> {
 
 impl CheckedCloud<'_> {
     /// Opens it if the Nodes can be looked for in it. Call it in the order of the clouds.
-    pub async fn enter_into(&mut self, clouds: &Clouds) {
+    pub async fn enter_into(&mut self, enabled: &mut CommandClouds) {
+        let clouds = enabled.clouds.clone();
         let name = &self.config.name;
         let Some(cloud) = &self.logged_in else { return clouds.set_unavailable(name, "has no login".to_owned()) };
         if !cloud.answers(Service::Compute) || !cloud.answers(Service::Network) {
             return clouds.set_unavailable(name, failure::NO_ANSWER.to_owned());
         }
-        match enabled_clouds::log_in(self.opened).await {
+        match command_clouds::log_in(self.opened).await {
             Ok(scope) => {
-                if let Some(first) = clouds.open(&scope) {
-                    let message = format!("{}, as for cloud {first}, which does the work of both", scope.location);
-                    self.findings.push(Finding::warning("project", message).fix(format!("drop --cloud-name={name}")));
+                if let Some(first) = enabled.register(scope.clone()) {
+                    let message = format!("{}, as for cloud {first}, so only one of them works", scope.location);
+                    let fix = format!("correct the credentials, or drop --cloud-name={name}");
+                    self.findings.push(Finding::warning("project", message).fix(fix));
                     self.logged_in = None;
                 }
             }

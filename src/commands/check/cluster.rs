@@ -9,11 +9,11 @@ use super::cloud::CheckedCloud;
 use super::findings::Finding;
 use super::services::{ByCloud, ServedService};
 use super::{annotated_ids, daemon_set, nodes, permissions, services};
-use crate::commands::enabled_clouds::EnabledClouds;
+use crate::commands::command_clouds::CommandClouds;
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
 use crate::config::LoadBalancerConfig;
-use crate::controllers::context::is_plainly_the_default_clouds;
+use crate::controllers::context::needs_no_search;
 use crate::controllers::service::Watches;
 use crate::kubernetes::error::{describe, status_code};
 use crate::kubernetes::node::NodeInfo;
@@ -64,7 +64,7 @@ pub async fn find(flags: &ClusterFlags, findings: &mut Vec<Finding>) -> Option<K
 pub async fn check(
     flags: &ClusterFlags,
     kubernetes: &Kubernetes,
-    enabled: &mut EnabledClouds,
+    enabled: &mut CommandClouds,
     clouds: &[CheckedCloud<'_>],
     findings: &mut Vec<Finding>,
 ) -> ClusterObjects {
@@ -105,7 +105,7 @@ pub async fn check(
 
     let mut nodes: BTreeMap<CloudName, Vec<Arc<NodeInfo>>> = BTreeMap::new();
     for node in cluster.nodes.all() {
-        let is_the_defaults = is_plainly_the_default_clouds(&node, &enabled.clouds);
+        let is_the_defaults = needs_no_search(&node, &enabled.clouds);
         if let Some(cloud) = node.cloud.clone().or(is_the_defaults.then(CloudName::default)) {
             nodes.entry(cloud).or_default().push(node);
         }

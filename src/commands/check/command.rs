@@ -23,7 +23,7 @@ pub async fn run(flags: &CommandFlags) -> Result<ExitCode, PrintError> {
     progress("Checking the cloud...");
     let mut clouds = join_all(opened.iter().map(|opened| cloud::check(cluster_flags, opened))).await;
     for checked in &mut clouds {
-        checked.enter_into(&enabled.clouds).await;
+        checked.enter_into(&mut enabled).await;
         findings.add_of_cloud(&checked.config.name, std::mem::take(&mut checked.findings));
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::findings::Finding;
-use crate::commands::enabled_clouds::EnabledClouds;
+use crate::commands::command_clouds::CommandClouds;
 use crate::controllers::cluster::Cluster;
 use crate::controllers::context::Context;
 use crate::controllers::node::{self, Match, NodeMatch, WhyKept};
@@ -11,7 +11,7 @@ use crate::kubernetes::node::{NodeInfo, UNINITIALIZED};
 
 const NODES: &str = "Nodes";
 
-pub async fn check(cluster: &Arc<Cluster>, enabled: &mut EnabledClouds) -> Vec<Finding> {
+pub async fn check(cluster: &Arc<Cluster>, enabled: &mut CommandClouds) -> Vec<Finding> {
     if enabled.clouds.scopes().next().is_none() {
         return vec![Finding::skipped(NODES, "not matched to servers, for want of Nova and Neutron")];
     }

@@ -39,7 +39,7 @@ pub fn by_cloud<'a>(
 ) -> ByCloud {
     let mut sorted = ByCloud::default();
     for service in watches.services.all().into_iter().filter(|service| class_filter.intent(service) == Intent::Serve) {
-        let (cloud, request) = match watches.clouds.cloud_of(&service) {
+        let (cloud, request) = match watches.which_cloud.cloud_of(&service) {
             ServiceCloud::In(cloud, request) => (cloud, request),
             ServiceCloud::NotFound(problem) => {
                 sorted.without_cloud.push(Finding::problem(service.id.to_string(), problem.message));

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use tokio::sync::SetOnce;
 use tokio::task::JoinSet;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::controllers::Controllers;
 use super::error::{Error, first_to_end};
 use crate::cloud::credentials::{ChoiceError, RegionChooser};
-use crate::cloud::{Cloud, CloudScope, Clouds, INVENTORY_READINESS_PART, failure};
+use crate::cloud::{Cloud, CloudScope, Clouds, INVENTORY_READINESS_PART, Opening, failure};
 use crate::config::CloudConfig;
 use crate::controllers::service;
 use crate::model::cloud_name::CloudName;
@@ -20,6 +20,9 @@ use crate::openstack::{OpenStackClient, ScopeChange};
 use crate::telemetry::{CloudLabel, metrics, readiness};
 
 const REGION_READINESS_PART: &str = "region";
+const PROJECT_READINESS_PART: &str = "project";
+/// A Secret that exists has been read by then.
+const SECRET_PATIENCE: Duration = Duration::from_secs(5);
 /// Looking costs no call: the session has its own backoff.
 const LOGIN_CHECK_PERIOD: Duration = Duration::from_millis(250);
 const BIND_RETRY_PERIOD: Duration = Duration::from_secs(2);
@@ -54,20 +57,23 @@ impl CloudRunner {
         let clouds = &controllers.clouds;
         metrics::inventory_refreshed(&self.label);
         let configured = self.configured.clone();
+        if timeout(SECRET_PATIENCE, configured.wait()).await.is_err() {
+            clouds.set_unavailable(&self.name, failure::NOT_CONFIGURED.to_owned());
+        }
         let Configured { config, client } = configured.wait().await;
         controllers.watch_services_for(config);
-        let mut has_told_of_a_twin = false;
+        let mut last_opening = Opening::Open;
         loop {
             let scope = CloudScope::new(self.bind_to_scope(client, clouds).await, config);
-            if let Some(first) = clouds.open(&scope) {
-                if !std::mem::replace(&mut has_told_of_a_twin, true) {
-                    tracing::warn!("it leads to {} as cloud {first} does, which does the work of both", scope.location);
-                    metrics::inventory_not_needed(&self.label);
-                }
+            let opening = controllers.open(&scope).await;
+            if opening != last_opening {
+                self.report(&opening, &scope);
+                last_opening = opening;
+            }
+            if last_opening != Opening::Open {
                 sleep(BIND_RETRY_PERIOD).await;
                 continue;
             }
-            has_told_of_a_twin = false;
 
             self.tasks = match controllers.start_cloud(&scope) {
                 Ok(started) => started,
@@ -82,6 +88,26 @@ impl CloudRunner {
                 readiness::forget(&self.label.readiness_part(part));
             }
             metrics::cloud_stopped(&self.label);
+        }
+    }
+
+    fn report(&self, opening: &Opening, scope: &CloudScope) {
+        let part = self.label.readiness_part(PROJECT_READINESS_PART);
+        let location = &scope.location;
+        readiness::forget(&part);
+        match opening {
+            Opening::Open => {}
+            Opening::SameAs(other) => {
+                tracing::warn!("it leads to {location} as cloud {other} does, which does the work of both");
+                metrics::inventory_not_needed(&self.label);
+            }
+            Opening::WrongCredentials(other) => {
+                let header = self.name.header("Global");
+                tracing::error!(
+                    "it leads to {location} as cloud {other} does, but its Nodes are elsewhere; check {header}"
+                );
+                readiness::waiting(&part, format!("it has the credentials of cloud {other}"));
+            }
         }
     }
 
@@ -106,7 +132,7 @@ impl CloudRunner {
         }
     }
 
-    /// Returns when the login leads elsewhere, or an earlier cloud has come to lead to the same scope.
+    /// Returns when the login leads elsewhere, or another cloud has come to lead to the same scope.
     async fn wait_for_the_end_of(
         &mut self,
         scope: &Arc<CloudScope>,

@@ -11,11 +11,11 @@ use tracing::Instrument;
 
 use super::clients::KubernetesClients;
 use super::error::Error;
-use crate::cloud::{CloudScope, Clouds};
+use crate::cloud::{CloudScope, Clouds, Opening};
 use crate::commands::flags::{Controller, DaemonFlags};
 use crate::config::{CloudConfig, RouteConfig};
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::Context;
+use crate::controllers::context::{Context, has_left_its_nodes};
 use crate::controllers::{node, route, service};
 use crate::kubernetes::watch::{Permission, report_readiness};
 use crate::telemetry::metrics;
@@ -73,6 +73,13 @@ impl<'a> Controllers<'a> {
         if self.flags.runs(Controller::Service) && config.load_balancer.enabled {
             self.watches.want_services();
         }
+    }
+
+    pub async fn open(&self, scope: &Arc<CloudScope>) -> Opening {
+        if self.clouds.are_named() {
+            self.cluster.nodes.complete().await;
+        }
+        self.clouds.open(scope, |cloud| has_left_its_nodes(cloud, &self.cluster))
     }
 
     /// The cloud's controllers stop when the set is dropped.

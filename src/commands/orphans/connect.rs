@@ -8,7 +8,7 @@ use super::scope::{ClusterState, SearchScope};
 use super::{api_server, routes, teardown};
 use crate::balancer::tags::ClusterIdentity;
 use crate::cloud::CloudScope;
-use crate::commands::enabled_clouds::EnabledClouds;
+use crate::commands::command_clouds::CommandClouds;
 use crate::commands::flags::OrphansFlags;
 use crate::commands::operator::Kubernetes;
 use crate::commands::output::progress;
@@ -28,7 +28,7 @@ pub struct Connected {
 pub async fn to_running_cluster(flags: &OrphansFlags, gate: &WriteGate) -> Result<Connected, Error> {
     let cluster_flags = &flags.common.cluster;
     let kubernetes = Kubernetes::find(cluster_flags).map_err(Error::FindCluster)?;
-    let mut enabled = EnabledClouds::open(cluster_flags, Some(&kubernetes), gate).await?;
+    let mut enabled = CommandClouds::open(cluster_flags, Some(&kubernetes), gate).await?;
 
     progress(&format!("Reading the cluster at {} and the cloud...", kubernetes.server));
     let cluster = kubernetes.cluster(cluster_flags);
@@ -61,7 +61,7 @@ pub async fn to_running_cluster(flags: &OrphansFlags, gate: &WriteGate) -> Resul
 pub async fn for_teardown(flags: &OrphansFlags, gate: &WriteGate) -> Result<Connected, Error> {
     let cluster_flags = &flags.common.cluster;
     let at_hand = api_server::answering_cluster(cluster_flags).await?;
-    let enabled = EnabledClouds::open(cluster_flags, at_hand.as_ref(), gate).await?;
+    let enabled = CommandClouds::open(cluster_flags, at_hand.as_ref(), gate).await?;
     if let Some((name, error)) = enabled.failures.into_iter().next() {
         return Err(in_cloud(name, error.into()));
     }

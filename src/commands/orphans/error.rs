@@ -2,7 +2,7 @@
 
 use super::selection::SelectionError;
 use super::teardown::TeardownError;
-use crate::commands::enabled_clouds::OpenCloudError;
+use crate::commands::command_clouds::OpenCloudError;
 use crate::commands::output::PrintError;
 use crate::kubernetes::identity::IdentityError;
 use crate::kubernetes::{self, client};

@@ -31,7 +31,10 @@ pub async fn read_topology(scope: &SearchScope) -> Result<Topology, Error> {
         topology.routes = Some(read_routes(client, &settings.router_id).await?);
     }
     if let ClusterState::Running { context, .. } = &scope.cluster {
-        add_nodes(&mut topology, context).await;
+        // Those of other clouds may be members, on a shared subnet.
+        for cloud in context.clouds.scopes() {
+            add_nodes(&mut topology, &Context::new(&context.cluster, &context.clouds, &cloud)).await;
+        }
     }
     Ok(topology)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::report::PlanReport;
 use crate::cloud::Clouds;
-use crate::commands::enabled_clouds::{EnabledClouds, OpenCloudError};
+use crate::commands::command_clouds::{CommandClouds, OpenCloudError};
 use crate::commands::flags::{ClusterFlags, CommandFlags};
 use crate::commands::operator::Kubernetes;
 use crate::commands::output::{self, PrintError, progress};
@@ -36,7 +36,7 @@ pub async fn run(flags: &CommandFlags) -> Result<ExitCode, Error> {
     let cluster_flags = &flags.cluster;
     let kubernetes = Kubernetes::find(cluster_flags).map_err(Error::FindCluster)?;
     let read_only = WriteGate::default();
-    let mut enabled = EnabledClouds::open(cluster_flags, Some(&kubernetes), &read_only).await?;
+    let mut enabled = CommandClouds::open(cluster_flags, Some(&kubernetes), &read_only).await?;
     for cloud in enabled.clouds.scopes() {
         cluster_flags.route_settings(&cloud.route_config)?;
     }

@@ -53,6 +53,7 @@ fn a_wrong_name_is_an_error_with_its_line_but_only_with_the_flag() {
             "cloud.conf: --cloud-name=wets, but the file has no [Global \"wets\"]; it names west in line 5",
         ),
         ("", &["west", "west"], "cloud.conf:5: [Global \"west\"]: --cloud-name=west is given more than once"),
+        ("[LoadBalancerClass \"wets/a\"]\n", &["west"], "cloud.conf:9: [LoadBalancerClass \"wets/a\"]: there is no"),
         ("", &["default"], "--cloud-name=default is not needed"),
         ("[Global \"default\"]\n", &["default"], "cloud.conf:9: [Global \"default\"]: this is the name of the unnamed"),
         ("[Global \"far east\"]\n", &["far east"], "cloud.conf:9: [Global \"far east\"]: the name becomes a label"),
@@ -158,6 +159,26 @@ fn a_clouds_secret_may_name_it_or_be_all_its_own() {
         let data = secret(&[("clouds.conf", clouds_conf.as_bytes())]);
         assert_eq!(first_secret(&machine.draft_of("west").unwrap().finish(Some(&data)).unwrap()), expected);
     }
+}
+
+#[test]
+fn a_named_cloud_takes_no_credential_from_a_secret_that_is_for_others() {
+    let keys = "secret-name=login\nsecret-namespace=ns\n";
+    let only_west = format!("[Global \"west\"]\n{keys}");
+    for (cloud_conf, clouds_conf) in [
+        (format!("[Global]\n{keys}{only_west}"), MINIMAL.to_owned()),
+        (only_west, format!("{MINIMAL}{}", WEST.replace("west", "wets"))),
+    ] {
+        let data = secret(&[("clouds.conf", clouds_conf.as_bytes())]);
+        let errors = lines(&machine_with(cloud_conf).draft_of("west").unwrap().finish(Some(&data)).unwrap_err().errors);
+        assert!(errors.iter().any(|error| error.contains("has no [Global \"west\"]")), "{errors:?}");
+    }
+}
+
+#[test]
+fn a_broken_header_is_named_beside_the_cloud_that_it_hides() {
+    let errors = enabled(&format!("{MINIMAL}[Global west]\n"), &["west"]).unwrap_err().errors;
+    assert_problems(&errors, &["cloud.conf:5: ", "the file has no [Global \"west\"]"]);
 }
 
 #[test]

@@ -49,7 +49,10 @@ impl<'a> NodeReconcile<'a> {
         if self.mode == Mode::DryRun {
             return observer.observe(&self.node, Freshness::Cached).await.into();
         }
-        if let Some(why) = cloud_failures.get(&self.node.id.name) {
+        // A poll may end after the Node has turned Ready, and none follows it.
+        if !self.node.ready
+            && let Some(why) = cloud_failures.get(&self.node.id.name)
+        {
             return CloudView::Failing(problems::cloud_unavailable(&context.cloud.name, &why));
         }
         if self.queue == QueueKind::Update && !observer.is_cloud_available(&self.node).await {

@@ -51,7 +51,7 @@ pub async fn preview(context: Context, watches: &Arc<Watches>, class_filter: Cla
 pub fn preview_without_cloud(watches: &Watches, class_filter: ClassFilter) -> Vec<Preview> {
     let mut previews = Vec::new();
     for service in watches.services.all().iter().filter(|service| class_filter.handles(service)) {
-        if let Finding::NotFound(problem) = watches.clouds.cloud_of(service) {
+        if let Finding::NotFound(problem) = watches.which_cloud.cloud_of(service) {
             previews.push(Preview { warnings: vec![problem.message], ..Preview::empty(object_of(service)) });
         }
     }

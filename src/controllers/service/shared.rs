@@ -102,7 +102,7 @@ impl Shared {
 
     /// `None` for a Service that this cloud does not serve, whatever its type and class.
     pub fn request_of(&self, service: &ServiceInfo) -> Option<Request> {
-        match self.watches.clouds.cloud_of(service) {
+        match self.watches.which_cloud.cloud_of(service) {
             Finding::In(cloud, request) if cloud == self.context.cloud.name => Some(request),
             _ => None,
         }
@@ -115,7 +115,7 @@ impl Shared {
     /// Its load balancer may be in any cloud, so each has to list its own.
     pub fn is_searched_for(&self, service: &ServiceInfo) -> bool {
         self.class_filter.handles(service)
-            && matches!(self.watches.clouds.cloud_of(service), Finding::NotFound(_))
+            && matches!(self.watches.which_cloud.cloud_of(service), Finding::NotFound(_))
             && may_have_resources(service)
     }
 
@@ -174,7 +174,7 @@ impl Shared {
         service: &Arc<ServiceInfo>,
         identity: &ClusterIdentity,
     ) -> Translation {
-        let cloud = self.watches.clouds.cloud_of(service);
+        let cloud = self.watches.which_cloud.cloud_of(service);
         if let Some(known) = owners.by_uid.get(&service.id.uid)
             && Arc::ptr_eq(&known.service, service)
             && known.cloud == cloud

@@ -21,7 +21,7 @@ pub struct Watches {
     /// Watched only once a cloud has load balancers enabled, as the permission may be missing otherwise.
     pub services: Store<ServiceInfo>,
     services_wanted: Notify,
-    pub clouds: Lookup,
+    pub which_cloud: Lookup,
     /// Watched only from the first Service on that needs them, because they take a permission that others do not.
     pub slices: Store<SliceInfo>,
     slices_wanted: Notify,
@@ -39,7 +39,7 @@ impl Watches {
         Arc::new(Self {
             services: Store::default(),
             services_wanted: Notify::new(),
-            clouds: Lookup::new(clouds.clone()),
+            which_cloud: Lookup::new(clouds.clone()),
             slices: Store::default(),
             slices_wanted: Notify::new(),
             last_direct_list: tokio::sync::Mutex::default(),
@@ -50,7 +50,8 @@ impl Watches {
     pub async fn list_once(&self, client: &kube::Client, clouds: &Clouds) -> Result<(), kubernetes::Error> {
         self.services.list_once(client).await?;
         let needs_a_search = |service: &Arc<ServiceInfo>| {
-            matches!(self.clouds.cloud_of(service), Finding::NotFound(_)) && which_cloud::may_have_resources(service)
+            matches!(self.which_cloud.cloud_of(service), Finding::NotFound(_))
+                && which_cloud::may_have_resources(service)
         };
         if self.services.all().iter().any(needs_a_search) {
             let enabled = clouds.scopes().filter(|cloud| cloud.load_balancer_config.enabled);
@@ -78,7 +79,7 @@ impl Watches {
         tokio::join!(
             watch::follow(&self.services, &client),
             report_readiness("services", "Services", Permission::Needed, self.services.progress()),
-            which_cloud::report_for_ever(&self.services, &self.clouds, filter, Events::new(events, EVENT_SOURCE)),
+            which_cloud::report_for_ever(&self.services, &self.which_cloud, filter, Events::new(events, EVENT_SOURCE)),
             follow_slices,
         );
     }

@@ -6,8 +6,9 @@ import pytest
 
 from harness import Daemon, World, cloud_conf, rbac
 from harness import balancers as lb
-from harness.clouds import IN_WEST, await_clouds, await_members, await_routes
+from harness.clouds import ANNOTATION, IN_WEST, await_clouds, await_members, await_routes
 from harness.cluster import PROBLEM
+from harness.commands import Commands
 from harness.front import Authority, Front
 from harness.logins import logged, readiness
 from harness.project import Project
@@ -110,6 +111,32 @@ def test_a_node_is_deleted_only_on_the_word_of_its_own_cloud(world: World):
     assert world.address("back") == address
     assert "stranger" in world.cluster.nodes()
     assert "cloud{name=default}: the project has changed" not in daemon.log
+
+
+@pytest.mark.parametrize("wrong", ["default", "west"])
+def test_a_cloud_that_is_given_the_others_credential_stops_and_the_other_goes_on(world: World, wrong):
+    projects = {"default": world.project, "west": world.new_project()}
+    [right] = set(projects) - {wrong}
+    workers = {name: world.join(name, project=project)[0] for name, project in projects.items()}
+    clouds = {"west": projects["west"]}
+    daemon = world.daemon(clouds=clouds)
+    await_clouds(world, {name: name for name in projects})
+    world.assert_settled()
+
+    section = "Global" if wrong == "default" else 'Global "west"'
+    pasted = {section: projects[right].login_section()}
+    daemon.write_cloud_conf(world.project.cloud_conf(pasted, clouds=clouds))
+    logged(world, daemon, f"cloud{{name={wrong}}}", f"its Nodes are elsewhere; check [{section}]")
+    for name in projects:
+        world.cluster.add_service(name, annotations={ANNOTATION: name})
+    await_members(world, right, projects[right], workers[right])
+    assert len(projects[right].load_balancers()) == 1
+    await_clouds(world, {name: name for name in projects})
+    planned = Commands(world, clouds=clouds, conf=pasted).json("plan", exits=1)["objects"]
+    assert [entry["object"] for entry in planned if entry["error"]] == [f"Cloud {wrong}"]
+
+    daemon.write_cloud_conf(world.project.cloud_conf(clouds=clouds))
+    await_members(world, wrong, projects[wrong], workers[wrong])
 
 
 def with_login_of(world: World, west: Project, login: Project) -> str:

@@ -67,7 +67,11 @@ def test_two_projects_that_share_a_subnet_share_its_router_and_pools(world: Worl
     shared = world.register(guest.boot("shared", networks=[home.network]))
     [apart] = world.join("apart", project=guest)
     daemon = world.daemon(clouds={"west": guest}, conf={'Route "west"': None})
-    world.cluster.add_service("web")
+    # An amphora's VIP needs port security.
+    front, shared_subnet = home.add_network("front", "10.1.0.0/24"), home.network.subnet_id
+    world.cluster.add_service(
+        "web", annotations=lb.notes({"subnet-id": front.subnet_id, "member-subnet-id": shared_subnet})
+    )
 
     await_clouds(world, {"own": "default", "shared": "west", "apart": "west"})
     await_routes(world, home, own, shared)

@@ -16,12 +16,12 @@ use crate::openstack::octavia::Member;
 pub(super) fn no_members(input: PlanInput, subnets: &Subnets, current: &[Member]) -> Problem {
     let family = subnets.families().next().unwrap_or(input.spec.family);
     let Observed { hosts, hosts_elsewhere, .. } = input.observed;
-    let why = if hosts.is_empty() && !hosts_elsewhere.is_empty() {
+    let why = if hosts.is_empty() && hosts_elsewhere.iter().any(|host| !host.node.is_uninitialised) {
         "each is in another cloud than the Service, or in none. Such a Node is a member only if it has a port on the \
          member subnet and manage-security-groups is off"
             .to_owned()
     } else {
-        why_no_members(hosts, &input.spec.selector, family)
+        why_no_members(if hosts.is_empty() { hosts_elsewhere } else { hosts }, &input.spec.selector, family)
     };
     let kept = if current.is_empty() { "" } else { "; the present members are kept" };
     Problem::blocker(reasons::NO_NODES, format!("no Node with an address is eligible: {why}{kept}"))
@@ -79,6 +79,12 @@ fn how_to_serve(family: Family) -> String {
         "give the servers one that is not hidden by {hidden_by} in cloud.conf or by the kubelet's --node-ip, or change \
          the Service's ipFamilies"
     )
+}
+
+pub(super) fn report_pods_in_other_clouds(plan: &mut Plan) {
+    let message = "some pods get no traffic, as their Nodes are not in the Service's cloud or on its member subnet; give \
+                   the pods a nodeSelector on topology.openstack.org/cloud";
+    plan.add_problem(Problem::warning(reasons::PODS_IN_ANOTHER_CLOUD, message));
 }
 
 /// `families` are those in which a pool is to have members.

@@ -55,7 +55,7 @@ pub(super) fn choose<'a>(
 ) -> Backends<'a> {
     if input.spec.member_type == Setting::Is(MemberType::Pod) {
         let Some(slices) = slices(input, plan) else { return Backends::Unchanged };
-        let pods = pods(input, subnets, port, slices, current);
+        let pods = pods(input, subnets, port, slices, current, plan);
         if !may_use_their_ports(input, subnets, &pods, current) {
             return Backends::Unchanged;
         }
@@ -183,6 +183,7 @@ fn pods<'a>(
     port: &PortSpec,
     slices: &'a [EndpointSlice],
     current: &[Member],
+    plan: &mut Plan,
 ) -> Vec<Backend<'a>> {
     let families = families(input, subnets, port);
     let mut backends = Vec::new();
@@ -192,6 +193,7 @@ fn pods<'a>(
             let family = Family::of(endpoint.address);
             let Some(members) = families.iter().find(|members| members.served.family == family) else { continue };
             if !other_clouds::admits_pod(input, members.served, endpoint, current) {
+                advice::report_pods_in_other_clouds(plan);
                 continue;
             }
             backends.push(Backend {

@@ -52,7 +52,8 @@ impl RegionChooser {
             }
             last.reviewed = Instant::now();
         }
-        let nodes = self.sample_nodes().await?;
+        let is_one_of_several = client.label().name().is_some();
+        let nodes = self.sample_nodes(is_one_of_several).await?;
         if let Some(last) = &self.last
             && last.is_up_to_date(&offer, &nodes)
         {
@@ -60,7 +61,6 @@ impl RegionChooser {
         }
 
         // The servers that a search would find may be another cloud's Nodes.
-        let is_one_of_several = client.label().name().is_some();
         if is_one_of_several && offer.regions.len() > 1 && nodes.recorded_region.is_none() {
             return Err(ChoiceError::SeveralRegions(offer.regions));
         }
@@ -76,9 +76,14 @@ impl RegionChooser {
         Ok(region)
     }
 
-    async fn sample_nodes(&self) -> Result<NodeSample, ClusterError> {
+    async fn sample_nodes(&self, is_one_of_several: bool) -> Result<NodeSample, ClusterError> {
         let Some(cluster) = &self.cluster else { return Ok(NodeSample::default()) };
-        Ok(NodeSample::of(cluster.sample_nodes(SAMPLE_SIZE).await?))
+        let mut nodes = cluster.sample_nodes(SAMPLE_SIZE).await?;
+        // Those without a record may be another cloud's.
+        if is_one_of_several && nodes.iter().any(|node| node.recorded_region.is_some()) {
+            nodes.retain(|node| node.recorded_region.is_some());
+        }
+        Ok(NodeSample::of(nodes))
     }
 }
 

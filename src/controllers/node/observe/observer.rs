@@ -161,6 +161,9 @@ impl Observer {
         freshness: Freshness,
     ) -> Result<ObservedNode, Error> {
         let cloud = &self.context.cloud;
+        let is_in_another_cloud = |id: &ServerId| {
+            self.context.clouds.scopes().any(|other| other.name != cloud.name && other.own_server(id).is_some())
+        };
         let records_the_cloud = self.context.clouds.are_named() || node.stored_cloud().is_some();
         let mut observed = ObservedNode {
             scope,
@@ -169,7 +172,7 @@ impl Observer {
             server: None,
             flavor_name: String::new(),
             nodes_of_server: Vec::new(),
-            runs_on: node.system_server_id().filter(|id| candidates.has_existing(id)),
+            runs_on: node.system_server_id().filter(|id| candidates.has_existing(id) || is_in_another_cloud(id)),
             right_project: false,
             active_port: None,
             missing_for: candidates.missing_for,

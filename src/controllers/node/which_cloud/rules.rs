@@ -60,7 +60,7 @@ pub fn find(node: &NodeInfo, clouds: &[CloudEvidence], waited: Duration) -> Find
     if names_no_server_of_openstack && !node.provider_id.is_empty() {
         // It is then treated as it is with one cloud.
         let default = clouds.iter().find(|cloud| cloud.name.is_default());
-        return default.map_or(Finding::Undecided, CloudEvidence::has_it);
+        return default.map_or_else(|| without_a_default_cloud(node), CloudEvidence::has_it);
     }
 
     let by_id = clouds.iter().find(|cloud| cloud.named_server(node).is_some_and(|id| cloud.has_server(id)));
@@ -123,13 +123,23 @@ impl CloudEvidence<'_> {
     }
 }
 
+/// Another provider's Node is told nothing.
+fn without_a_default_cloud(node: &NodeInfo) -> Finding {
+    if node.provider_id.server_id("") == Err(ProviderIdError::OtherProvider) {
+        return Finding::Undecided;
+    }
+    let message = "its providerID is neither openstack:///<server id> nor openstack://<region>/<server id>";
+    Finding::NotFound(Problem::warning(SERVER_NOT_IDENTIFIED, message))
+}
+
 fn why_its_server_is_in_no_cloud(node: &NodeInfo, clouds: &[CloudEvidence]) -> Problem {
     let by_hand = "if its server is gone, delete the Node by hand";
     if let (Some(name), Some(stored)) = (node.stored_cloud(), node.stored_scope()) {
         let Some(cloud) = clouds.iter().find(|cloud| *cloud.name == name) else {
+            let fix = if name.is_default() { "Add [Global]".to_owned() } else { format!("Pass --cloud-name={name}") };
             let message = format!(
-                "the Node was matched in cloud {name} ({stored}), which is not enabled, so it stays as it is. Pass \
-                 --cloud-name={name}; {by_hand}"
+                "the Node was matched in cloud {name} ({stored}), which is not enabled, so it stays as it is. {fix}; \
+                 {by_hand}"
             );
             return Problem::warning(CLOUD_NOT_ENABLED, message);
         };
@@ -154,7 +164,7 @@ fn why_its_server_is_in_no_cloud(node: &NodeInfo, clouds: &[CloudEvidence]) -> P
     let record = node.stored_scope().map(|stored| format!(", which was last seen in {stored}")).unwrap_or_default();
     let message = format!(
         "none of the clouds {} has the Node's server{record}, so the Node stays as it is. Enable its cloud with \
-         --cloud-name, or check the kubelet's --provider-id; {by_hand}",
+         --cloud-name, or check the kubelet's --provider-id and any region in it; {by_hand}",
         short_list(clouds.iter().map(|cloud| cloud.name))
     );
     Problem::warning(CLOUD_UNKNOWN, message)

@@ -19,7 +19,7 @@ use super::report::Reporter;
 use super::rules::{self, Finding, NAME_PATIENCE, REPORT_PATIENCE};
 use crate::cloud::{Cloud, CloudScope, Clouds};
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::is_plainly_the_default_clouds;
+use crate::controllers::context::needs_no_search;
 use crate::controllers::node::matching::has_same_ids;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::problem::Problem;
@@ -51,7 +51,7 @@ pub async fn find_clouds_for_ever(cluster: Arc<Cluster>, clouds: Arc<Clouds>, cl
 /// For a command, after it has listed the servers of each cloud since `began`. Returns the Nodes that are in no cloud.
 pub fn find_clouds_once(cluster: &Arc<Cluster>, clouds: &Arc<Clouds>, began: Instant) -> Vec<(Arc<NodeInfo>, Problem)> {
     let mut nodes = cluster.nodes.all();
-    nodes.retain(|node| !is_plainly_the_default_clouds(node, clouds));
+    nodes.retain(|node| !needs_no_search(node, clouds));
     nodes.sort_by_key(|node| is_known_by_name_only(node));
 
     let inventories = Inventories::of(cluster, clouds);
@@ -124,7 +124,7 @@ impl Search<'_> {
 
     /// `now` is when a Node that is new to the search counts as having appeared.
     fn look_at(&mut self, mut nodes: Vec<Arc<NodeInfo>>, now: Instant) {
-        nodes.retain(|node| !is_plainly_the_default_clouds(node, self.clouds));
+        nodes.retain(|node| !needs_no_search(node, self.clouds));
         if nodes.is_empty() {
             return;
         }

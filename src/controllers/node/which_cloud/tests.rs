@@ -190,4 +190,5 @@ fn another_providers_node_is_left_to_the_default_cloud() {
     let node = with_id("aws:///a/b");
     assert_eq!(outcome(&node, &[default(&[]), west(&[])], Duration::ZERO), "default");
     assert_eq!(outcome(&node, &[west(&[])], REPORT_PATIENCE), UNDECIDED);
+    assert_eq!(outcome(&with_id("openstack://a/b/c"), &[west(&[])], Duration::ZERO), "ServerNotIdentified");
 }

@@ -76,6 +76,8 @@ fn a_pod_is_a_member_if_its_node_could_be_one() {
         let mut fixture = Fixture::new(json!({"member-type": "pod"}), json!({}));
         fixture.observed.slices = Some(Ok(vec![slice]));
         fixture.observed.nodes_of_pods_elsewhere.insert("node-3".into(), host.node);
+        let is_told = fixture.plan().problems.iter().any(|problem| problem.reason == "PodsInAnotherCloud");
+        assert_eq!(is_told, expected.len() == 1);
         assert_eq!(member_names(fixture), expected);
     }
 }

@@ -21,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 struct Report {
     service: Arc<ServiceInfo>,
     problem: Problem,
-    /// `None` once a Service that has an address has been told.
+    /// `None` once a Service has been told that has an address and is not being deleted.
     due: Option<Instant>,
 }
 
@@ -40,7 +40,8 @@ pub async fn report_for_ever(services: &Store<ServiceInfo>, lookup: &Lookup, fil
         for report in reports.values_mut().filter(|report| report.due.is_some_and(|due| due <= now)) {
             let id = &report.service.id;
             events.warning(id, report.problem.reason, &report.problem.message).await;
-            report.due = report.service.ingress.is_empty().then(|| now + REMINDER_PERIOD);
+            let is_waiting = report.service.ingress.is_empty() || report.service.deleting;
+            report.due = is_waiting.then(|| now + REMINDER_PERIOD);
         }
     }
 }
@@ -56,7 +57,7 @@ fn current_reports(
         let Finding::NotFound(problem) = lookup.cloud_of(&service) else { continue };
         let uid = service.id.uid.clone();
         let due = match earlier.remove(&uid) {
-            Some(report) if report.problem == problem => report.due,
+            Some(report) if report.problem == problem && report.service.deleting == service.deleting => report.due,
             // The load balancer may yet turn up in a cloud's first list.
             _ if problem.reason == reasons::CLOUD_UNAVAILABLE || !service.ingress.is_empty() => {
                 Some(Instant::now() + PATIENCE)

@@ -53,11 +53,8 @@ pub fn find(
     has_its_balancer: impl Fn(&CloudName) -> Option<bool>,
 ) -> Finding {
     let rules = Rules { service, clouds };
-    let record = CloudRecord::on(service);
-    if let Some(record) = &record
-        && let Some(cloud) = clouds.iter().find(|cloud| cloud.location() == Some(&record.location))
-    {
-        return rules.stay_in(&cloud.name);
+    if let Some(record) = CloudRecord::on(service) {
+        return rules.by_record(&record, has_its_balancer);
     }
     if !may_have_resources(service) {
         return rules.by_annotation();
@@ -74,9 +71,6 @@ pub fn find(
             State::Unavailable { why } => silent = silent.or(Some((&cloud.name, why))),
             State::SameAs(_) => {}
         }
-    }
-    if let Some(record) = &record {
-        return rules.by_recorded_name(record);
     }
     if let Some((name, why)) = silent {
         let message = format!("cloud {name} {why}, and may have the Service's load balancer, {LEFT}");
@@ -161,19 +155,23 @@ impl Rules<'_> {
         }
     }
 
-    /// No cloud is at the recorded location, and none is known to have the load balancer.
-    fn by_recorded_name(&self, record: &CloudRecord) -> Finding {
+    fn by_record(&self, record: &CloudRecord, has_its_balancer: impl Fn(&CloudName) -> Option<bool>) -> Finding {
+        if let Some(cloud) = self.clouds.iter().find(|cloud| cloud.location() == Some(&record.location)) {
+            return self.stay_in(&cloud.name);
+        }
         match self.open_cloud(&record.name) {
-            Ok((name, location)) if has_had_an_address(self.service) => {
+            // Its region is spelt differently.
+            Ok((name, _)) if has_its_balancer(name) == Some(true) => self.stay_in(name),
+            Ok((_, location)) => {
                 let message = format!(
-                    "the Service was served in {}, but cloud {name} is now {location}, {LEFT}. Check the credentials \
-                     and the region in {}",
+                    "the Service was served in {}, but cloud {} is now {location}, {LEFT}. Check the credentials and \
+                     the region in {}",
                     record.location,
-                    name.header("Global")
+                    record.name,
+                    record.name.header("Global")
                 );
                 Finding::NotFound(Problem::warning(reasons::WRONG_PROJECT, message))
             }
-            Ok((name, _)) => self.stay_in(name),
             Err(problem) => Finding::NotFound(problem),
         }
     }

@@ -102,6 +102,7 @@ fn the_recorded_region_and_project_count_and_not_the_name() {
     for (case, clouds, holder, expected) in [
         ("the other cloud is down", vec![down("default"), west()], "", "west"),
         ("its cloud is down", vec![default(), down("west")], "", "CloudUnavailable"),
+        ("it names a load balancer of the other", vec![default(), down("west")], "default", "CloudUnavailable"),
         ("its cloud has no flag", vec![default()], "", "CloudNotEnabled"),
         ("other credentials", vec![default(), open("west", "Two/r")], "", "WrongProject"),
         ("a respelt region", vec![default(), open("west", "two/q")], "west", "west"),
@@ -109,6 +110,9 @@ fn the_recorded_region_and_project_count_and_not_the_name() {
     ] {
         assert_eq!(outcome(&service, &clouds, holder), expected, "{case}");
     }
+
+    let being_built = recording("west (Two/q)", asking_for("west"));
+    assert_eq!(outcome(&being_built, &[default(), open("west", "Two/r")], ""), "WrongProject");
 }
 
 #[test]

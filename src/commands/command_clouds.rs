@@ -12,10 +12,10 @@ use super::cluster_reader::KubernetesReader;
 use super::flags::{ClusterFlags, NoCloudConfig};
 use super::operator::Kubernetes;
 use crate::cloud::credentials::{self, Caller, CloudOptions, CloudSource, CloudSources, Opened};
-use crate::cloud::{CloudScope, Clouds, failure};
+use crate::cloud::{CloudScope, Clouds, Opening, failure};
 use crate::config::Problems;
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::Context;
+use crate::controllers::context::{Context, has_left_its_nodes};
 use crate::controllers::node;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::cloud_name::CloudName;
@@ -35,15 +35,19 @@ pub enum OpenCloudError {
     OpenStack(openstack::Error),
     #[error("its catalog has several regions, and no Node records which is this cloud's; set region")]
     NoRegion,
+    #[error("it has the credentials and the region of cloud {0}, but its Nodes are elsewhere")]
+    WrongCredentials(CloudName),
 }
 
-pub struct EnabledClouds {
+pub struct CommandClouds {
     pub clouds: Arc<Clouds>,
     /// Those that are not open, with the reason.
     pub failures: Vec<(CloudName, OpenCloudError)>,
+    /// Those that lead to the project and region of an earlier one, each with that one's name.
+    repeated: Vec<(Arc<CloudScope>, CloudName)>,
 }
 
-impl EnabledClouds {
+impl CommandClouds {
     /// Reads the configuration and logs in. The clouds are read-only until the caller opens `gate`.
     pub async fn open(
         flags: &ClusterFlags,
@@ -59,7 +63,7 @@ impl EnabledClouds {
         };
         for (name, outcome) in join_all(sources.into_iter().map(open_and_log_in)).await {
             match outcome {
-                Ok(scope) => drop(enabled.clouds.open(&scope)),
+                Ok(scope) => drop(enabled.register(scope)),
                 Err(error) => enabled.fail(name, error)?,
             }
         }
@@ -67,7 +71,26 @@ impl EnabledClouds {
     }
 
     pub fn not_yet_open(names: impl IntoIterator<Item = CloudName>) -> Self {
-        Self { clouds: Clouds::new(names), failures: Vec::new() }
+        Self { clouds: Clouds::new(names), failures: Vec::new(), repeated: Vec::new() }
+    }
+
+    /// Call it in the order of the clouds. Returns the earlier one that leads to the same project and region.
+    pub fn register(&mut self, scope: Arc<CloudScope>) -> Option<CloudName> {
+        let Opening::SameAs(earlier) = self.clouds.open(&scope, |_| false) else { return None };
+        self.repeated.push((scope, earlier.clone()));
+        Some(earlier)
+    }
+
+    /// Only the Nodes can show that one of two such clouds has the other's credentials by mistake.
+    fn judge_repeated_clouds(&mut self, cluster: &Cluster) {
+        for (scope, earlier) in std::mem::take(&mut self.repeated) {
+            let later = scope.name.clone();
+            match self.clouds.open(&scope, |cloud| has_left_its_nodes(cloud, cluster)) {
+                Opening::SameAs(_) => {}
+                Opening::WrongCredentials(_) => self.failures.push((later, OpenCloudError::WrongCredentials(earlier))),
+                Opening::Open => self.failures.push((earlier, OpenCloudError::WrongCredentials(later))),
+            }
+        }
     }
 
     /// Lists the servers, and finds the cloud of each Node. The Nodes must have been listed. Returns those that are in
@@ -76,6 +99,7 @@ impl EnabledClouds {
         &mut self,
         cluster: &Arc<Cluster>,
     ) -> Result<Vec<(Arc<NodeInfo>, Problem)>, OpenCloudError> {
+        self.judge_repeated_clouds(cluster);
         let began = Instant::now();
         let list = |cloud: Arc<CloudScope>| async move { (cloud.name.clone(), cloud.refresh_servers(began).await) };
         for (name, outcome) in join_all(self.clouds.scopes().map(list)).await {
@@ -125,8 +149,8 @@ pub async fn open(
 pub async fn log_in(opened: &Opened) -> Result<Arc<CloudScope>, OpenCloudError> {
     let client = &opened.client;
     client.identity().await.map_err(OpenCloudError::OpenStack)?;
+    // A client is left unbound if its region is unclear, or if an earlier login failed. One of several needs a scope.
     if client.label().name().is_some() && client.bound_scope().is_none() {
-        // The login may have failed only while the region was being chosen.
         if client.region().is_empty() {
             return Err(OpenCloudError::NoRegion);
         }
