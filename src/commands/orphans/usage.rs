@@ -78,7 +78,8 @@ impl ServiceUsage {
     }
 
     pub fn uses_floating_ip(&self, ip: &FloatingIp) -> bool {
-        if self.has_a_service_in(&ip.tags) || self.addresses.include(ip) {
+        let is_served_here = |uid: Uid| self.uids.contains(&uid) && !self.served_elsewhere.contains(&uid);
+        if tags::SERVICE.values(&ip.tags).map(Uid::from).any(is_served_here) || self.addresses.include(ip) {
             return true;
         }
         // Between the two calls that create and tag it, only its description says whose it is.

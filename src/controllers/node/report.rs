@@ -84,7 +84,7 @@ pub async fn step_done(shared: &Shared, node: &NodeInfo, step: &Step) {
         && let Some(Initialisation { server_id, evidence }) = &edit.initialisation
     {
         let since_creation = Timestamp::now().duration_since(node.created);
-        metrics::node_initialised(since_creation.try_into().unwrap_or_default());
+        metrics::node_initialised(shared.context.cloud.label(), since_creation.try_into().unwrap_or_default());
         let message = format!("Node synced successfully: it is server {server_id}, known by {evidence}");
         shared.events.normal(id, SYNCED, &message).await;
     }

@@ -95,7 +95,7 @@ async fn run_on(context: &Context, owner: &CloudScope, client: Client, settings:
         refreshes.mark_unchanged();
         kubelet_first_heard.mark_unchanged();
         let requeue = driver::run(&mut RouterReconcile::new(&mut router, Some(&mut reporter))).await;
-        metrics::route_sync();
+        metrics::route_sync(context.cloud.label());
 
         let pause = schedule.pause_after(requeue);
         tokio::select! {

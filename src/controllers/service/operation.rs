@@ -72,7 +72,7 @@ impl UnderWay {
         };
         metrics::reconcile_finished(cloud, operation, took, outcome);
         if self.operation == Operation::UpdateMembers {
-            metrics::member_sync_finished(took, outcome);
+            metrics::member_sync_finished(cloud, took, outcome);
         }
     }
 }

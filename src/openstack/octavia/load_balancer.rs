@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::status::Status;
-use crate::model::ids::{FlavorId, LoadBalancerId, NetworkId, PortId, SubnetId};
+use crate::model::ids::{FlavorId, LoadBalancerId, NetworkId, PortId, ProjectId, SubnetId};
 use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
@@ -21,6 +21,8 @@ pub const OVN: &str = "ovn";
 #[serde(default)]
 pub struct LoadBalancer {
     pub id: LoadBalancerId,
+    #[serde(deserialize_with = "nullable")]
+    pub project_id: ProjectId,
     #[serde(deserialize_with = "nullable")]
     pub name: String,
     #[serde(deserialize_with = "nullable")]

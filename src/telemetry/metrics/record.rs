@@ -130,22 +130,22 @@ pub fn load_balancers_listed(cloud: &CloudLabel, outcome: Outcome) {
     };
 }
 
-pub fn node_initialised(since_creation: Duration) {
-    SERIES.taint_removal_delay.with(&[]).observe(since_creation.as_secs_f64());
-    SERIES.initial_node_sync_delay.with(&[]).observe(since_creation.as_secs_f64());
+pub fn node_initialised(cloud: &CloudLabel, since_creation: Duration) {
+    SERIES.taint_removal_delay.in_cloud(cloud, &[]).observe(since_creation.as_secs_f64());
+    SERIES.initial_node_sync_delay.in_cloud(cloud, &[]).observe(since_creation.as_secs_f64());
 }
 
-pub fn route_sync() {
-    SERIES.route_syncs.with(&[]).inc();
+pub fn route_sync(cloud: &CloudLabel) {
+    SERIES.route_syncs.in_cloud(cloud, &[]).inc();
 }
 
 /// An attempt to bring one load balancer's members in line with the Nodes has ended.
-pub fn member_sync_finished(took: Duration, outcome: Outcome) {
-    SERIES.member_syncs.with(&[]).inc();
-    SERIES.node_sync_latency.with(&[]).observe(took.as_secs_f64());
-    SERIES.update_host_latency.with(&[]).observe(took.as_secs_f64());
+pub fn member_sync_finished(cloud: &CloudLabel, took: Duration, outcome: Outcome) {
+    SERIES.member_syncs.in_cloud(cloud, &[]).inc();
+    SERIES.node_sync_latency.in_cloud(cloud, &[]).observe(took.as_secs_f64());
+    SERIES.update_host_latency.in_cloud(cloud, &[]).observe(took.as_secs_f64());
     // Asking for the series makes it appear, at 0.
-    let errors = SERIES.node_sync_errors.with(&[]);
+    let errors = SERIES.node_sync_errors.in_cloud(cloud, &[]);
     if outcome == Outcome::Failed {
         errors.inc();
     }

@@ -57,6 +57,22 @@ def test_each_cloud_has_its_own_nodes_routes_and_load_balancers(world: World, ki
     assert world.cluster.condition(world.cluster.node("by-id"), "NetworkUnavailable")["status"] == "False"
 
 
+@pytest.mark.profile("admin-on-a-big-cloud")
+def test_an_administrators_credential_does_not_reach_into_another_cloud(world: World):
+    west = world.new_project()
+    world.join("here")
+    [there] = world.join("there", project=west)
+    world.daemon(clouds={"west": west})
+    world.cluster.add_service("back", annotations=IN_WEST)
+    await_members(world, "back", west, there)
+
+    of_west = world.load_balancer("back", project=west)["id"]
+    world.cluster.add_service("front", ports=[81], annotations=lb.notes({"load-balancer-id": of_west}))
+    assert "no such load balancer" in lb.await_event(world, "front", "InvalidAnnotation")["message"]
+    world.assert_settled()
+    assert len(west.load_balancer(of_west)["listeners"]) == 1
+
+
 @pytest.mark.real
 def test_two_projects_that_share_a_subnet_share_its_router_and_pools(world: World):
     home, guest = world.project, world.new_project()

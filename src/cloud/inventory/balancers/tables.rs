@@ -101,7 +101,17 @@ impl Balancers {
     }
 
     pub async fn read_balancer(&self, id: &LoadBalancerId) -> Result<Option<Arc<LoadBalancer>>, Error> {
-        self.all.read(id, self.client.load_balancer(id)).await
+        self.all.read(id, self.read_own_balancer(id)).await
+    }
+
+    /// An admin can read every project's. With several clouds, that may be one which another of them looks after.
+    async fn read_own_balancer(&self, id: &LoadBalancerId) -> Result<Option<LoadBalancer>, Error> {
+        let found = self.client.load_balancer(id).await?;
+        if self.client.label().name().is_none() {
+            return Ok(found);
+        }
+        let project = self.client.project_id().await?;
+        Ok(found.filter(|balancer| balancer.project_id.is_empty() || balancer.project_id == project))
     }
 
     /// Reads them only if they are not cached.

@@ -32,6 +32,11 @@ fn service(name: &str, uid: &str, annotations: Value) -> Value {
     json!({"metadata": metadata, "spec": {"type": "LoadBalancer"}})
 }
 
+fn record_of(cloud: &str) -> Value {
+    let time = "1970-01-01T00:00:00Z";
+    json!({"type": "LoadBalancerCloud", "status": "True", "reason": "", "message": cloud, "lastTransitionTime": time})
+}
+
 fn balancer(name: &str, tags: &[&str]) -> LoadBalancer {
     from_value(json!({"id": ID, "name": name, "tags": tags, "vip_port_id": "vip"})).unwrap()
 }
@@ -117,8 +122,25 @@ fn a_namesake_is_not_needed_by_a_service_that_has_its_load_balancer_in_another_c
     ] {
         let annotations = id.map_or(json!({}), |id| json!({"loadbalancer.openstack.org/load-balancer-id": id}));
         let mut service = service("web", "uid", annotations);
-        service["status"] = json!({"conditions": [{"type": "LoadBalancerCloud", "status": "True", "message": cloud}]});
+        service["status"] = json!({"conditions": [record_of(cloud)]});
         assert_eq!(classes(&seen, Some(&[service])), expected, "{cloud} {id:?}");
+    }
+}
+
+#[test]
+fn an_address_that_a_service_has_left_in_another_cloud_is_an_orphan() {
+    let seen = Snapshot { floating_ips: vec![floating_ip(None, &[OURS, "occm.service=uid"])], ..snapshot() };
+    for (cloud, address, expected) in [
+        ("west (Two/q)", "198.51.100.1", "Orphan FloatingIp"),
+        ("default (One/p)", "198.51.100.1", ""),
+        ("default (respelt/p)", "192.0.2.1", ""),
+    ] {
+        let mut service = service("web", "uid", json!({}));
+        service["status"] = json!({
+            "conditions": [record_of(cloud)],
+            "loadBalancer": {"ingress": [{"ip": address}]},
+        });
+        assert_eq!(classes(&seen, Some(&[service])), expected, "{cloud}");
     }
 }
 
