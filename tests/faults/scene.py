@@ -40,8 +40,6 @@ class Scene:
         self.truth = GroundTruth(site, ForeignResources(site))
         site.simulator.post("/journal")
         self.further: list[Scene] = []
-        self.is_cut_off = False
-        """The daemon cannot use this cloud at present, so there is no use in waiting for it."""
         self.prefix = "" if site.name == DEFAULT else f"{site.name}-"
         """For the names of this cloud's Nodes and Services."""
         self.workers: dict[str, Worker] = {}
@@ -128,7 +126,7 @@ class Scene:
 
     def clear_faults(self) -> None:
         self.site.simulator.delete("/faults")
-        self.is_cut_off = False
+        self.site.is_cut_off = False
         for proxy in self.proxies.values():
             proxy.rules = []
 

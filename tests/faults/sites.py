@@ -66,6 +66,8 @@ class Site:
     placement: Placement
     not_enabled: list[tuple[float, float]] = field(default_factory=list)
     """From when to when the daemon ran without this cloud's flag."""
+    is_cut_off: bool = False
+    """The daemon cannot use this cloud at present, so there is no use in waiting for it."""
 
     @property
     def simulator(self) -> Rest:

@@ -68,13 +68,19 @@ def done_while_not_enabled(recording: Recording) -> Iterator[str]:
 
 
 def served_after_moving_away(recording: Recording) -> Iterator[str]:
-    """A Service stays in its first cloud only if its address there came before the daemon knew of the edit."""
+    """A Service stays in its first cloud only if its address there came before the daemon knew of the edit.
+
+    While the cloud that it asks for is not enabled, it is rightly served where it began.
+    """
     site = recording.truth.site
     for name, move in site.placement.moves.items():
         first = site.placement.first_with_address(name)
         if not first or move.source != site.name or name in recording.services_of_others:
             continue
-        if recording.known_until(first.arrived) > move.time:
+        known_until = recording.known_until(first.arrived)
+        spans = site.placement.sites[move.target].not_enabled
+        was_not_enabled = any(start < first.arrived and known_until < end for start, end in spans)
+        if known_until > move.time and not was_not_enabled:
             yield f"{clock(first.arrived)} {name} got its first address here, although it asked for {move.target}"
 
 

@@ -35,6 +35,7 @@ class EndState:
 
     def __init__(self, now: Snapshot, truth: GroundTruth) -> None:
         self._now = now
+        self._site = truth.site
         self._foreign = truth.foreign
         self._refusals = Refusals(now, truth)
         self._accounted_for = truth.foreign.ids | truth.user_provided
@@ -193,7 +194,7 @@ class EndState:
 
         members = [
             (member["name"], member["address"], member["protocol_port"], member["weight"])
-            for member in self._now.linked(pool, "members")
+            for member in self._judged_members(pool)
         ]
         full_weight = 1
         wanted_members = [(name, address, port["nodePort"], full_weight) for name, address in self._members.items()]
@@ -257,7 +258,7 @@ class EndState:
                 yield from _expect(f"{key} is open", listener["admin_state_up"], False)
             elif key in services.ports(service):
                 pool = self._now.cloud["pools"].get(listener["default_pool_id"], {"members": []})
-                members = {member["name"] for member in self._now.linked(pool, "members")}
+                members = {member["name"] for member in self._judged_members(pool)}
                 yield from _expect(f"{key}: members", members, set(self._members))
 
     # Leaks
@@ -273,6 +274,11 @@ class EndState:
                     yield f"no Service needs {table} record {record['id']} {name!r}"
 
     # Lookups
+
+    def _judged_members(self, pool: Json) -> list[Json]:
+        """The Node of a cloud that does not answer stays in the pools that it is in."""
+        members = self._now.linked(pool, "members")
+        return [member for member in members if not self._site.placement.site_of_node(member["name"]).is_cut_off]
 
     def _server_address(self, name: str) -> str:
         return str(self._server_ports[name]["fixed_ips"][0]["ip_address"])

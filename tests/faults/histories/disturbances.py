@@ -57,7 +57,7 @@ class Disturbances:
         name = self.random.choice(names)
         how = self.random.choice(("exclude", "include", "delete", "lose server"))
         # A Node that was never matched to its server is rightly kept for ever.
-        if how == "lose server" and scene.is_cut_off and not self.cluster.initialised(name):
+        if how == "lose server" and scene.site.is_cut_off and not self.cluster.initialised(name):
             how = "delete"
         if how == "delete":
             self._departed.append(scene.workers.pop(name))

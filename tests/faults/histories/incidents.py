@@ -117,7 +117,7 @@ class Incidents:
         """There every server and load balancer seems gone, while a Node is silent and Services come and go."""
         users = self.random.choice(self._users_by_cloud) if self.scene.further else self.users
         scene = users.scene
-        if scene.is_cut_off:
+        if scene.site.is_cut_off:
             scene.clear_faults()
         project = scene.project
         other_project = self.world.new_project(project.cloud)

@@ -78,7 +78,7 @@ class SecondCloud:
         """It lasts until `recover`, while the history goes on."""
         failure = self.random.choice(list(_FAILURES))
         self.scene.clear_faults()
-        self.scene.is_cut_off = True
+        self.scene.site.is_cut_off = True
         self._times_failed = self.scene.inject(times=None, **_FAILURES[failure])
         if failure == _REFUSED_LOGIN:
             self.scene.site.simulator.delete("/tokens", method="application_credential")
@@ -111,7 +111,7 @@ class SecondCloud:
     def restart_without_flag(self) -> None:
         flag = f"--cloud-name={NAME}"
         spans = self.scene.site.not_enabled
-        was_cut_off = self.scene.is_cut_off
+        was_cut_off = self.scene.site.is_cut_off
         self.daemon.kill()
         self.daemon.flags.remove(flag)
         # Once both servers have logged whatever the killed daemon had sent.
@@ -120,7 +120,7 @@ class SecondCloud:
         start = time.time()
         spans.append((start, math.inf))
         self.daemon.start()
-        self.scene.is_cut_off = True
+        self.scene.site.is_cut_off = True
         log(f"restarted without {flag}")
 
         self._perform_in_both_clouds(self._first_users.add_service, self.forge_label)
@@ -130,7 +130,7 @@ class SecondCloud:
         self._served_without_flag |= self._unrecorded()
         self.daemon.flags.append(flag)
         self.daemon.start()
-        self.scene.is_cut_off = was_cut_off
+        self.scene.site.is_cut_off = was_cut_off
 
     def _unrecorded(self) -> set[str]:
         """The first cloud's Services that have the finalizer and do not record their cloud."""

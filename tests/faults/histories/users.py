@@ -150,7 +150,7 @@ class Users:
             publishes_vip = balancer["vip_address"] in published
             return publishes_vip == is_internal
 
-        if self.scene.is_cut_off:
+        if self.scene.site.is_cut_off:
             return
         # The Service may be refused, or the daemon may be in the wrong project.
         with suppress(TimeoutError):
