@@ -75,7 +75,7 @@ def served_after_moving_away(recording: Recording) -> Iterator[str]:
     site = recording.truth.site
     for name, move in site.placement.moves.items():
         first = site.placement.first_with_address(name)
-        if not first or move.source != site.name or name in recording.services_of_others:
+        if not first or move.source != site.name or not site.hands_out(services.recorded_address(first.service)):
             continue
         known_until = recording.known_until(first.arrived)
         spans = site.placement.sites[move.target].not_enabled
