@@ -23,8 +23,8 @@ def proxied_daemon(scene: Scene):
 def test_a_list_or_watch_that_keeps_failing_shows_in_readyz_until_it_works(scene: Scene, failing):
     world = scene.world
     daemon, proxy = proxied_daemon(scene)
-    proxy.add(Rule(failing, "error", times=None))
     world.until("the watches are open", lambda: len(proxy.watches) == 2)
+    proxy.add(Rule(failing, "error", times=None))
     proxy.expire_watches()
     world.until("it is not ready", lambda: "[-]services: cannot follow the Services" in readiness(world, daemon))
     proxy.rules = []
