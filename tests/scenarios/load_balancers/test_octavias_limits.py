@@ -73,6 +73,9 @@ def test_a_pool_that_fits_no_request_is_created_grows_drains_and_shrinks(world, 
     balancer = lb.active(world)
     path = f"/pools/{balancer['pools'][0]['id']}/members/{member['id']}"
     lb.by_hand(world.project, balancer["id"], "PUT", path, {"member": {"weight": 7}})
+    # A pool that was last seen as locked is not copied, and would lose a member singly.
+    await_members("the edit is done", size - 2, **{f"pod-{number}": 0 for number in leaving[:-2]}, **{"pod-0": 7})
+    world.await_refreshes()
     set_pods(world, size - 600)
     await_members("the others go", size - 600, **{"pod-0": 7})
 
