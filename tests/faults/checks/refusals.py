@@ -178,7 +178,9 @@ class Refusals:
     def _against_address(self, service: Json, current: Json | None) -> Iterator[str]:
         address = requested_address(service)
         if is_internal(service):
-            if address and not current:
+            group_tag = services.group_tag(service)
+            must_start_a_group = group_tag and not self._named_by_group(group_tag)
+            if address and (not current or must_start_a_group):
                 yield "its loadBalancerIP may be no free address of the subnet"
             return
         if current and not self._now.is_public(current):
