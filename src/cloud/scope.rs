@@ -132,7 +132,7 @@ impl CloudScope {
     pub async fn refresh_servers_for_ever(self: Arc<Self>, period: Duration) {
         let part = self.label().readiness_part(INVENTORY_READINESS_PART);
         // One among several that hangs would otherwise be missing from `/readyz` until its call times out.
-        if self.label().name().is_some() {
+        if self.label().is_one_of_several() {
             readiness::waiting(&part, "listing the servers".to_owned());
         }
         let mut failures = 0;

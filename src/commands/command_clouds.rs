@@ -150,7 +150,7 @@ pub async fn log_in(opened: &Opened) -> Result<Arc<CloudScope>, OpenCloudError> 
     let client = &opened.client;
     client.identity().await.map_err(OpenCloudError::OpenStack)?;
     // A client is left unbound if its region is unclear, or if an earlier login failed. One of several needs a scope.
-    if client.label().name().is_some() && client.bound_scope().is_none() {
+    if client.label().is_one_of_several() && client.bound_scope().is_none() {
         if client.region().is_empty() {
             return Err(OpenCloudError::NoRegion);
         }

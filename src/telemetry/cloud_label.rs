@@ -30,6 +30,11 @@ impl CloudLabel {
         }
     }
 
+    /// Whether `--cloud-name` is given.
+    pub fn is_one_of_several(&self) -> bool {
+        self.name().is_some()
+    }
+
     /// For all that is done in this cloud. It has the highest level, so that no filter hides it from a warning.
     pub fn span(&self) -> Span {
         match self.name() {

@@ -24,7 +24,7 @@ fn readiness_part(client: &OpenStackClient) -> String {
 
 pub(super) fn report_first_login_pending(client: &OpenStackClient, access: &Access) {
     // Beside the series of other clouds, a missing one would raise no alert.
-    if client.label().name().is_some() {
+    if client.label().is_one_of_several() {
         metrics::login_works(client.label(), false);
     }
     readiness::waiting(&readiness_part(client), format!("logging in to Keystone at {}", access.auth_url));

@@ -52,7 +52,7 @@ impl RegionChooser {
             }
             last.reviewed = Instant::now();
         }
-        let is_one_of_several = client.label().name().is_some();
+        let is_one_of_several = client.label().is_one_of_several();
         let nodes = self.sample_nodes(is_one_of_several).await?;
         if let Some(last) = &self.last
             && last.is_up_to_date(&offer, &nodes)

@@ -107,7 +107,7 @@ impl Balancers {
     /// An admin can read every project's. With several clouds, that may be one which another of them looks after.
     async fn read_own_balancer(&self, id: &LoadBalancerId) -> Result<Option<LoadBalancer>, Error> {
         let found = self.client.load_balancer(id).await?;
-        if self.client.label().name().is_none() {
+        if !self.client.label().is_one_of_several() {
             return Ok(found);
         }
         let project = self.client.project_id().await?;
