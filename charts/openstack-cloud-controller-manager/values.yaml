@@ -81,9 +81,12 @@ controllerExtraArgs: ""
 
 # Permissions follow enabledControllers, controllerExtraArgs, serviceMonitor and these.
 rbac:
-  # Lets Services have pods as their members: list and watch on EndpointSlices.
-  # They are granted anyway if the chart sees lb-provider=ovn, whose Local UDP ports need them.
+  # Lets Services have pods as their members, and pods the readiness gate: list and watch on
+  # EndpointSlices and pods, and patch on pods/status. EndpointSlices are granted anyway if the
+  # chart sees lb-provider=ovn, whose Local Services need them.
   podMembers: false
+  # Lets Services name TLS Secrets: get, list and watch on the Secrets of all namespaces.
+  tlsSecrets: false
   # The Secret that cloud.conf names with secret-name and secret-namespace. Needed only
   # when the chart cannot see that for itself, as with secret.create=false.
   credentialsSecret:

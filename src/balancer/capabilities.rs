@@ -96,3 +96,9 @@ impl Capabilities {
         Some(format!("it needs Octavia API 2.{needed}, and this cloud has {major}.{minor}"))
     }
 }
+
+/// Octavia has had three names for the amphora provider, and may store another than it was given.
+pub fn is_same_provider(first: &str, second: &str) -> bool {
+    let is_amphora = |name: &str| matches!(name, "amphora" | "amphorav2" | "octavia");
+    first == second || (is_amphora(first) && is_amphora(second))
+}

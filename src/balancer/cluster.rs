@@ -1,5 +1,6 @@
 //! What the load balancer logic needs to know of the cluster. The owner's controller answers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use ipnet::IpNet;
 use super::endpoints::{EndpointSlice, EndpointsUnknown};
 use super::error::Error;
 use super::node::{Node, NodeIndex};
+use super::observed::TlsSecrets;
 use super::owner::Owner;
 use super::spec::Selector;
 use crate::model::kubelet::Reporting;
@@ -34,6 +36,10 @@ pub trait Cluster: Sync {
 
     /// Those of the owner that is being reconciled.
     fn endpoint_slices(&self) -> Result<Vec<EndpointSlice>, EndpointsUnknown>;
+
+    /// Reads these Secrets of the owner's namespace, and has it reconciled when one changes. It stops following any
+    /// other for the owner.
+    fn tls_secrets(&self, names: BTreeSet<String>) -> BoxFuture<'_, TlsSecrets>;
 
     fn nodes(&self) -> Arc<NodeIndex>;
 

@@ -6,6 +6,8 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+use crate::model::ids::Uid;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EndpointSlice {
     /// Changes with each edit of the slice.
@@ -19,7 +21,7 @@ pub struct EndpointSlice {
     pub follows_a_selector: bool,
 }
 
-/// An endpoint that is ready, or that is terminating and may still hold connections.
+/// An endpoint that is a member, or may have to stay one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     pub pod: String,
@@ -27,7 +29,18 @@ pub struct Endpoint {
     pub is_pod: bool,
     pub node: Option<String>,
     pub address: IpAddr,
-    pub terminating: bool,
+    pub state: EndpointState,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum EndpointState {
+    Ready,
+    /// The pod with this UID turns Ready once it is a working member.
+    Gated(Uid),
+    /// It may still hold connections.
+    Terminating,
+    /// Kubernetes takes it for unready because its Node is, which may be the control plane's fault.
+    OnUnreadyNode,
 }
 
 /// Why an owner's endpoints are not known.
@@ -95,7 +108,7 @@ mod tests {
                 is_pod,
                 node: Some("worker".into()),
                 address: [10, 0, 0, 5].into(),
-                terminating: false,
+                state: EndpointState::Ready,
             };
             let slice = EndpointSlice { follows_a_selector, ..EndpointSlice::default() };
             assert_eq!(check(&endpoint, &slice, &address_use).is_ok(), accepted, "{address_use:?}");

@@ -14,6 +14,10 @@ pub struct Host {
     pub node: Arc<Node>,
     /// The Node is leaving, and its server is no longer listed. There is nothing left to drain.
     pub server_gone: bool,
+    /// See [`Node::server_is_down`].
+    pub server_is_down: bool,
+    /// Nothing shows that it is in this cloud, and no label says that load balancers reach it.
+    pub is_outside_the_cloud: bool,
     /// It may be another cluster's, so it stays where it is and is added nowhere.
     pub silent_since_start: bool,
     /// With the subports of its trunks. Read only where a plan needs them.
@@ -31,6 +35,11 @@ pub struct HostAddress<'a> {
 impl Host {
     pub fn is_leaving(&self) -> bool {
         self.node.is_leaving
+    }
+
+    /// If not, it may still stay in a pool that it is in.
+    pub fn may_join(&self) -> bool {
+        !self.silent_since_start && !self.node.is_unready && !self.is_outside_the_cloud
     }
 
     /// The Node's first.

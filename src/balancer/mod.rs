@@ -14,8 +14,10 @@
 
 pub mod apply;
 pub mod capabilities;
+pub mod certificate;
 pub mod cluster;
 pub mod deferred;
+mod digest;
 pub mod endpoints;
 pub mod error;
 pub mod host;
@@ -34,6 +36,7 @@ pub mod recorded;
 pub mod refusals;
 pub mod served_cluster;
 pub mod spec;
+pub mod stored_certificate;
 pub mod tags;
 #[cfg(test)]
 mod testing;

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use jiff::Timestamp;
 
+use crate::cloud::inventory::table::Table;
 use crate::model::ids::{ServerId, SubnetId, Uid};
+use crate::openstack::nova::Server;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
@@ -24,8 +26,15 @@ pub struct Node {
     pub server_id: Option<ServerId>,
     /// The machine's own UUID, if that differs from `server_id`. It may be another server's id, or nobody's.
     pub other_system_id: Option<ServerId>,
-    /// It is being deleted or scaled down, or is excluded from load balancers.
+    /// It is about to go, or is excluded from load balancers.
     pub is_leaving: bool,
+    /// It is being deleted or replaced, so its pods are about to move.
+    pub is_about_to_go: bool,
+    pub is_unready: bool,
+    /// It has the taint that says that its server is shut down.
+    pub is_shut_down: bool,
+    /// Its label says that load balancers reach it, although it is no server of their cloud.
+    pub is_declared_reachable: bool,
     /// Kubernetes no longer hears from its kubelet.
     pub is_silent: bool,
     pub is_uninitialised: bool,
@@ -54,6 +63,21 @@ impl Node {
         let NodeCloud::Other(addresses) = &self.cloud else { return None };
         let on_subnet = addresses.iter().filter(|(id, _)| id == subnet).map(|(_, address)| *address);
         on_subnet.min_by_key(|address| (self.ips().position(|shown| shown == *address).unwrap_or(usize::MAX), *address))
+    }
+
+    /// Whether the Node is not Ready, and its server is stopped, shelved, paused, suspended or deleted. Either alone may
+    /// be out of date, or a trouble of the control plane.
+    pub fn server_is_down(&self, servers: &Table<Server>) -> bool {
+        if !self.is_unready {
+            return false;
+        }
+        let Some(named) = self.server_id.as_ref().filter(|_| self.is_in_this_cloud()) else { return self.is_shut_down };
+        // A new server may have carried on with the Node.
+        let of_kubelet = self.other_system_id.as_ref().and_then(|id| servers.get(id));
+        match of_kubelet.or_else(|| servers.get(&named.to_lowercase())) {
+            Some(server) => server.is_stopped() || server.is_paused(),
+            None => self.is_shut_down || (self.records_project && servers.listed().is_some()),
+        }
     }
 
     /// The internal ones first.
@@ -130,4 +154,29 @@ pub fn one_for_each_server(mut nodes: Vec<Arc<Node>>) -> Vec<Arc<Node>> {
         None => true,
     });
     nodes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_is_down_only_if_both_nova_and_kubernetes_say_so() {
+        for (status, is_unready, expected) in [
+            ("SHUTOFF", true, true),
+            ("SHELVED", true, true),
+            ("SHELVED_OFFLOADED", true, true),
+            ("SOFT_DELETED", true, true),
+            ("PAUSED", true, true),
+            ("SUSPENDED", true, true),
+            ("ACTIVE", true, false),
+            ("MIGRATING", true, false),
+            ("SHUTOFF", false, false),
+        ] {
+            let servers = Table::default();
+            servers.put(Server { id: "server".into(), status: status.into(), ..Server::default() });
+            let node = Node { server_id: Some("server".into()), is_unready, ..Node::default() };
+            assert_eq!(node.server_is_down(&servers), expected, "{status} {is_unready}");
+        }
+    }
 }

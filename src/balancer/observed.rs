@@ -1,6 +1,6 @@
 //! Everything that a plan is made from, apart from the owner itself.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +8,16 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::capabilities::Capabilities;
-use super::endpoints::{EndpointSlice, EndpointsUnknown, RefusedEndpoint};
+use super::certificate::Certificate;
+use super::endpoints::{Endpoint, EndpointSlice, EndpointState, EndpointsUnknown, RefusedEndpoint};
 use super::host::Host;
 use super::node::Node;
 use super::observed_load_balancer::ObservedLoadBalancer;
 use super::owner::Owner;
 use super::refusals::Refusals;
 use super::served_cluster::Doubt;
-use crate::model::ids::{ListenerId, LoadBalancerId, MonitorId, PoolId, ServerId, SubnetId, Uid};
+use super::stored_certificate::StoredCertificate;
+use crate::model::ids::{ListenerId, LoadBalancerId, MonitorId, PoolId, SecretId, ServerId, SubnetId, Uid};
 use crate::openstack::neutron::{FloatingIp, Network, Port, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
 
@@ -56,7 +58,7 @@ pub struct Observed {
     pub servers_of_pods: HashMap<String, ServerId>,
     /// Those of the endpoints' Nodes that are not this cloud's, by name.
     pub nodes_of_pods_elsewhere: HashMap<String, Arc<Node>>,
-    /// For a `Local` UDP or SCTP port on `ovn`: the names of the Nodes that have a pod.
+    /// For `Local` on `ovn`: the names of the Nodes that have a pod.
     pub nodes_with_pods: Option<Result<BTreeSet<String>, EndpointsUnknown>>,
 
     pub subnets: Vec<Arc<Subnet>>,
@@ -77,7 +79,22 @@ pub struct Observed {
     /// By reference, with the reason.
     pub unreadable_certificates: BTreeMap<String, String>,
 
+    pub tls_secrets: TlsSecrets,
+    pub stored_certificates: StoredCertificates,
     pub attempts: EarlierAttempts,
+}
+
+/// The Secrets that an owner names, by name. Each gives a certificate, or the reason why not.
+pub type TlsSecrets = BTreeMap<String, Result<Arc<Certificate>, String>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct StoredCertificates {
+    /// Why Barbican's list is not known, if the owner needs it.
+    pub unknown: Option<String>,
+    /// Those that were stored for the owner, or for an earlier one of its name whose load balancer it has.
+    pub own: Vec<StoredCertificate>,
+    /// Of those, the ones that any listener has or that a Service names by its reference.
+    pub in_use: HashSet<SecretId>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +157,15 @@ impl Observed {
 
     pub fn subnet(&self, id: &SubnetId) -> Option<&Subnet> {
         self.subnets.iter().map(Arc::as_ref).find(|subnet| subnet.id == *id)
+    }
+
+    /// The endpoints of the pods that wait to be members, each with its pod's UID.
+    pub fn gated_endpoints(&self) -> impl Iterator<Item = (&Uid, &Endpoint)> {
+        let endpoints = self.slices.iter().flatten().flatten().flat_map(|slice| &slice.endpoints);
+        endpoints.filter_map(|endpoint| match &endpoint.state {
+            EndpointState::Gated(uid) => Some((uid, endpoint)),
+            _ => None,
+        })
     }
 
     /// A port can have one from each external network.

@@ -92,6 +92,12 @@ impl Owner {
         self.presence != Presence::Present || !self.is_load_balancer
     }
 
+    /// It is to be served, or deletion protection keeps it serving.
+    pub fn is_served(&self) -> bool {
+        let goes_on = self.intent == Intent::Remove && self.spec.protected && self.is_load_balancer && !self.is_gone();
+        self.intent == Intent::Serve || goes_on
+    }
+
     /// It is to be removed, and nothing protects its load balancer.
     pub fn is_giving_up_its_load_balancer(&self) -> bool {
         self.intent == Intent::Remove && !self.spec.protected

@@ -29,6 +29,8 @@ pub struct Recorded {
     /// Format 1 wrote `deferred`. It looked for fewer differences, so some may be missing there.
     pub deferred_is_of_format_1: bool,
     pub replacements: Option<Replacements>,
+    /// Barbican may hold copies of its TLS Secrets.
+    pub has_stored_certificates: bool,
     /// Servers of the cluster that the owner belongs to.
     pub servers: Vec<ServerId>,
     /// The reason that was last reported for whether the settings are in effect.
@@ -75,6 +77,7 @@ pub enum Record {
     BalancerId { id: LoadBalancerId, provisioning_id: Option<LoadBalancerId> },
     Deferred(Option<DeferredSettings>),
     Replacements(Option<Replacements>),
+    HasStoredCertificates(bool),
 }
 
 /// How often a load balancer in `ERROR` was replaced, which one last, and when.

@@ -20,8 +20,10 @@ pub const SERVICE: Tag = Tag("occm.service=");
 pub const CREATED_FOR: Tag = Tag("occm.created-for=");
 /// `namespace/name` of the share group that the load balancer serves.
 pub const GROUP: Tag = Tag("occm.group=");
-/// The id of a vanished load balancer that this one stands in for, so that its sharers can follow.
+/// The id of a load balancer that this one stands in for, so that whoever still names that one can follow.
 pub const REPLACES: Tag = Tag("occm.replaces=");
+/// A digest of the provider, flavor, zone and VIP subnet for which `replace-on-change` built the load balancer.
+pub const BUILT_FOR: Tag = Tag("occm.built-for=");
 /// An optional setting that an annotation set, and that is therefore reset when the annotation goes.
 pub const SET: Tag = Tag("occm.set=");
 /// `<Service's UID>/<tag>`: a tag that we added for an annotation, and therefore remove with it.
@@ -44,6 +46,8 @@ pub const KEPT: &str = "occm.kept";
 pub const EXCHANGED: &str = "occm.exchanged";
 /// A load balancer with deletion protection.
 pub const PROTECTED: &str = "occm.protected";
+/// A load balancer whose TCP ports have a monitor unless a setting says otherwise. Older ones get none unasked.
+pub const MONITORS: &str = "occm.monitors";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tag(&'static str);

@@ -10,6 +10,7 @@ use tokio::sync::{OnceCell, watch};
 
 use super::failure;
 use super::inventory::balancers::Balancers;
+use super::inventory::certificates::Certificates;
 use super::inventory::compute::Compute;
 use super::inventory::forbidden_read::ForbiddenRead;
 use super::inventory::network::Networking;
@@ -36,6 +37,7 @@ pub struct CloudScope {
     pub balancers: Balancers,
     /// The subnets, floating IPs and security groups.
     pub network: Networking,
+    pub certificates: Certificates,
     /// Whatever has been read since this instant was read in this scope.
     pub began: Instant,
     /// Counts the attempts to refresh `compute`.
@@ -73,6 +75,7 @@ impl CloudScope {
             compute: Compute::new(client.clone()),
             balancers: Balancers::new(client.clone()),
             network: Networking::new(client.clone()),
+            certificates: Certificates::new(client.clone()),
             began: Instant::now(),
             refreshes: watch::Sender::new(0),
             refresh_failure: Mutex::default(),

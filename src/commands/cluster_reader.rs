@@ -2,7 +2,7 @@
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use k8s_openapi::api::core::v1::Node;
+use k8s_openapi::api::core::v1::{Node, Secret};
 use kube::api::ListParams;
 use kube::{Api, Client};
 
@@ -12,7 +12,7 @@ use crate::kubernetes;
 use crate::kubernetes::client::{Connection, RateLimit};
 use crate::kubernetes::lenient::Lenient;
 use crate::kubernetes::node::NodeInfo;
-use crate::kubernetes::secret::{self, SecretKeys};
+use crate::kubernetes::secret;
 use crate::kubernetes::store::Trimmed;
 use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
@@ -92,9 +92,9 @@ fn client_from_kubeconfig_path(reference: &SecretReference) -> Option<Client> {
     }
 }
 
-fn secret_read(outcome: Result<Option<SecretKeys>, kubernetes::Error>) -> SecretRead {
+fn secret_read(outcome: Result<Option<Secret>, kubernetes::Error>) -> SecretRead {
     match outcome {
-        Ok(Some(keys)) => SecretRead::Found(keys),
+        Ok(Some(found)) => SecretRead::Found(secret::keys_of(found)),
         Ok(None) => SecretRead::NotFound,
         Err(error) if error.status_code() == Some(403) => SecretRead::Forbidden { why: error.reason() },
         Err(error) => SecretRead::Failed { why: error.reason() },

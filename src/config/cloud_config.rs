@@ -61,6 +61,7 @@ fn load_balancer_changes(old: &LoadBalancerConfig, new: &LoadBalancerConfig) -> 
         ("max-shared-lb", old.max_shared != new.max_shared),
         ("provider-requires-serial-api-calls", old.serial_api_calls != new.serial_api_calls),
         ("drain-period", old.drain_period != new.drain_period),
+        ("drain-taint", old.drain_taints != new.drain_taints),
         ("subnet-id", old.placement.subnet_id != new.placement.subnet_id),
         ("network-id", old.placement.network_id != new.placement.network_id),
         ("member-subnet-id", old.placement.member_subnet_id != new.placement.member_subnet_id),

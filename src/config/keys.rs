@@ -68,6 +68,7 @@ const LOAD_BALANCER: &[Key<LoadBalancerConfig>] = &[
     key("max-shared-lb", |config, input| assign(&mut config.max_shared, input.clamped_count())),
     key("provider-requires-serial-api-calls", |config, input| assign(&mut config.serial_api_calls, input.boolean())),
     key("drain-period", |config, input| assign(&mut config.drain_period, input.duration())),
+    key("drain-taint", |config, input| input.append_taints_to(&mut config.drain_taints)),
 ];
 
 /// In `[LoadBalancer]` and in each `[LoadBalancerClass "name"]`.

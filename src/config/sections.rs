@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
+use super::drain_taint::DrainTaint;
 use crate::model::ids::{FlavorId, NetworkId, RouterId, SubnetId};
 
 /// `[LoadBalancer]` and every `[LoadBalancerClass "name"]`.
@@ -19,7 +20,7 @@ pub struct LoadBalancerConfig {
     pub classes: BTreeMap<String, Placement>,
     pub internal: bool,
     pub node_selector: Option<String>,
-    /// `None` gives a monitor to `externalTrafficPolicy: Local` Services only.
+    /// `None` leaves it to the load balancer: one that this controller made has monitors.
     pub create_monitor: Option<bool>,
     pub monitor_delay: Duration,
     pub monitor_timeout: Duration,
@@ -38,6 +39,8 @@ pub struct LoadBalancerConfig {
     pub serial_api_calls: bool,
     /// `drain-period`: how long a leaving member keeps its connections at weight 0.
     pub drain_period: Duration,
+    /// `drain-taint`: further signs that a Node is about to go.
+    pub drain_taints: Vec<DrainTaint>,
     /// An ignored line that was probably meant as a restriction: its file, its line and what is wrong with it.
     pub near_miss: Option<String>,
 }
@@ -68,6 +71,7 @@ impl Default for LoadBalancerConfig {
             max_shared: 2,
             serial_api_calls: false,
             drain_period: Duration::from_secs(60),
+            drain_taints: Vec::new(),
             near_miss: None,
         }
     }

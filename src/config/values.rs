@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
+use super::drain_taint::DrainTaint;
 use super::duration::{DurationError, parse_duration};
 use super::problems::shown;
 
@@ -22,6 +23,8 @@ pub(super) enum ValueError {
     Duration(DurationError),
     #[error("{} is not supported; remove the key, as Octavia's API is v2", shown(.0))]
     UnsupportedOctaviaVersion(String),
+    #[error("{} is not a taint in the form KEY[=VALUE][:EFFECT]", shown(.0))]
+    NotATaint(String),
 }
 
 /// A key's value as written, and the warnings that reading it gave rise to.
@@ -99,9 +102,8 @@ impl<'a> Input<'a> {
 
     /// Separated by commas or spaces. What is not a CIDR is skipped, with a warning.
     pub fn cidrs(&mut self) -> Result<Vec<IpNet>, ValueError> {
-        let is_separator = |character: char| character == ',' || character.is_whitespace();
         let mut cidrs = Vec::new();
-        for word in self.text()?.split(is_separator).filter(|word| !word.is_empty()) {
+        for word in words(self.text()?) {
             match word.parse::<IpNet>() {
                 Ok(cidr) => cidrs.push(cidr.trunc()),
                 Err(_) => self.warnings.push(format!("{} is not a CIDR and is skipped", shown(word))),
@@ -118,6 +120,22 @@ impl<'a> Input<'a> {
             Some(item) => list.push(item.into()),
         }
     }
+
+    /// The same, with commas or spaces between the taints of one line.
+    pub fn append_taints_to(&self, list: &mut Vec<DrainTaint>) -> Result<(), ValueError> {
+        let Some(text) = self.written else {
+            list.clear();
+            return Ok(());
+        };
+        for word in words(text) {
+            list.push(DrainTaint::parse(word).ok_or_else(|| ValueError::NotATaint(word.to_owned()))?);
+        }
+        Ok(())
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| character == ',' || character.is_whitespace()).filter(|word| !word.is_empty())
 }
 
 /// gcfg's spellings, which are not those of a flag.

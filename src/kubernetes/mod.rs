@@ -10,6 +10,8 @@ pub mod lease;
 pub mod lenient;
 pub mod node;
 pub mod object;
+pub mod permission;
+pub mod pod;
 pub mod provider_id;
 pub mod queue;
 pub mod secret;

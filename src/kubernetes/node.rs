@@ -80,6 +80,10 @@ pub struct NodeInfo {
     pub stored_server: Option<ServerId>,
     pub system_uuid: String,
     pub taints: Vec<Taint>,
+    /// `spec.unschedulable`.
+    pub cordoned: bool,
+    /// The condition `Terminating` is true, which Gardener sets before it drains a Node.
+    pub terminating: bool,
     pub pod_cidrs: Vec<IpNet>,
     pub addresses: Vec<NodeAddress>,
     pub ready: bool,
@@ -220,6 +224,8 @@ impl Trimmed for NodeInfo {
             provider_id: spec.provider_id.unwrap_or_default().into(),
             system_uuid: system.system_uuid,
             taints: spec.taints.unwrap_or_default(),
+            cordoned: spec.unschedulable == Some(true),
+            terminating: find_condition("Terminating").is_some_and(|condition| condition.status == "True"),
             pod_cidrs: spec.pod_cidrs.iter().flatten().filter_map(|cidr| cidr.parse().ok()).collect(),
             addresses: status.addresses.unwrap_or_default(),
             ready: ready.is_some_and(|ready| ready.status == "True"),

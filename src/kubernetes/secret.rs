@@ -20,10 +20,10 @@ const BACKOFF: Backoff = Backoff { first: Duration::from_millis(500), longest: D
 pub type SecretKeys = BTreeMap<String, Vec<u8>>;
 
 /// Never returns. `on_read` is given the outcome of each read, which is `None` if there is no such Secret.
-pub async fn follow(client: Client, namespace: &str, name: &str, on_read: impl Fn(Result<Option<SecretKeys>, Error>)) {
-    let secrets = Api::<Secret>::namespaced(client, namespace);
+pub async fn follow(client: Client, namespace: &str, name: &str, on_read: impl Fn(Result<Option<Secret>, Error>)) {
+    let secrets = Api::<Secret>::namespaced(client.clone(), namespace);
     let by_name = watcher::Config::default().fields(&format!("metadata.name={name}"));
-    let mut events = pin!(watcher::watcher(secrets.clone(), by_name));
+    let mut events = pin!(watcher::watcher(secrets, by_name));
     let mut listed = None;
     let mut failures = 0;
     while let Some(event) = events.next().await {
@@ -40,21 +40,24 @@ pub async fn follow(client: Client, namespace: &str, name: &str, on_read: impl F
             Ok(Event::Apply(secret)) => Some(secret),
             Ok(Event::Delete(_)) => None,
             Err(_) => {
-                match secrets.get_opt(name).await {
-                    Ok(found) => on_read(Ok(found.map(keys_of))),
-                    Err(source) => on_read(Err(Error::new(format!("read Secret {namespace}/{name}"), source))),
-                }
+                on_read(read(client.clone(), namespace, name).await);
                 failures += 1;
                 tokio::time::sleep(BACKOFF.after(failures)).await;
                 continue;
             }
         };
         failures = 0;
-        on_read(Ok(found.map(keys_of)));
+        on_read(Ok(found));
     }
 }
 
-fn keys_of(secret: Secret) -> SecretKeys {
+/// `None` if there is no such Secret.
+pub async fn read(client: Client, namespace: &str, name: &str) -> Result<Option<Secret>, Error> {
+    let found = Api::namespaced(client, namespace).get_opt(name).await;
+    found.map_err(|source| Error::new(format!("read Secret {namespace}/{name}"), source))
+}
+
+pub fn keys_of(secret: Secret) -> SecretKeys {
     let data = secret.data.unwrap_or_default();
     data.into_iter().map(|(key, bytes)| (key, bytes.0)).collect()
 }

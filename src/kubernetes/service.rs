@@ -89,7 +89,6 @@ pub struct SliceInfo {
     pub is_managed: bool,
 }
 
-/// An endpoint that is ready, or that is terminating and may still hold connections.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     pub pod: String,
@@ -97,6 +96,7 @@ pub struct Endpoint {
     pub is_pod: bool,
     pub node: Option<String>,
     pub address: IpAddr,
+    pub ready: bool,
     pub terminating: bool,
 }
 
@@ -129,10 +129,6 @@ fn name_and_number(port: EndpointPort) -> Option<(String, u16)> {
 
 fn trim_endpoint(endpoint: discovery::Endpoint) -> Option<Endpoint> {
     let conditions = endpoint.conditions.unwrap_or_default();
-    let terminating = conditions.terminating == Some(true);
-    if conditions.ready == Some(false) && !terminating {
-        return None;
-    }
     let address: IpAddr = endpoint.addresses.first()?.parse().ok()?;
     let target = endpoint.target_ref.unwrap_or_default();
     Some(Endpoint {
@@ -140,6 +136,7 @@ fn trim_endpoint(endpoint: discovery::Endpoint) -> Option<Endpoint> {
         pod: target.name.unwrap_or_else(|| address.to_string()),
         node: endpoint.node_name,
         address,
-        terminating,
+        ready: conditions.ready != Some(false),
+        terminating: conditions.terminating == Some(true),
     })
 }

@@ -84,6 +84,8 @@ ids! {
     PoolId,
     MonitorId,
     MemberId,
+    /// Of a secret in Barbican.
+    SecretId,
     /// Of a Kubernetes object.
     Uid,
     /// The identity that a cluster writes into its ownership tags.

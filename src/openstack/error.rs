@@ -128,6 +128,19 @@ impl Error {
         self
     }
 
+    /// For a call that sends a key, which a service's validation or a proxy may quote.
+    pub(super) fn without_encoded_text(mut self) -> Self {
+        const LONGEST_WORD: usize = 40;
+        let is_base64 = |character: char| character.is_ascii_alphanumeric() || "+/=\\".contains(character);
+        let is_encoded = |word: &str| word.split(|character| !is_base64(character)).any(|run| run.len() > LONGEST_WORD);
+
+        let details = Arc::make_mut(&mut self.0);
+        let words = details.detail.split(' ').map(|word| if is_encoded(word) { "…" } else { word });
+        details.detail = words.collect::<Vec<_>>().join(" ");
+        details.cause = None;
+        self
+    }
+
     /// Adds what the operator can do about it.
     pub fn with_advice(mut self, advice: &str) -> Self {
         let details = Arc::make_mut(&mut self.0);
@@ -240,6 +253,12 @@ mod tests {
         assert!(error.source().is_some_and(|cause| cause.is::<std::io::Error>()));
         assert_eq!(error.to_string(), "calling: it failed");
         assert!(!format!("{error:?} {:?}", error.clone().into_failed_login("logging in", &[])).contains("hunter2"));
+    }
+
+    #[test]
+    fn a_payload_that_a_reply_quotes_is_left_out() {
+        let quoted = format!("'{}' is too long", "MIIE/vQ+".repeat(10));
+        assert_eq!(Error::unsent("storing", &quoted).without_encoded_text().to_string(), "storing: … is too long");
     }
 
     #[test]

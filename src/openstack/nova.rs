@@ -58,6 +58,11 @@ impl Server {
         matches!(self.status.as_str(), "SHUTOFF" | "SHELVED" | "SHELVED_OFFLOADED" | "SOFT_DELETED")
     }
 
+    /// It answers nothing until it is resumed.
+    pub fn is_paused(&self) -> bool {
+        matches!(self.status.as_str(), "PAUSED" | "SUSPENDED")
+    }
+
     /// It may be doing somebody's work. A server that is paused, migrating or in `ERROR` counts.
     pub fn is_running(&self) -> bool {
         !self.is_deleted() && !self.is_stopped()

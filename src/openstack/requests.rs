@@ -13,7 +13,7 @@ use super::reply::{self, Page};
 use super::service::Service;
 
 /// Nova's and Octavia's pages hold 1,000 objects unless an operator lowers that.
-const MOST_PAGES: usize = 1000;
+pub(super) const MOST_PAGES: usize = 1000;
 
 impl OpenStackClient {
     /// Sends a call of any method and decodes `reply[key]`.

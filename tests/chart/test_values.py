@@ -340,7 +340,12 @@ def test_the_default_permissions_are_within_the_go_controllers():
             [],
             ["delete nodes"],
         ),
-        ({"rbac": {"podMembers": True}}, ["list endpointslices", "watch endpointslices"], []),
+        (
+            {"rbac": {"podMembers": True}},
+            ["list endpointslices", "watch endpointslices", "list pods", "watch pods", "patch pods/status"],
+            [],
+        ),
+        ({"rbac": {"tlsSecrets": True}}, ["get secrets", "list secrets", "watch secrets"], []),
         (
             {"cloudConfig": {"loadBalancer": {"lb-provider": "ovn"}}},
             ["list endpointslices", "watch endpointslices"],

@@ -43,6 +43,19 @@ rules:
     resources: [endpointslices]
     verbs: [list, watch]
   {{- end }}
+  {{- if (.Values.rbac).podMembers }}
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+  {{- end }}
+  {{- if (.Values.rbac).tlsSecrets }}
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch]
+  {{- end }}
   {{- end }}
   {{- if $otherLease }}
   - apiGroups: [coordination.k8s.io]

@@ -1,7 +1,7 @@
 //! Which call each action is.
 
 use super::applied::Applied;
-use super::{floating_ips, octavia, security_groups};
+use super::{certificates, floating_ips, octavia, security_groups};
 use crate::balancer::plan::{Action, Cause};
 use crate::cloud::CloudScope;
 use crate::openstack::Error;
@@ -12,7 +12,9 @@ pub async fn apply(cloud: &CloudScope, action: &Action, cause: &Cause) -> Result
         Action::Octavia { balancer, write } => return octavia::write(cloud, balancer, write, cause).await,
 
         Action::CreateFloatingIp { candidates, tags } => floating_ips::create(cloud, candidates, tags).await?,
-        Action::AttachFloatingIp { id, to } => floating_ips::attach(cloud, id, to).await?,
+        Action::AttachFloatingIp { id, to } | Action::MoveFloatingIp { id, to, .. } => {
+            floating_ips::attach(cloud, id, to).await?
+        }
         Action::DetachFloatingIp { id } => floating_ips::detach(cloud, id).await?,
         Action::ExchangeFloatingIp { old, new, to } => {
             floating_ips::detach(cloud, old).await?;
@@ -29,6 +31,8 @@ pub async fn apply(cloud: &CloudScope, action: &Action, cause: &Cause) -> Result
         Action::PutGroupOnPorts { group, ports } => security_groups::put_on_ports(cloud, group, ports).await?,
         Action::TakeGroupOffPorts { group, ports } => security_groups::take_off_ports(cloud, group, ports).await?,
         Action::DeleteSecurityGroup { id } => security_groups::delete(cloud, id).await?,
+        Action::StoreCertificate { name, bundle } => certificates::store(cloud, name, bundle).await?,
+        Action::DeleteCertificate { id } => certificates::delete(cloud, id).await?,
     }
     Ok(Applied::Written)
 }

@@ -5,6 +5,7 @@
 mod actions;
 mod applied;
 mod assumptions;
+mod certificates;
 mod floating_ips;
 mod missing_router;
 mod octavia;

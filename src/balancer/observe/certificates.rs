@@ -36,9 +36,7 @@ fn new_references(owner: &Owner, observed: &Observed) -> Vec<String> {
             in_use.extend(&pool.settings.ca_tls_container_ref);
         }
     }
-    let tls_settings = owner.spec.ports.iter().filter_map(|port| port.tls.known()?.as_ref());
-    let references = tls_settings.flat_map(|tls| tls.references());
-    references.filter(|reference| !in_use.contains(reference)).cloned().collect()
+    owner.spec.certificate_references().filter(|reference| !in_use.contains(reference)).cloned().collect()
 }
 
 /// Those of `references` that Barbican will not show, each with the reason.

@@ -8,14 +8,17 @@ mod certificates;
 mod children;
 mod hosts;
 mod load_balancers;
+mod member_health;
 mod networks;
 pub mod observer;
+mod outside;
 mod pods;
 mod right_project;
 mod security_group_list;
 mod security_groups;
 mod served;
 pub mod sources;
+mod stored_certificates;
 #[cfg(test)]
 mod testing;
 mod topology;

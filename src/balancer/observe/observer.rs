@@ -1,12 +1,16 @@
 //! The order in which everything about one owner is observed.
 
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
 use super::security_group_list::{self, Listing};
 use super::sources::{DirectReads, Sources};
-use super::{certificates, hosts, load_balancers, networks, pods, right_project, security_groups, served};
+use super::{
+    certificates, hosts, load_balancers, member_health, networks, outside, pods, right_project, security_groups,
+    served, stored_certificates,
+};
 use crate::balancer::error::Error;
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::{Intent, Owner};
@@ -15,6 +19,7 @@ use crate::model::ids::Uid;
 pub use super::certificates::unreadable as unreadable_certificates;
 pub use super::pods::needs_endpoints;
 pub use super::security_group_list::refresh as refresh_security_groups;
+pub use super::stored_certificates::LONGEST_WAIT_FOR_BARBICAN;
 
 /// How old the list of networks or subnets may be when something is about to be placed on one.
 const NETWORKS_FRESH_FOR: Duration = Duration::from_secs(10);
@@ -27,6 +32,8 @@ pub async fn observe(
     reads: &mut DirectReads,
 ) -> Result<Observed, Error> {
     let cloud = sources.cloud;
+    let named_secrets = if owner.is_served() { owner.spec.tls_secrets() } else { BTreeSet::new() };
+    let tls_secrets = sources.cluster.tls_secrets(named_secrets).await;
     let octavia_version = cloud.balancers.version().await?;
     let groups = load_inventory(sources, owner).await?;
     let mut observed = Observed {
@@ -36,6 +43,7 @@ pub async fn observe(
         security_groups_are_forbidden: groups == Listing::Forbidden,
         taking_over: sources.cluster.is_taking_over(),
         predecessors,
+        tls_secrets,
         ..Observed::default()
     };
 
@@ -43,6 +51,10 @@ pub async fn observe(
     observed.right_project = right_project::check(sources, owner, &observed).await?;
     networks::confirm_published_floating_ip(sources, owner, reads).await?;
     observed.floating_ips = cloud.network.floating_ips.all();
+    if may_move_to_ovn(owner, &observed) {
+        // The operator's own groups decide whether it may, and nothing else keeps those fresh.
+        security_group_list::refresh(cloud, recently(sources, reads)).await?;
+    }
     observed.security_groups = security_groups::find(sources, owner, &observed, reads).await?;
     if owner.intent == Intent::Serve || owner.spec.protected {
         observe_for_serving(sources, owner, reads, &mut observed).await?;
@@ -51,6 +63,7 @@ pub async fn observe(
     observed.other_owners = sources.cluster.owners().to_vec();
     observed.other_owners.extend(reads.newer_owners.iter().cloned());
     observed.other_owners.retain(|other| other.uid() != owner.uid());
+    observed.stored_certificates = stored_certificates::find(sources, owner, &observed, reads).await?;
     observed.now = Timestamp::now();
     Ok(observed)
 }
@@ -76,12 +89,23 @@ async fn observe_for_serving(
     hosts::find(sources, owner, observed);
     observed.servers_to_record = served::servers_to_record(sources, owner);
 
-    let fresh_for = NETWORKS_FRESH_FOR.min(sources.cluster.resync_period());
-    let recently = reads.began.checked_sub(fresh_for).unwrap_or(sources.cloud.began);
+    let recently = recently(sources, reads);
     networks::find(sources, owner, recently, observed).await?;
     hosts::add_ports(sources, owner, observed).await?;
     networks::add_subnets_of_hosts(sources, recently, observed).await?;
+    outside::mark(sources, observed).await?;
     pods::find(sources, owner, recently, observed).await?;
+    member_health::refresh(sources, owner, reads, observed).await?;
     observed.unreadable_certificates = certificates::unreadable_new_ones(sources.cloud, owner, observed, reads).await;
     Ok(())
+}
+
+fn recently(sources: Sources, reads: &DirectReads) -> Instant {
+    let fresh_for = NETWORKS_FRESH_FOR.min(sources.cluster.resync_period());
+    reads.began.checked_sub(fresh_for).unwrap_or(sources.cloud.began)
+}
+
+fn may_move_to_ovn(owner: &Owner, observed: &Observed) -> bool {
+    let is_on_another_provider = observed.usable.iter().any(|usable| !usable.balancer.is_ovn());
+    owner.spec.replace_on_change && owner.spec.asks_for_ovn() && is_on_another_provider
 }

@@ -9,22 +9,21 @@ use ipnet::IpNet;
 
 use super::sources::Sources;
 use super::topology::Topology;
-use crate::balancer::endpoints::{self, AddressUse, Endpoint, EndpointSlice};
+use crate::balancer::endpoints::{self, AddressUse, Endpoint, EndpointSlice, EndpointState};
 use crate::balancer::error::Error;
 use crate::balancer::node::Node;
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::Owner;
 use crate::cloud::CloudScope;
 use crate::openstack::neutron::Port;
-use crate::openstack::octavia::OVN;
 
-/// For pods as members or, on `ovn`, for a `Local` UDP or SCTP port.
+/// For pods as members or, on `ovn`, for `Local`.
 pub fn needs_endpoints(cloud: &CloudScope, owner: &Owner) -> bool {
-    owner.spec.wants_pods() || (owner.spec.may_need_slices() && may_be_on_ovn(cloud, owner))
+    owner.spec.wants_pods() || (owner.spec.is_local() && may_be_on_ovn(cloud, owner))
 }
 
 pub fn may_be_on_ovn(cloud: &CloudScope, owner: &Owner) -> bool {
-    if cloud.load_balancer_config.provider.as_deref() == Some(OVN) {
+    if owner.spec.asks_for_ovn() {
         return true;
     }
     let recorded = owner.spec.balancer_id.as_ref().and_then(|id| cloud.balancers.all.get(id));
@@ -65,7 +64,8 @@ pub async fn find(
 }
 
 fn nodes_with_ready_pods(slices: &[EndpointSlice]) -> BTreeSet<String> {
-    let ready = slices.iter().flat_map(|slice| &slice.endpoints).filter(|endpoint| !endpoint.terminating);
+    let endpoints = slices.iter().flat_map(|slice| &slice.endpoints);
+    let ready = endpoints.filter(|endpoint| endpoint.state == EndpointState::Ready);
     ready.filter_map(|endpoint| endpoint.node.clone()).collect()
 }
 
@@ -174,15 +174,20 @@ mod tests {
                 is_pod: true,
                 node: Some("worker".into()),
                 address: ip(address),
-                terminating: false,
+                state: EndpointState::Ready,
             };
             assert_eq!(address_use(&world.topology(), &endpoint, &observed), expected, "{address}");
         }
 
         let without_subnets = Observed { subnets_are_forbidden: true, ..Observed::default() };
         for (address, expected) in [("10.0.0.129", AddressUse::None), ("172.16.0.9", AddressUse::Cloud)] {
-            let endpoint =
-                Endpoint { pod: "web".into(), is_pod: true, node: None, address: ip(address), terminating: false };
+            let endpoint = Endpoint {
+                pod: "web".into(),
+                is_pod: true,
+                node: None,
+                address: ip(address),
+                state: EndpointState::Ready,
+            };
             assert_eq!(address_use(&world.topology(), &endpoint, &without_subnets), expected, "{address}");
         }
     }

@@ -12,7 +12,7 @@ use crate::balancer::cluster::Cluster;
 use crate::balancer::owner::Owner;
 use crate::balancer::ownership::Ownership;
 use crate::cloud::CloudScope;
-use crate::model::ids::{LoadBalancerId, SecurityGroupId, ServerId, SubnetId, Uid};
+use crate::model::ids::{LoadBalancerId, PoolId, SecurityGroupId, ServerId, SubnetId, Uid};
 use crate::openstack;
 use crate::openstack::neutron::Port;
 
@@ -82,8 +82,12 @@ pub struct DirectReads {
     pub(super) missing: HashSet<LoadBalancerId>,
     /// By reference: why it cannot be read, or `None` if it can.
     pub(super) certificates: HashMap<String, Option<String>>,
+    /// Why Barbican's secrets could not be listed.
+    pub(super) barbican_failure: Option<String>,
     /// The load balancers whose members' ports have been read.
     pub(super) member_ports: HashSet<LoadBalancerId>,
+    /// The pools whose members have been read for their operating status.
+    pub(super) member_health: HashSet<PoolId>,
     /// Whether the security group of a namesake may be another cluster's.
     pub(super) groups_elsewhere: HashMap<SecurityGroupId, bool>,
     /// Published addresses that were asked after, as the list of floating IPs lacked them.
@@ -99,7 +103,9 @@ impl DirectReads {
             foreign: HashMap::new(),
             missing: HashSet::new(),
             certificates: HashMap::new(),
+            barbican_failure: None,
             member_ports: HashSet::new(),
+            member_health: HashSet::new(),
             groups_elsewhere: HashMap::new(),
             floating_ips: HashSet::new(),
             newer_owners: Vec::new(),

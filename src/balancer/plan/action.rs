@@ -1,7 +1,8 @@
 //! Each kind of write to the cloud, with all that is needed to make it. Applying one takes no further decision.
 
 use super::octavia_write::Write;
-use crate::model::ids::{FloatingIpId, LoadBalancerId, RuleId, SecurityGroupId};
+use crate::model::ids::{FloatingIpId, LoadBalancerId, RuleId, SecretId, SecurityGroupId};
+use crate::openstack::barbican::Payload;
 use crate::openstack::neutron::{NewFloatingIp, NewSecurityGroup, Port, PortAddress, Rule};
 use crate::openstack::octavia::NewBalancer;
 
@@ -31,6 +32,12 @@ pub enum Action {
         old: FloatingIpId,
         new: FloatingIpId,
         to: PortAddress,
+    },
+    /// Takes it from a load balancer to its replacement, in one call. `balancers` are those two.
+    MoveFloatingIp {
+        id: FloatingIpId,
+        to: PortAddress,
+        balancers: [LoadBalancerId; 2],
     },
     DescribeFloatingIp {
         id: FloatingIpId,
@@ -73,5 +80,12 @@ pub enum Action {
     /// Takes it off all its ports first.
     DeleteSecurityGroup {
         id: SecurityGroupId,
+    },
+    StoreCertificate {
+        name: String,
+        bundle: Payload,
+    },
+    DeleteCertificate {
+        id: SecretId,
     },
 }

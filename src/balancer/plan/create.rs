@@ -42,6 +42,13 @@ pub(super) fn create(input: PlanInput, plan: &mut Plan) {
         return;
     }
 
+    // With no blocker, only a certificate that is still to be stored freezes TLS. The port would open in plain text.
+    if input.spec.ports.iter().any(|port| port.tls.is_frozen()) {
+        plan.steps.push(Step::new(Stage::Join, cloud(summary(input)), None));
+        plan.provisioning();
+        return;
+    }
+
     let step = create_step(input, &subnets, vips, &former_vips, plan);
     plan.steps.push(step);
     security_group::plan(input, None, &subnets, &mut Deferring::default(), plan);
@@ -160,7 +167,7 @@ fn create_step(input: PlanInput, subnets: &Subnets, vips: NewVips, former_vips: 
     for port in &input.spec.ports {
         let desired = DesiredListener::on_a_new_load_balancer(input, port, subnets);
         // The advice depends on the provider.
-        if input.config.provider.is_some() {
+        if input.spec.provider.is_some() {
             ports::advise_on_monitor(input, &desired, plan);
         }
         let listener = new_balancer::listener(input, subnets, &desired, plan);
@@ -180,6 +187,9 @@ fn create_step(input: PlanInput, subnets: &Subnets, vips: NewVips, former_vips: 
 
 fn summary(input: PlanInput) -> String {
     let name = &input.owner.names.service;
+    if let Some(id) = input.replaces {
+        return format!("create load balancer {name} to replace {id}");
+    }
     match &input.spec.balancer_id {
         Some(id) if input.observed.vanished.is_some() => {
             format!("create load balancer {name} in place of {id}, which is gone")

@@ -8,6 +8,7 @@ use super::octavia_write::Write;
 use super::step::{Stage, Step, StepGroup};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::spec::PortKey;
+use crate::balancer::stored_certificate::StoredCertificate;
 use crate::model::ids::LoadBalancerId;
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
 use crate::openstack::octavia::{Listener, LoadBalancer, Pool, Status};
@@ -88,4 +89,10 @@ pub fn floating_ip(ip: &FloatingIp, balancer: Option<LoadBalancerId>, stage: Sta
 pub fn security_group(group: &SecurityGroup, stage: Stage) -> Step {
     let change = cloud(format!("take security group {} off its ports and delete it", group.name)).destructive();
     Step::new(stage, change, Some(Action::DeleteSecurityGroup { id: group.id.clone() }))
+}
+
+pub fn certificate(copy: &StoredCertificate) -> Step {
+    let id = &copy.secret.id;
+    let change = cloud(format!("delete the copy {id} of Secret {} from Barbican", copy.source)).destructive();
+    Step::new(Stage::Certificates, change, Some(Action::DeleteCertificate { id: id.clone() }))
 }

@@ -1,47 +1,129 @@
-//! Reports the settings that differ from the load balancer, and that Octavia cannot change in place.
+//! The settings that Octavia cannot change in place, and how they differ from a load balancer.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::net::IpAddr;
 
 use super::input::PlanInput;
 use super::status::Plan;
 use super::subnets;
+use crate::balancer::capabilities::is_same_provider;
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
-use crate::balancer::reasons;
+use crate::balancer::spec::LoadBalancerSpec;
+use crate::balancer::{digest, reasons, tags};
 use crate::model::problem::Problem;
 use crate::openstack::octavia::LoadBalancer;
 
+pub(super) struct Difference {
+    name: &'static str,
+    asked: String,
+    actual: String,
+}
+
+impl Difference {
+    fn between<T: PartialEq + Display>(name: &'static str, asked: &T, actual: Option<&T>) -> Option<Self> {
+        if actual == Some(asked) {
+            return None;
+        }
+        Some(Self { name, asked: asked.to_string(), actual: actual.map_or_else(|| "none".to_owned(), T::to_string) })
+    }
+}
+
+/// Such as "provider ovn".
+impl Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.asked)
+    }
+}
+
+/// Reports those for which no replacement is asked.
 pub(super) fn report(input: PlanInput, target: &ObservedLoadBalancer, plan: &mut Plan) {
-    let PlanInput { spec, config, .. } = input;
     let balancer = target.balancer.as_ref();
+    let mut differences = if is_to_be_replaced(input, balancer) { Vec::new() } else { of_settings(input, balancer) };
+    differences.extend(of_the_address(input, balancer));
+    for Difference { name, asked, actual } in differences {
+        let message = format!(
+            "{name} {asked} is not applied: the load balancer has {actual}, and Octavia cannot change that in place"
+        );
+        plan.add_problem(Problem::warning(reasons::NOT_APPLIED, message));
+    }
+}
+
+/// The differences for which `replace-on-change` asks for a new load balancer.
+pub(super) fn to_be_replaced(input: PlanInput, balancer: &LoadBalancer) -> Vec<Difference> {
+    if is_to_be_replaced(input, balancer) { of_settings(input, balancer) } else { Vec::new() }
+}
+
+/// One that was built for these very settings and still differs would be replaced for ever.
+fn is_to_be_replaced(input: PlanInput, balancer: &LoadBalancer) -> bool {
+    input.spec.replace_on_change && !was_built_for(&input.owner.spec, balancer)
+}
+
+pub(super) fn was_built_for(spec: &LoadBalancerSpec, balancer: &LoadBalancer) -> bool {
+    tags::BUILT_FOR.first(&balancer.tags).is_some_and(|built_for| built_for == digest(spec))
+}
+
+/// For [`tags::BUILT_FOR`], so what goes into it never changes.
+pub(super) fn digest(spec: &LoadBalancerSpec) -> String {
+    let settings = [
+        spec.provider.as_deref(),
+        spec.flavor.as_ref().map(AsRef::as_ref),
+        spec.zone.as_deref(),
+        spec.networks.vip_subnet.as_ref().map(AsRef::as_ref),
+        spec.networks.vip_network.as_ref().map(AsRef::as_ref),
+    ];
+    digest::of(settings.map(Option::unwrap_or_default).join("\n").as_bytes())
+}
+
+/// Those that a new load balancer could have at the same floating IP.
+fn of_settings(input: PlanInput, balancer: &LoadBalancer) -> Vec<Difference> {
+    let PlanInput { spec, config, .. } = input;
     let networks = &spec.networks;
+    let mut all = Vec::new();
     if networks.unknown_class {
-        return;
+        return all;
     }
 
+    // Alone, the provider in cloud.conf is meant for new load balancers only.
+    if let Some(provider) = spec.provider.as_ref().filter(|_| spec.chooses_provider || spec.replace_on_change)
+        && !is_same_provider(provider, &balancer.provider)
+    {
+        all.extend(Difference::between("provider", provider, Some(&balancer.provider)));
+    }
     if let Some(flavor) = asked_for(input, balancer, &spec.flavor, &config.flavor_id) {
-        report_if_different("flavor-id", flavor, balancer.flavor_id.as_ref(), plan);
+        all.extend(Difference::between("flavor-id", flavor, balancer.flavor_id.as_ref()));
     }
     if let Some(zone) = asked_for(input, balancer, &spec.zone, &config.availability_zone) {
-        report_if_different("availability-zone", zone, balancer.availability_zone.as_ref(), plan);
+        all.extend(Difference::between("availability-zone", zone, balancer.availability_zone.as_ref()));
+    }
+    if networks.vip_port.is_some() {
+        return all;
+    }
+    if let Some(named) = asked_for(input, balancer, &networks.vip_subnet, &config.placement.subnet_id)
+        && let Some(subnet) = subnets::for_the_first_family(input, named, spec.family)
+    {
+        all.extend(Difference::between("subnet-id", &subnet, Some(&balancer.vip_subnet_id)));
+    }
+    if let Some(network) = asked_for(input, balancer, &networks.vip_network, &config.placement.network_id) {
+        all.extend(Difference::between("network-id", network, Some(&balancer.vip_network_id)));
+    }
+    all
+}
+
+fn of_the_address(input: PlanInput, balancer: &LoadBalancer) -> Vec<Difference> {
+    let networks = &input.spec.networks;
+    let mut all = Vec::new();
+    if networks.unknown_class {
+        return all;
     }
     if let Some(port) = networks.vip_port_as_neutron_spells_it() {
-        report_if_different("port-id", &port, Some(&balancer.vip_port_id), plan);
-    } else {
-        if let Some(named) = asked_for(input, balancer, &networks.vip_subnet, &config.placement.subnet_id)
-            && let Some(subnet) = subnets::for_the_first_family(input, named, spec.family)
-        {
-            report_if_different("subnet-id", &subnet, Some(&balancer.vip_subnet_id), plan);
-        }
-        if let Some(network) = asked_for(input, balancer, &networks.vip_network, &config.placement.network_id) {
-            report_if_different("network-id", network, Some(&balancer.vip_network_id), plan);
-        }
+        all.extend(Difference::between("port-id", &port, Some(&balancer.vip_port_id)));
     }
     if let Some(requested) = requested_vip(input)
         && !balancer.vips().any(|(vip, _)| vip == requested)
     {
-        report_if_different("spec.loadBalancerIP", &requested, balancer.vip_address.as_ref(), plan);
+        all.extend(Difference::between("spec.loadBalancerIP", &requested, balancer.vip_address.as_ref()));
     }
+    all
 }
 
 /// A sharer has no say in these settings. So it hears only of what it asked for itself, and not of the `default` that
@@ -59,15 +141,4 @@ fn asked_for<'a, T: PartialEq>(
 fn requested_vip(input: PlanInput) -> Option<IpAddr> {
     let is_internal = input.spec.internal.resolve(None);
     input.spec.pinned_ip.filter(|address| address.is_ipv6() || is_internal)
-}
-
-fn report_if_different<T: PartialEq + Display>(name: &str, asked: &T, actual: Option<&T>, plan: &mut Plan) {
-    if actual == Some(asked) {
-        return;
-    }
-    let actual = actual.map_or_else(|| "none".to_owned(), T::to_string);
-    let message = format!(
-        "{name} {asked} is not applied: the load balancer has {actual}, and Octavia cannot change that in place"
-    );
-    plan.add_problem(Problem::warning(reasons::NOT_APPLIED, message));
 }

@@ -3,13 +3,15 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use super::certificates;
 use crate::balancer::capabilities::Capabilities;
 use crate::balancer::observed::{Observed, RepairTarget};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::owner::Owner;
 use crate::balancer::spec::{LoadBalancerSpec, Setting};
 use crate::config::LoadBalancerConfig;
-use crate::openstack::neutron::FloatingIp;
+use crate::model::ids::LoadBalancerId;
+use crate::openstack::neutron::{FloatingIp, Rule};
 
 /// Updates in place that may fail to clear an `ERROR` before the child is recreated.
 const REPAIRS_IN_PLACE: u32 = 3;
@@ -24,6 +26,10 @@ pub(super) struct PlanInput<'a> {
     /// Of the load balancer that is being planned for.
     pub capabilities: Capabilities,
     pub listener_limit: ListenerLimit,
+    /// While a load balancer is being replaced: the rules that the old and the new one need in their one group.
+    pub rules_of_both: &'a [Rule],
+    /// Set when planning the replacement of this load balancer.
+    pub replaces: Option<&'a LoadBalancerId>,
 }
 
 impl<'a> PlanInput<'a> {
@@ -34,7 +40,16 @@ impl<'a> PlanInput<'a> {
         observed: &'a Observed,
         capabilities: Capabilities,
     ) -> Self {
-        Self { owner, config, spec, observed, capabilities, listener_limit: ListenerLimit::AsAsked }
+        Self {
+            owner,
+            config,
+            spec,
+            observed,
+            capabilities,
+            listener_limit: ListenerLimit::AsAsked,
+            rules_of_both: &[],
+            replaces: None,
+        }
     }
 
     /// This and [`Self::asks_to_be_internal`] are both false while the setting is unclear.
@@ -93,7 +108,7 @@ pub(super) enum ListenerLimit {
     Closed,
 }
 
-/// The owner's spec, with what the load balancer cannot do, and the certificates that cannot be read, frozen.
+/// The owner's spec, with what the load balancer cannot do, and the certificates that cannot be had, frozen.
 pub(super) fn fitted_spec(
     owner: &Owner,
     config: &LoadBalancerConfig,
@@ -103,5 +118,6 @@ pub(super) fn fitted_spec(
     let mut fitted = owner.spec.clone();
     fitted.freeze_unreadable(&observed.unreadable_certificates);
     fitted.fit(capabilities, config);
+    certificates::put_into_spec(&mut fitted, observed);
     fitted
 }

@@ -7,8 +7,8 @@ use super::input::{ListenerLimit, PlanInput};
 use super::status::{Plan, Readiness};
 use super::subnets::Subnets;
 use super::{
-    address, desired_listener, exposure, fixed_settings, member_addresses, moving, naming, ovn, ports, replacement,
-    security_group,
+    address, desired_listener, exposure, fixed_settings, gated_pods, member_addresses, moving, naming, ovn, ports,
+    replace_on_error, security_group,
 };
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::reasons;
@@ -47,6 +47,7 @@ pub(super) fn plan(input: PlanInput, target: &ObservedLoadBalancer, subnets: &Su
         if has_joined {
             deferring.record(plan);
         }
+        gated_pods::report(input, target, plan);
         publish_if_serving(input, target, addresses, plan);
         plan.set_readiness(input);
         if lacks_a_family {
@@ -54,7 +55,7 @@ pub(super) fn plan(input: PlanInput, target: &ObservedLoadBalancer, subnets: &Su
         }
         report_switched_off_ports(input, target, plan);
     } else if target.balancer.status == Status::Error {
-        replacement::plan(input, target, subnets, &mut deferring, plan);
+        replace_on_error::plan(input, target, subnets, &mut deferring, plan);
     } else {
         plan.wait_for_lock(input, &target.balancer);
     }

@@ -7,7 +7,7 @@ use super::choice::Choice;
 use super::deferring::Deferring;
 use super::input::{PlanInput, fitted_spec};
 use super::status::Plan;
-use super::step::{Stage, Step, StepGroup};
+use super::step::Stage;
 use super::subnets::Subnets;
 use super::{address, exposure, ports, removal, security_group};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
@@ -78,7 +78,7 @@ pub(super) fn maintain_the_old(input: PlanInput, choice: &Choice, plan: &mut Pla
         old_plan.steps.retain(|step| STAGES_ON_THE_OLD.contains(&step.stage) && step.action.is_some());
         old_plan.steps.sort_by_key(|step| step.stage);
         for step in old_plan.steps {
-            plan.steps.push(independent_of_the_new(step, old));
+            plan.steps.push(step.on_another(&old.balancer.id, Stage::FormerLoadBalancer));
         }
         for problem in old_plan.problems {
             if problem.reason == reasons::STILL_PUBLIC {
@@ -116,15 +116,6 @@ fn plan_for_the_old(input: PlanInput, choice: &Choice, old: &ObservedLoadBalance
         plan.status.addresses = address::plan(input, old, &subnets, &mut deferring, &mut plan);
     }
     plan
-}
-
-/// Neither load balancer's refusals delay the other's steps.
-fn independent_of_the_new(step: Step, old: &ObservedLoadBalancer) -> Step {
-    let group = match step.group {
-        StepGroup::Alone | StepGroup::AllLaterSteps => StepGroup::Alone,
-        named => StepGroup::OnFormer(old.balancer.id.clone(), Box::new(named)),
-    };
-    Step { stage: Stage::FormerLoadBalancer, group, ..step }
 }
 
 /// True once the Service has turned internal and the published floating IP has come off.

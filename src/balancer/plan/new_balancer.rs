@@ -6,7 +6,7 @@ use super::desired_listener::{DesiredListener, Probe};
 use super::input::PlanInput;
 use super::status::Plan;
 use super::subnets::Subnets;
-use super::{members, ovn, vanished};
+use super::{fixed_settings, members, ovn, vanished};
 use crate::balancer::capabilities::Feature;
 use crate::balancer::spec::Family;
 use crate::balancer::{reasons, tags, user_tags};
@@ -54,7 +54,7 @@ fn no_subnet(input: PlanInput, family: Family) -> Problem {
 pub(super) fn attributes(input: PlanInput, vips: NewVips) -> BalancerAttributes {
     BalancerAttributes {
         vips,
-        provider: input.config.provider.clone(),
+        provider: input.spec.provider.clone(),
         flavor_id: input.spec.flavor.clone(),
         availability_zone: input.spec.zone.clone(),
         tags: if input.capabilities.has(Feature::Tags) { all_tags(input) } else { Vec::new() },
@@ -63,25 +63,31 @@ pub(super) fn attributes(input: PlanInput, vips: NewVips) -> BalancerAttributes 
 
 fn all_tags(input: PlanInput) -> Vec<String> {
     let mut all = vec![input.owner.names.service.clone()];
-    all.extend(ownership_tags(input));
+    all.extend(tags_of_a_new_one(input));
     let group = input.spec.group.resolve(None).map(|group| group.key());
     tags::GROUP.set(&mut all, group.as_deref());
     all.extend(vanished::replaced_ids(input).iter().map(|id| tags::REPLACES.with(id)));
+    if let Some(old) = input.replaces {
+        all.extend(input.owner.recorded.outdated_id.iter().chain([old]).map(|id| tags::REPLACES.with(id)));
+        all.push(tags::BUILT_FOR.with(fixed_settings::digest(&input.owner.spec)));
+    }
     tags::toggle(&mut all, tags::PROTECTED, input.spec.protected);
     user_tags::apply(&mut all, input.owner.uid(), &input.spec.tags, &[]);
     all
 }
 
-fn ownership_tags(input: PlanInput) -> Vec<String> {
+/// Whose it is, and which defaults it has.
+fn tags_of_a_new_one(input: PlanInput) -> Vec<String> {
     let uid = input.owner.uid();
-    vec![tags::OWNER.with(&input.owner.cluster.id), tags::SERVICE.with(uid), tags::CREATED_FOR.with(uid)]
+    let cluster = &input.owner.cluster.id;
+    vec![tags::OWNER.with(cluster), tags::SERVICE.with(uid), tags::CREATED_FOR.with(uid), tags::MONITORS.to_owned()]
 }
 
-/// Where Octavia has no tags, it ends in the ownership tags.
+/// Where Octavia has no tags, it ends in those of ours that it needs.
 pub(super) fn description(input: PlanInput) -> String {
     let mut text = input.owner.names.description();
     if !input.capabilities.has(Feature::Tags) {
-        let ending = format!(" {}", ownership_tags(input).join(" "));
+        let ending = format!(" {}", tags_of_a_new_one(input).join(" "));
         let room = LONGEST_DESCRIPTION.saturating_sub(ending.len());
         text.truncate(text.floor_char_boundary(room));
         text.push_str(&ending);

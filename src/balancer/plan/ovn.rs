@@ -1,6 +1,6 @@
 //! Where the `ovn` provider accepts a request and then does not carry it out, or not in that way.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ pub(super) fn a_sharer_has_affinity(target: &ObservedLoadBalancer, transport: Tr
 /// Only a refusal shows that the provider is too old for the algorithm, or that it is the cloud's default.
 pub(super) fn may_refuse_the_children(input: PlanInput) -> bool {
     let may_be_the_default =
-        input.config.provider.is_none() && input.observed.balancers.iter().any(|balancer| balancer.is_ovn());
+        input.spec.provider.is_none() && input.observed.balancers.iter().any(|balancer| balancer.is_ovn());
     may_be_the_default || (input.capabilities.ovn && input.spec.affinity)
 }
 
@@ -116,8 +116,7 @@ pub(super) fn on_nodes_with_pods(
             return None;
         }
     };
-    let all_hosts = input.observed.hosts.iter().chain(&input.observed.hosts_elsewhere);
-    let hosts: Vec<&Host> = all_hosts.filter(|host| names.contains(&host.node.name)).collect();
+    let hosts = hosts_named(input, names);
     let has_a_pod = |member: &&Member| hosts.iter().any(|host| host.has_address(member.address));
     let mut kept: Vec<Member> = all.iter().filter(has_a_pod).cloned().collect();
     if kept.is_empty() {
@@ -129,6 +128,26 @@ pub(super) fn on_nodes_with_pods(
         return None;
     }
     Some(kept)
+}
+
+/// OVN sends traffic to a new member until its probes have failed. So under `Local`, a Node joins a pool that has
+/// members only once it has a pod.
+pub(super) fn leave_out_new_nodes_without_pods(input: PlanInput, members: &mut Vec<Member>, current: &[Member]) {
+    let Some(Ok(names)) = &input.observed.nodes_with_pods else { return };
+    if !input.capabilities.ovn || names.is_empty() {
+        return;
+    }
+    let present: HashSet<IpAddr> = current.iter().map(|member| member.address).collect();
+    if !members.iter().any(|member| present.contains(&member.address)) {
+        return;
+    }
+    let hosts = hosts_named(input, names);
+    members.retain(|it| present.contains(&it.address) || hosts.iter().any(|host| host.has_address(it.address)));
+}
+
+fn hosts_named<'a>(input: PlanInput<'a>, names: &BTreeSet<String>) -> Vec<&'a Host> {
+    let all = input.observed.hosts.iter().chain(&input.observed.hosts_elsewhere);
+    all.filter(|host| names.contains(&host.node.name)).collect()
 }
 
 /// OVN probes by address. Deleting a member makes it forget the address, and then it sends nothing to the member that

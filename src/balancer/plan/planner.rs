@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::choice::Choice;
 use super::input::{PlanInput, fitted_spec};
 use super::status::{Plan, Status};
-use super::{choice, emptying, failover, protection, removal, serving};
+use super::{choice, emptying, failover, protection, removal, replace_on_change, serving};
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::{Intent, Owner};
 use crate::balancer::reasons;
@@ -21,11 +21,13 @@ pub fn plan(owner: &Owner, config: &LoadBalancerConfig, observed: &Observed) -> 
     let choice = choice::choose(owner, config, observed);
     let provider = match choice.target {
         Some(target) => target.balancer.provider.as_str(),
-        None => config.provider.as_deref().unwrap_or_default(),
+        None => owner.spec.provider.as_deref().unwrap_or_default(),
     };
     let capabilities = observed.capabilities(provider);
     let spec = fitted_spec(owner, config, observed, capabilities);
     let input = PlanInput::new(owner, config, &spec, observed, capabilities);
+    let rules_of_both = replace_on_change::rules_of_both(input);
+    let input = PlanInput { rules_of_both: &rules_of_both, ..input };
 
     let mut plan = Plan::default();
     match owner.intent {

@@ -5,7 +5,7 @@ use super::floating_ip::{self, ownership, release, users};
 use super::input::PlanInput;
 use super::status::{FinalizerRemoval, Plan, Readiness};
 use super::step::{Stage, Step, StepGroup};
-use super::{asked_tags, create, deletion, security_group};
+use super::{asked_tags, certificates, create, deletion, security_group};
 use crate::balancer::observed::ForeignLoadBalancer;
 use crate::balancer::observed_load_balancer::{ObservedLoadBalancer, OtherUser};
 use crate::balancer::owner::Owner;
@@ -34,6 +34,7 @@ pub(super) fn remove(input: PlanInput, plan: &mut Plan) {
     }
     give_up_addresses_on_no_load_balancer(input, plan);
     plan.steps.extend(security_group::delete_all(input, Stage::Leave));
+    certificates::delete_all(input, plan);
 
     for ForeignLoadBalancer { balancer, why } in &observed.foreign {
         if owner.records(&balancer.id) {

@@ -7,7 +7,7 @@ use super::deferring::Deferring;
 use super::input::{PlanInput, fitted_spec};
 use super::status::Plan;
 use super::subnets::Subnets;
-use super::{address, create, maintenance, moving, removal};
+use super::{address, certificates, create, maintenance, moving, removal, replace_on_change};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::recorded::Record;
 use crate::openstack::octavia::Status;
@@ -31,6 +31,10 @@ pub(super) fn serve(input: PlanInput, choice: &Choice, plan: &mut Plan) {
     match choice.target {
         Some(target) => serve_on(input, choice, target, plan),
         None => create_or_wait(input, choice, plan),
+    }
+    certificates::plan(input, plan);
+    if let Some(target) = choice.target {
+        replace_on_change::plan(input, target, choice.replacement, plan);
     }
 }
 

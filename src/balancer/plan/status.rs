@@ -11,7 +11,7 @@ use super::step::Step;
 use crate::balancer::deferred::DeferredSettings;
 use crate::balancer::reasons;
 use crate::balancer::recorded::Record;
-use crate::model::ids::{LoadBalancerId, ServerId};
+use crate::model::ids::{LoadBalancerId, ServerId, Uid};
 use crate::model::problem::Problem;
 use crate::openstack::octavia::LoadBalancer;
 
@@ -47,14 +47,26 @@ pub struct Status {
     pub proxied: bool,
     /// A port's TLS ends at the load balancer, so kube-proxy must not send pods' calls past it.
     pub terminates_tls: bool,
+    /// The pods that wait behind the readiness gate. It is empty while their members cannot be seen.
+    pub gated_pods: Vec<GatedPod>,
     /// The load balancer that serves the Service.
     pub balancer: Option<Arc<LoadBalancer>>,
     /// Locked load balancers. What cannot be seen through the lock is missing from `steps` and `problems`.
     pub waits_for: Vec<LoadBalancerId>,
+    /// A locked load balancer that is to replace the one that serves. What the plan says of that one is complete.
+    pub waits_for_replacement: Option<LoadBalancerId>,
     /// When to plan again even if nothing changes.
     pub again_after: Option<Duration>,
     /// The load balancer is being taken away, not kept in order.
     pub removing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GatedPod {
+    pub uid: Uid,
+    pub name: String,
+    /// It is a member for each of its ports, and answers the probes.
+    pub is_working: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -42,6 +42,10 @@ pub enum Stage {
     Tags,
     /// Giving up a load balancer or an address.
     Leave,
+    /// Storing and deleting certificates, for which nothing else must wait if Barbican is slow.
+    Certificates,
+    /// Building the load balancer that is to replace the present one.
+    Replacement,
 }
 
 /// The steps that depend on each other. While one is refused or not ready, the later ones of its group wait.
@@ -61,8 +65,8 @@ pub enum StepGroup {
     LoadBalancer(LoadBalancerId),
     FloatingIp,
     SecurityGroup,
-    /// The same group, on a load balancer that the owner is moving away from.
-    OnFormer(LoadBalancerId, Box<StepGroup>),
+    /// The same group, on a load balancer that the owner is moving away from, or that is to replace its own.
+    OnAnother(LoadBalancerId, Box<StepGroup>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +83,10 @@ pub enum Cause {
     Adoption,
     /// The cloud has refused it, and the Service is served without it meanwhile.
     Optional,
+    /// Nothing uses it any more.
+    Leftover,
+    /// It builds, or gives up, a load balancer that has no clients yet.
+    Replacement,
     /// This child is in `ERROR`.
     Repair(RepairTarget),
 }
@@ -107,10 +115,22 @@ impl Step {
         Self { cause, ..self }
     }
 
+    /// For a step on another load balancer than the one that serves. Neither's refusals delay the other's steps.
+    pub(super) fn on_another(self, balancer: &LoadBalancerId, stage: Stage) -> Self {
+        let group = match self.group {
+            StepGroup::Alone | StepGroup::AllLaterSteps => StepGroup::Alone,
+            named => StepGroup::OnAnother(balancer.clone(), Box::new(named)),
+        };
+        Self { stage, group, ..self }
+    }
+
     /// No traffic depends on it.
     pub fn is_minor(&self) -> bool {
-        let can_wait =
-            matches!(self.cause, Cause::Adoption | Cause::Optional | Cause::Repair(RepairTarget::Monitor(_)));
+        let can_wait = match &self.cause {
+            Cause::Adoption | Cause::Optional | Cause::Leftover | Cause::Replacement => true,
+            Cause::Repair(target) => matches!(target, RepairTarget::Monitor(_)),
+            Cause::Difference | Cause::Routine | Cause::Keeping(_) | Cause::Fallback => false,
+        };
         can_wait || self.change.place != Place::Cloud
     }
 }

@@ -39,14 +39,28 @@ impl Manager {
         let cloud = &self.cloud;
         // Unmanaged security groups are listed only once, to find leftovers.
         let groups_since = if cloud.load_balancer_config.manage_security_groups { since } else { cloud.began };
-        let (balancers, floating_ips, groups) = tokio::join!(
+        let (balancers, floating_ips, groups, ()) = tokio::join!(
             cloud.balancers.refresh(since),
             cloud.network.refresh_floating_ips(since),
             observer::refresh_security_groups(cloud, groups_since),
+            self.refresh_certificates(since),
         );
         // The Services that need the groups report that themselves.
         let groups = groups.or_else(|error| if error.is_forbidden() { Ok(()) } else { Err(error) });
         balancers.and(floating_ips).and(groups)
+    }
+
+    /// Only while there are any. Barbican's trouble must not hold up the search for other drift.
+    async fn refresh_certificates(&self, since: Instant) {
+        let certificates = &self.cloud.certificates;
+        if certificates.stored.all().is_empty() {
+            return;
+        }
+        match tokio::time::timeout(observer::LONGEST_WAIT_FOR_BARBICAN, certificates.refresh(since)).await {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => tracing::warn!("cannot list the stored certificates: {error}"),
+            Err(_) => tracing::warn!("cannot list the stored certificates: Barbican is slow to answer"),
+        }
     }
 
     /// Whether a reconcile of this owner will ask for its endpoints.

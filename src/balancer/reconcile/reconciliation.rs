@@ -177,13 +177,13 @@ impl<'a> Reconciliation<'a> {
     }
 
     /// Whether the lists are fresh enough to let the owner go. If not, they are now, and the plan must be made again.
-    pub async fn is_fresh_for_finalizing(&mut self, cluster: &dyn Cluster) -> Result<bool, Error> {
+    pub async fn is_fresh_for_finalizing(&mut self, cluster: &dyn Cluster, owner: &Owner) -> Result<bool, Error> {
         if !self.has_begun_finalizing {
             // A list from before the load balancer went shows its floating IP as attached, and so hides it.
             self.fresh.clear();
             self.has_begun_finalizing = true;
         }
-        let rereads = self.not_yet_fresh(rereads::BEFORE_FINALIZING.to_vec());
+        let rereads = self.not_yet_fresh(rereads::before_finalizing(owner));
         if rereads.is_empty() {
             return Ok(true);
         }

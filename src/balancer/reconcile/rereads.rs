@@ -7,6 +7,7 @@ use std::time::Instant;
 use crate::balancer::error::Error;
 use crate::balancer::observe::observer;
 use crate::balancer::observe::sources::{DirectReads, Sources};
+use crate::balancer::owner::Owner;
 use crate::balancer::plan::{Action, Write};
 use crate::model::ids::{LoadBalancerId, PoolId};
 
@@ -21,10 +22,20 @@ pub enum Reread {
     Members(PoolId),
     FloatingIps,
     SecurityGroups,
+    /// Only for an owner that may have any.
+    Certificates,
+    /// All that may have a certificate.
+    AllListeners,
 }
 
 /// Once the finalizer is gone, nothing leads to what the owner has left behind.
-pub const BEFORE_FINALIZING: [Reread; 3] = [Reread::AllLoadBalancers, Reread::FloatingIps, Reread::SecurityGroups];
+pub fn before_finalizing(owner: &Owner) -> Vec<Reread> {
+    let mut rereads = vec![Reread::AllLoadBalancers, Reread::FloatingIps, Reread::SecurityGroups];
+    if owner.recorded.has_stored_certificates {
+        rereads.push(Reread::Certificates);
+    }
+    rereads
+}
 
 pub fn before(action: &Action) -> Vec<Reread> {
     match action {
@@ -39,6 +50,13 @@ pub fn before(action: &Action) -> Vec<Reread> {
         | Action::DetachFloatingIp { .. }
         | Action::ExchangeFloatingIp { .. }
         | Action::TagFloatingIp { .. } => vec![Reread::FloatingIps],
+        Action::MoveFloatingIp { balancers, .. } => {
+            let of_each =
+                balancers.iter().flat_map(|id| [Reread::LoadBalancer(id.clone()), Reread::Children(id.clone())]);
+            of_each.chain([Reread::FloatingIps, Reread::Owner]).collect()
+        }
+        Action::StoreCertificate { .. } => vec![Reread::Certificates],
+        Action::DeleteCertificate { .. } => vec![Reread::AllListeners, Reread::Owner],
         Action::TagSecurityGroup { .. }
         | Action::CreateSecurityGroup { .. }
         | Action::DeleteSecurityGroup { .. }
@@ -85,6 +103,11 @@ pub async fn perform(
         Reread::Members(pool_id) => cloud.balancers.members.remove(pool_id),
         Reread::FloatingIps => cloud.network.refresh_floating_ips(since).await?,
         Reread::SecurityGroups => observer::refresh_security_groups(cloud, since).await?,
+        Reread::Certificates => match cloud.certificates.refresh(since).await {
+            Err(error) if !error.is_missing_endpoint() => return Err(error.into()),
+            _ => {}
+        },
+        Reread::AllListeners => cloud.balancers.refresh(since).await?,
     }
     Ok(())
 }

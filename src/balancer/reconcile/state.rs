@@ -60,6 +60,7 @@ struct Fallbacks {
 struct Settled {
     owner: Arc<Owner>,
     backends: u64,
+    tls_secrets: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,12 +75,13 @@ pub enum ChangedSinceSettled {
 impl ReconcileState {
     /// For a command, which has no earlier look to compare the owner with.
     pub fn assuming_unedited(owner: Arc<Owner>) -> Self {
-        Self { settled: Some(Settled { owner, backends: 0 }), ..Self::default() }
+        Self { settled: Some(Settled { owner, backends: 0, tls_secrets: 0 }), ..Self::default() }
     }
 
     pub fn changed_since_settled(&self, owner: &Owner, observed: &Observed) -> ChangedSinceSettled {
         match &self.settled {
             Some(settled) if !settled.owner.spec.asks_the_same_as(&owner.spec) => ChangedSinceSettled::Spec,
+            Some(settled) if settled.tls_secrets != digest_of_secrets(observed) => ChangedSinceSettled::Spec,
             Some(settled) if settled.backends != digest_of_backends(observed) => ChangedSinceSettled::Backends,
             Some(_) => ChangedSinceSettled::Neither,
             None => ChangedSinceSettled::Spec,
@@ -94,9 +96,10 @@ impl ReconcileState {
         // These two may have been passing troubles.
         self.refusals.monitors &= steps.iter().any(|step| step.cause == Cause::Optional);
         self.refusals.pools_with_members = false;
-        self.create_was_refused = false;
+        self.create_was_refused &= steps.iter().any(|step| step.cause == Cause::Replacement);
         self.created_for = None;
-        self.settled = Some(Settled { owner: owner.clone(), backends: digest_of_backends(observed) });
+        let (backends, tls_secrets) = (digest_of_backends(observed), digest_of_secrets(observed));
+        self.settled = Some(Settled { owner: owner.clone(), backends, tls_secrets });
     }
 
     pub(super) fn note_unlocked(&mut self, now: Instant) {
@@ -200,16 +203,29 @@ fn creates_a_source_ip_pool(write: &Write) -> bool {
     settings.lb_algorithm == Algorithm::SourceIp
 }
 
+fn digest_of_secrets(observed: &Observed) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for certificate in observed.tls_secrets.values().flatten() {
+        certificate.digest.hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
 fn digest_of_backends(observed: &Observed) -> u64 {
     let mut hasher = DefaultHasher::new();
     for host in observed.hosts.iter().chain(&observed.hosts_elsewhere) {
-        (&host.node.name, host.is_leaving(), host.addresses()).hash(&mut hasher);
+        (&host.node.name, host.addresses()).hash(&mut hasher);
+        (host.is_leaving(), host.may_join(), host.server_is_down).hash(&mut hasher);
         // A Node that gains a port may become a member there.
         host.known_ports().count().hash(&mut hasher);
     }
     if let Some(Ok(slices)) = &observed.slices {
         for slice in slices {
             slice.version.hash(&mut hasher);
+            // A readiness gate, or a Node's readiness, changes these and not the slice.
+            for endpoint in &slice.endpoints {
+                endpoint.state.hash(&mut hasher);
+            }
         }
     }
     observed.nodes_with_pods.hash(&mut hasher);

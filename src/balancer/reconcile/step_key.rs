@@ -41,7 +41,7 @@ fn hash_action(step: &Step, action: &Action, hasher: &mut DefaultHasher) {
             hash_octavia_write(step, write, hasher);
         }
         Action::CreateFloatingIp { candidates, .. } => candidates.hash(hasher),
-        Action::AttachFloatingIp { id, to } => (id, to).hash(hasher),
+        Action::AttachFloatingIp { id, to } | Action::MoveFloatingIp { id, to, .. } => (id, to).hash(hasher),
         Action::ExchangeFloatingIp { old, new, .. } => (old, new).hash(hasher),
         Action::DetachFloatingIp { id }
         | Action::DescribeFloatingIp { id, .. }
@@ -55,6 +55,8 @@ fn hash_action(step: &Step, action: &Action, hasher: &mut DefaultHasher) {
         | Action::PutGroupOnPorts { .. }
         | Action::TakeGroupOffPorts { .. } => step.change.fields.hash(hasher),
         Action::DeleteSecurityGroup { id } => id.hash(hasher),
+        Action::StoreCertificate { name, .. } => name.hash(hasher),
+        Action::DeleteCertificate { id } => id.hash(hasher),
     }
 }
 

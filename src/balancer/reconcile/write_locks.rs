@@ -31,6 +31,7 @@ pub fn needed_for(action: &Action, owner: &Owner, observed: &Observed) -> Vec<Lo
     match action {
         // Neutron would let a second owner take the address from the first.
         Action::AttachFloatingIp { id, .. }
+        | Action::MoveFloatingIp { id, .. }
         | Action::ExchangeFloatingIp { new: id, .. }
         | Action::ReleaseFloatingIp { id, .. } => locks.push(Lock::FloatingIp(id.clone())),
         Action::AddRules { rules, .. } if spec.wants_pods() => {

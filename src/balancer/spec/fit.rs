@@ -9,10 +9,16 @@ use crate::balancer::capabilities::{Capabilities, Feature};
 use crate::balancer::reasons;
 use crate::config::LoadBalancerConfig;
 use crate::model::problem::{Problem, add_once};
+use crate::openstack::octavia::OVN;
 
 impl LoadBalancerSpec {
     pub fn fit(&mut self, capabilities: Capabilities, config: &LoadBalancerConfig) {
+        // The method in cloud.conf is for the provider in cloud.conf.
+        let is_another_kind = self.chooses_provider && capabilities.ovn != (config.provider.as_deref() == Some(OVN));
         for port in &mut self.ports {
+            if is_another_kind && port.method == Setting::Is(config.method.clone()) {
+                port.method = Setting::Is(None);
+            }
             fit_port(port, &mut Check { capabilities, problems: &mut self.problems });
         }
         self.fit_source_ranges(capabilities, config);
@@ -85,7 +91,8 @@ impl Check<'_> {
 
     /// Only the first reason is reported.
     fn refuses_tls(&mut self, tls: &Tls) -> bool {
-        self.refuses("default-tls-container-ref", Feature::Proxying)
+        let setting = if tls.secrets.is_empty() { "default-tls-container-ref" } else { "tls-secret" };
+        self.refuses(setting, Feature::Proxying)
             || (tls.versions.is_some() && self.refuses("tls-versions", Feature::TlsVersions))
             || (tls.ciphers.is_some() && self.refuses("tls-ciphers", Feature::TlsCiphers))
             || (tls.to_members == Some(true) && self.refuses("backend-tls", Feature::BackendTls))

@@ -1,16 +1,18 @@
 //! What an owner asks of its load balancer as a whole.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::Duration;
 
 use ipnet::IpNet;
 
 use super::networks::Networks;
-use super::port::PortSpec;
+use super::port::{PortSpec, Tls};
 use super::selector::Selector;
 use super::setting::Setting;
 use crate::model::ids::{FlavorId, LoadBalancerId};
 use crate::model::problem::Problem;
+use crate::openstack::octavia::OVN;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -63,6 +65,10 @@ pub struct LoadBalancerSpec {
     pub pinned_ip: Option<IpAddr>,
     pub hostname: Setting<Option<String>>,
     pub networks: Networks,
+    /// `None` leaves the choice to Octavia.
+    pub provider: Option<String>,
+    /// The provider comes from the annotation, and not from cloud.conf.
+    pub chooses_provider: bool,
     pub flavor: Option<FlavorId>,
     pub zone: Option<String>,
     /// For the load balancer itself.
@@ -70,6 +76,7 @@ pub struct LoadBalancerSpec {
     pub keep_floating_ip: bool,
     pub protected: bool,
     pub replace_on_error: bool,
+    pub replace_on_change: bool,
     /// The id in the annotation, whoever wrote it.
     pub balancer_id: Option<LoadBalancerId>,
     pub group: Setting<Option<ShareGroup>>,
@@ -97,6 +104,23 @@ impl LoadBalancerSpec {
         of_ports.chain([&self.tags]).any(|tags| *tags != Setting::default())
     }
 
+    pub fn asks_for_ovn(&self) -> bool {
+        self.provider.as_deref() == Some(OVN)
+    }
+
+    /// The names of the Secrets of all ports.
+    pub fn tls_secrets(&self) -> BTreeSet<String> {
+        self.tls_settings().flat_map(|tls| &tls.secrets).cloned().collect()
+    }
+
+    pub fn certificate_references(&self) -> impl Iterator<Item = &String> {
+        self.tls_settings().flat_map(Tls::references)
+    }
+
+    fn tls_settings(&self) -> impl Iterator<Item = &Tls> {
+        self.ports.iter().filter_map(|port| port.tls.known()?.as_ref())
+    }
+
     pub fn wants_pods(&self) -> bool {
         self.member_type == Setting::Is(MemberType::Pod)
     }
@@ -106,7 +130,7 @@ impl LoadBalancerSpec {
         self.health_port.is_some() && !self.wants_pods()
     }
 
-    /// For pods as members or, on `ovn`, for a `Local` UDP or SCTP port.
+    /// For pods as members or, on `ovn`, for a `Local` UDP or SCTP port. A TCP port there does without them if it must.
     pub fn may_need_slices(&self) -> bool {
         self.wants_pods() || (self.is_local() && self.ports.iter().any(|port| !port.is_tcp()))
     }

@@ -65,7 +65,10 @@ pub enum Proxy {
 /// Apart from the certificate, `None` means that no annotation governs the value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tls {
+    /// With `secrets`, it is empty until the planner has put the first of them here, and the others into `sni`.
     pub certificate: String,
+    /// The names of TLS Secrets in the owner's namespace.
+    pub secrets: Vec<String>,
     pub sni: Option<Vec<String>>,
     pub versions: Option<Vec<String>>,
     pub ciphers: Option<String>,
@@ -75,7 +78,8 @@ pub struct Tls {
 
 impl Tls {
     pub fn references(&self) -> impl Iterator<Item = &String> {
-        std::iter::once(&self.certificate).chain(self.sni.iter().flatten()).chain(&self.members_ca)
+        let default = Some(&self.certificate).filter(|reference| !reference.is_empty());
+        default.into_iter().chain(self.sni.iter().flatten()).chain(&self.members_ca)
     }
 }
 

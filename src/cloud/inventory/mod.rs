@@ -4,6 +4,7 @@
 //! to find that nothing needs doing; a create or a deletion is first confirmed by a direct read.
 
 pub mod balancers;
+pub mod certificates;
 pub mod compute;
 pub mod forbidden_read;
 pub mod network;

@@ -87,7 +87,7 @@ pub async fn check(
     };
     let ByCloud { served, without_cloud } = services::by_cloud(&watches, flags.class_filter(), config_of);
 
-    let needs_slices = served.iter().any(|(name, services)| permissions::need_slices(services, config_of(name)));
+    let needs_slices = served.iter().any(|(_, services)| permissions::need_slices(services));
     findings.push(permissions::check(client, &permissions::needed(needs_slices)).await);
     findings.extend(daemon_set::check(client, &cluster.nodes.all()).await);
     if !cluster.nodes.all().is_empty() {

@@ -58,7 +58,7 @@ impl Demand {
         }
         for port in &spec.ports {
             let asked_for = port.monitor.enabled.known().copied().flatten();
-            if asked_for.unwrap_or(spec.health_port.is_some()) {
+            if asked_for.unwrap_or(spec.is_local() || port.is_tcp()) {
                 self.monitors += 1;
             }
         }

@@ -23,7 +23,7 @@ use crate::balancer::reconcile::learn_from_refusal;
 use crate::balancer::refusals::Refusals;
 use crate::cloud::CloudScope;
 use crate::commands::output::progress;
-use crate::model::ids::{LoadBalancerId, PortId};
+use crate::model::ids::{ListenerId, LoadBalancerId, PortId};
 use crate::openstack;
 use crate::openstack::octavia::{LoadBalancer, Status};
 
@@ -46,13 +46,15 @@ enum RemovalError {
     NotDeleted(Status),
     #[error("its load balancer, with port {0}, is still there")]
     StillAttached(PortId),
+    #[error("listener {0} still has it")]
+    StillOnListener(ListenerId),
     #[error("cannot {step}: somebody else changed the load balancer at the same time; run the command again")]
     Overtaken { step: String },
 }
 
 /// Load balancers with what goes with them, one kind after the other. Records the outcome in each selected item.
 pub async fn remove_balancer_items(search: &Search<'_>, selection: Selection<'_>, items: &mut [Item]) {
-    for kind in [Kind::Listeners, Kind::LoadBalancer, Kind::FloatingIp, Kind::SecurityGroup] {
+    for kind in [Kind::Listeners, Kind::LoadBalancer, Kind::FloatingIp, Kind::SecurityGroup, Kind::Certificate] {
         // Groups share the Nodes' ports, so their removals would only fail each other's revision checks.
         let at_once = if kind == Kind::SecurityGroup { 1 } else { DELETIONS_AT_ONCE };
         let selected = items.iter_mut().filter(|item| item.resource.kind() == kind && selection.selects(item));
@@ -114,6 +116,15 @@ async fn remove(search: &Search<'_>, selection: Selection<'_>, resource: &Resour
             let group = snapshot.security_groups.iter().find(|group| group.id == *id);
             let Some(group) = group else { return Ok(Outcome::Spared) };
             apply_step(cloud, &deletion::security_group(group, Stage::Leave)).await?;
+            Ok(Outcome::Deleted)
+        }
+        Resource::Certificate(id) => {
+            let copy = snapshot.certificates.iter().find(|copy| copy.secret.id == *id);
+            let Some(copy) = copy else { return Ok(Outcome::Spared) };
+            if let Some(listener) = snapshot.listeners_with(copy).first() {
+                return Err(RemovalError::StillOnListener(listener.id.clone()));
+            }
+            apply_step(cloud, &deletion::certificate(copy)).await?;
             Ok(Outcome::Deleted)
         }
         Resource::Routing(_) => Ok(Outcome::Spared),

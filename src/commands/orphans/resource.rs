@@ -6,7 +6,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::controllers::route::{self, Leftover};
-use crate::model::ids::{FloatingIpId, LoadBalancerId, SecurityGroupId};
+use crate::model::ids::{FloatingIpId, LoadBalancerId, SecretId, SecurityGroupId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
@@ -15,6 +15,8 @@ pub enum Resource {
     LoadBalancer(LoadBalancerId),
     FloatingIp(FloatingIpId),
     SecurityGroup(SecurityGroupId),
+    /// The copy of a TLS Secret in Barbican.
+    Certificate(SecretId),
     /// An address pair, a route, or a tag that goes with them.
     Routing(Leftover),
 }
@@ -26,6 +28,7 @@ impl Resource {
             Self::LoadBalancer(_) => Kind::LoadBalancer,
             Self::FloatingIp(_) => Kind::FloatingIp,
             Self::SecurityGroup(_) => Kind::SecurityGroup,
+            Self::Certificate(_) => Kind::Certificate,
             Self::Routing(leftover) => match leftover.resource {
                 route::Resource::AddressPair { .. } => Kind::AddressPair,
                 route::Resource::Route { .. } => Kind::Route,
@@ -40,6 +43,7 @@ impl Resource {
             Self::Listeners(id) | Self::LoadBalancer(id) => id.to_string(),
             Self::FloatingIp(id) => id.to_string(),
             Self::SecurityGroup(id) => id.to_string(),
+            Self::Certificate(id) => id.to_string(),
             Self::Routing(leftover) => leftover.resource.id(),
         }
     }
@@ -48,7 +52,7 @@ impl Resource {
     pub fn balancer_id(&self) -> Option<&LoadBalancerId> {
         match self {
             Self::Listeners(id) | Self::LoadBalancer(id) => Some(id),
-            Self::FloatingIp(_) | Self::SecurityGroup(_) | Self::Routing(_) => None,
+            Self::FloatingIp(_) | Self::SecurityGroup(_) | Self::Certificate(_) | Self::Routing(_) => None,
         }
     }
 }
@@ -76,6 +80,7 @@ pub enum Kind {
     LoadBalancer,
     FloatingIp,
     SecurityGroup,
+    Certificate,
     AddressPair,
     Route,
     Tag,
@@ -88,6 +93,7 @@ impl Kind {
             Self::LoadBalancer => "load balancer",
             Self::FloatingIp => "floating IP",
             Self::SecurityGroup => "security group",
+            Self::Certificate => "certificate",
             Self::AddressPair => "address pair",
             Self::Route => "route",
             Self::Tag => "tag",

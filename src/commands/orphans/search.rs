@@ -14,6 +14,8 @@ use super::scope::{ClusterState, SearchScope};
 use super::snapshot::Snapshot;
 use super::topology::Topology;
 use super::usage::ServiceUsage;
+use crate::balancer::stored_certificate::StoredCertificate;
+use crate::cloud::inventory::certificates::NAME_PREFIX;
 use crate::kubernetes;
 use crate::model::ids::LoadBalancerId;
 use crate::openstack;
@@ -64,17 +66,22 @@ impl<'a> Extent<'a> {
     fn needs_security_groups(self) -> bool {
         matches!(self, Self::Everything | Self::For(Resource::SecurityGroup(_)))
     }
+
+    fn needs_certificates(self) -> bool {
+        matches!(self, Self::Everything | Self::For(Resource::Certificate(_)))
+    }
 }
 
 impl Search<'_> {
-    /// The load balancers, floating IPs and security groups to list.
+    /// The load balancers, floating IPs, security groups and certificates to list.
     pub async fn items(&self) -> Result<Vec<Item>, SearchError> {
         let observed = self.observe(Extent::Everything).await?;
         Ok(classify(&self.input(&observed)))
     }
 
     pub async fn observe(&self, extent: Extent<'_>) -> Result<Observed, SearchError> {
-        let snapshot = self.read_snapshot(extent).await?;
+        let certificates = if extent.needs_certificates() { self.read_certificates().await } else { Vec::new() };
+        let snapshot = Snapshot { certificates, ..self.read_snapshot(extent).await? };
         let usage = self.read_usage().await?;
         let mut observed = Observed { snapshot, usage };
         // Members cost a call for each pool, so a first classification without them picks the candidates.
@@ -97,7 +104,7 @@ impl Search<'_> {
         }
     }
 
-    /// Without backends.
+    /// Without backends and certificates.
     pub async fn read_snapshot(&self, extent: Extent<'_>) -> Result<Snapshot, openstack::Error> {
         let client = &self.scope.cloud.client;
         // An administrator's lists would hold every project's resources.
@@ -126,6 +133,19 @@ impl Search<'_> {
         match client.load_balancers(&[("project_id", project.as_str())]).await {
             Err(error) if error.is_missing_endpoint() => Ok(Vec::new()),
             listed => listed,
+        }
+    }
+
+    /// Many clouds have no Barbican, and many credentials no right to it. That hides no other kind of orphan.
+    async fn read_certificates(&self) -> Vec<StoredCertificate> {
+        match self.scope.cloud.client.secrets(NAME_PREFIX).await {
+            Ok(secrets) => secrets.iter().filter_map(StoredCertificate::of).collect(),
+            Err(error) => {
+                if !error.is_missing_endpoint() && !error.is_forbidden() {
+                    tracing::warn!("certificates in Barbican are not listed: {error}");
+                }
+                Vec::new()
+            }
         }
     }
 
@@ -161,7 +181,7 @@ impl Search<'_> {
                 let backends = self.topology.backends_of_group(&id);
                 observed.snapshot.group_backends.insert(id, backends);
             }
-            Resource::FloatingIp(_) | Resource::Routing(_) => {}
+            Resource::FloatingIp(_) | Resource::Certificate(_) | Resource::Routing(_) => {}
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
-//! The project's load balancers, floating IPs and security groups, as one search has read them.
+//! The project's load balancers, floating IPs, security groups and stored certificates, as one search has read them.
 
 use std::collections::HashMap;
 
 use super::backend::Backend;
+use crate::balancer::stored_certificate::StoredCertificate;
 use crate::model::ids::{LoadBalancerId, SecurityGroupId};
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
 use crate::openstack::octavia::{Listener, LoadBalancer};
@@ -13,6 +14,7 @@ pub struct Snapshot {
     pub listeners: Vec<Listener>,
     pub floating_ips: Vec<FloatingIp>,
     pub security_groups: Vec<SecurityGroup>,
+    pub certificates: Vec<StoredCertificate>,
     /// Read only for what may be listed. For a load balancer that stays, only those behind our listeners.
     pub balancer_backends: HashMap<LoadBalancerId, Vec<Backend>>,
     /// Likewise only for what may be listed.
@@ -26,6 +28,11 @@ impl Snapshot {
 
     pub fn listeners_of(&self, id: &LoadBalancerId) -> Vec<&Listener> {
         self.listeners.iter().filter(|listener| listener.loadbalancers.contains(id)).collect()
+    }
+
+    pub fn listeners_with(&self, copy: &StoredCertificate) -> Vec<&Listener> {
+        let has_it = |listener: &&Listener| listener.certificates().any(|reference| copy.secret.is_meant_by(reference));
+        self.listeners.iter().filter(has_it).collect()
     }
 
     pub fn backends_of_balancer(&self, id: &LoadBalancerId) -> &[Backend] {

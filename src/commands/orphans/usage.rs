@@ -7,6 +7,7 @@ use super::addresses::Addresses;
 use crate::balancer::names::{self, Qualified};
 use crate::balancer::owner::Owner;
 use crate::balancer::ownership;
+use crate::balancer::stored_certificate::StoredCertificate;
 use crate::balancer::tags::{self, ClusterIdentity};
 use crate::config::LoadBalancerConfig;
 use crate::controllers::service::{ClassFilter, CloudRecord, to_owner};
@@ -85,6 +86,11 @@ impl ServiceUsage {
         // Between the two calls that create and tag it, only its description says whose it is.
         let Some(key) = names::described_service(&ip.description) else { return false };
         self.owners.iter().any(|owner| owner.id.key() == key && !owner.is_published())
+    }
+
+    pub fn uses_certificate(&self, copy: &StoredCertificate) -> bool {
+        let mut references = self.owners.iter().flat_map(|owner| owner.spec.certificate_references());
+        self.uids.contains(&copy.service) || references.any(|reference| copy.secret.is_meant_by(reference))
     }
 
     pub fn uses_security_group(&self, group: &SecurityGroup, all: &[SecurityGroup]) -> bool {

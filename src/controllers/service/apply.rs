@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::time::Instant;
 
 use super::observe::ObservedService;
-use super::operation::{self, Operation};
+use super::operation::{self, Operation, UnderWay};
 use super::plan::{MetadataEdit, Plan, ServiceWrite, Step};
 use super::run_state::{Ending, ServiceReconcile, view};
 use super::{patch, report};
@@ -42,7 +42,9 @@ async fn write_to_service(
         return Ok(Applied::Finished);
     }
     let removes_the_finalizer = matches!(write.edit, MetadataEdit::RemoveFinalizers { .. });
-    if removes_the_finalizer && !run.balancer.is_fresh_for_finalizing(&view(run.shared, observed)).await? {
+    if removes_the_finalizer
+        && !run.balancer.is_fresh_for_finalizing(&view(run.shared, observed), &observed.owner).await?
+    {
         return Ok(Applied::PlanAgain);
     }
 
@@ -132,6 +134,17 @@ async fn take_cloud_step(
     }
     if let Cause::Keeping(why) = &step.cause {
         events.normal(id, reasons::ADDRESS_KEPT, why).await;
+    }
+    match action {
+        Action::CreateLoadBalancer(_) if step.cause == Cause::Replacement => {
+            events.normal(id, reasons::REPLACING, "building a new load balancer; the old one serves meanwhile").await;
+        }
+        Action::MoveFloatingIp { balancers: [old, new], .. } => {
+            events.normal(id, reasons::REPLACED, &format!("load balancer {new} has taken over from {old}")).await;
+            // What is left is no drift, although the Service has not changed.
+            run.state.under_way = Some(UnderWay { operation: Operation::Ensure, since: Instant::now() });
+        }
+        _ => {}
     }
     if matches!(action, Action::CreateLoadBalancer(_)) {
         run.ending = Ending::Created;

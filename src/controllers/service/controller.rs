@@ -1,4 +1,4 @@
-//! Says when a Service is reconciled: on its own changes, on those of Nodes and endpoints, when Octavia unlocks its
+//! Says when a Service is reconciled: on its own changes, on those of Nodes, endpoints and Secrets, when Octavia unlocks its
 //! load balancer, and once a period.
 
 use std::collections::HashMap;
@@ -15,7 +15,7 @@ use super::shared::{Clients, Settings, Shared};
 use super::triggers::{self, Urgency};
 use super::watches::Watches;
 use super::which_cloud::{Request, must_be_recorded};
-use super::{finalized, gauges, translate};
+use super::{finalized, gauges, readiness_gate, servers_down, translate};
 use crate::balancer::reasons;
 use crate::controllers::context::Context;
 use crate::controllers::{debounce, driver};
@@ -51,6 +51,8 @@ pub async fn run(context: Context, watches: Arc<Watches>, clients: Clients, sett
         controller.follow_services(),
         controller.follow_clouds(),
         controller.follow_slices(),
+        controller.follow_gated_pods(),
+        controller.follow_tls_secrets(),
         controller.publish_gauges(),
     );
 }
@@ -75,6 +77,7 @@ impl Controller {
         tokio::join!(
             self.queue.run(workers, |key| self.process(key)),
             self.follow_nodes(node_changes),
+            servers_down::follow(&self.shared, || self.add_where(|_| true)),
             self.look_for_drift_for_ever(),
             self.verify_members_for_ever(),
         );
@@ -231,8 +234,9 @@ impl Controller {
     }
 
     async fn follow_nodes(&self, mut changes: UnboundedReceiver<Changed<NodeInfo>>) {
+        let drain_taints = &self.shared.context.cloud.load_balancer_config.drain_taints;
         let matters = |change: &Changed<NodeInfo>| {
-            if triggers::changes_members(change.old.as_deref(), change.new.as_deref()) { Some(()) } else { None }
+            triggers::changes_members(change.old.as_deref(), change.new.as_deref(), drain_taints).then_some(())
         };
         loop {
             debounce::collect(&mut changes, QUIET, LONGEST_MERGE, matters).await;
@@ -256,6 +260,19 @@ impl Controller {
             self.add_where(triggers::may_depend_on_endpoints);
         };
         tokio::join!(on_change, on_permission);
+    }
+
+    async fn follow_tls_secrets(&self) {
+        self.shared.tls_secrets.follow(&self.shared.context.cluster.client, |key| self.queue.add(key)).await;
+    }
+
+    /// A pod that waits behind the readiness gate is unready in its slice, whatever its containers do.
+    async fn follow_gated_pods(&self) {
+        let mut changes = self.shared.watches.gates.pods.subscribe();
+        loop {
+            let pods = debounce::collect(&mut changes, QUIET, LONGEST_MERGE, |change| change.new.clone()).await;
+            self.add_where(|service| pods.iter().any(|pod| readiness_gate::has_as_a_member(service, pod)));
+        }
     }
 
     /// The key of the slice's Service, if that may depend on it.

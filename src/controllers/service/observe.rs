@@ -1,5 +1,6 @@
 //! Answers the balancer's questions about the cluster, for the reconcile of one Service.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,12 +9,12 @@ use futures::future::BoxFuture;
 use ipnet::IpNet;
 
 use super::shared::Shared;
-use super::translate;
+use super::{endpoints, translate};
 use crate::balancer::cluster::Cluster;
 use crate::balancer::endpoints::{EndpointSlice, EndpointsUnknown};
 use crate::balancer::error::Error;
 use crate::balancer::node::{Node, NodeIndex};
-use crate::balancer::observed::Observed;
+use crate::balancer::observed::{Observed, TlsSecrets};
 use crate::balancer::owner::Owner;
 use crate::balancer::spec::Selector;
 use crate::kubernetes;
@@ -98,9 +99,14 @@ impl Cluster for ClusterView<'_> {
             Progress::Complete | Progress::Stale(_) => {
                 let mut slices = store.in_namespace(&self.service.id.namespace);
                 slices.retain(|slice| slice.service == self.service.id.name);
-                Ok(slices.iter().map(|slice| translate::to_endpoint_slice(slice, self.service)).collect())
+                let (nodes, pods) = (&self.shared.context.cluster.nodes, &self.shared.watches.gates.pods);
+                Ok(slices.iter().map(|slice| endpoints::to_slice(slice, self.service, nodes, pods)).collect())
             }
         }
+    }
+
+    fn tls_secrets(&self, names: BTreeSet<String>) -> BoxFuture<'_, TlsSecrets> {
+        self.shared.tls_secrets.of_service(&self.shared.context.cluster.client, &self.service.id, names).boxed()
     }
 
     fn nodes(&self) -> Arc<NodeIndex> {

@@ -95,8 +95,10 @@ pub fn drift_kind(action: &Action) -> &'static str {
         Action::CreateFloatingIp { .. }
         | Action::AttachFloatingIp { .. }
         | Action::DetachFloatingIp { .. }
+        | Action::MoveFloatingIp { .. }
         | Action::ExchangeFloatingIp { .. }
         | Action::ReleaseFloatingIp { .. } => "floating_ip",
+        Action::StoreCertificate { .. } | Action::DeleteCertificate { .. } => "certificate",
         _ => "security_group",
     }
 }

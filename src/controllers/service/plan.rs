@@ -107,7 +107,9 @@ impl Plan {
 
     /// Nothing is left to do that traffic depends on.
     pub fn is_settled(&self) -> bool {
-        self.status.waits_for.is_empty() && self.cloud_steps().iter().all(|step| step.is_minor())
+        // The steps behind a replacement's lock are not known, and their backoff must not be forgotten.
+        let waits = !self.status.waits_for.is_empty() || self.status.waits_for_replacement.is_some();
+        !waits && self.cloud_steps().iter().all(|step| step.is_minor())
     }
 }
 
@@ -172,14 +174,20 @@ fn store(service: &ServiceInfo, record: &Record, held_text: HeldText) -> Option<
         ],
         Record::Deferred(settings) => vec![(&annotations::INHERITED, settings.as_ref().map(|all| all.to_json()))],
         Record::Replacements(count) => vec![(&annotations::REPLACEMENTS, count.as_ref().map(ToString::to_string))],
+        Record::HasStoredCertificates(has) => vec![(&annotations::STORED_CERTIFICATES, has.then(|| "true".to_owned()))],
     };
     annotate_unless_held(service, values, held_text)
 }
 
 /// For a Service that stays, under another type or class.
 fn remove_annotations(service: &ServiceInfo, removal: &FinalizerRemoval) -> Vec<ServiceWrite> {
-    let mut written =
-        vec![&annotations::ADDRESS, &annotations::INHERITED, &annotations::REPLACEMENTS, &annotations::PROVISIONING];
+    let mut written = vec![
+        &annotations::ADDRESS,
+        &annotations::INHERITED,
+        &annotations::REPLACEMENTS,
+        &annotations::PROVISIONING,
+        &annotations::STORED_CERTIFICATES,
+    ];
     if removal.forgets_balancer_id {
         written.push(&annotations::BALANCER_ID);
     }

@@ -19,8 +19,9 @@ use crate::config::LoadBalancerConfig;
 use crate::controllers::context::Context;
 use crate::controllers::driver;
 
+use crate::balancer::spec::LoadBalancerSpec;
 use crate::kubernetes::service::ServiceInfo;
-use crate::model::change::{Object, Preview};
+use crate::model::change::{Change, Object, Place, Preview};
 
 /// For the Services of one cloud. The Nodes, the Services and the servers must have been listed.
 pub async fn preview(context: Context, watches: &Arc<Watches>, class_filter: ClassFilter) -> Vec<Preview> {
@@ -31,10 +32,12 @@ pub async fn preview(context: Context, watches: &Arc<Watches>, class_filter: Cla
 
     let services = shared.handled_services();
     let config = &shared.context.cloud.load_balancer_config;
-    if services.iter().any(|service| parse_spec(service, config).may_need_slices()) {
+    let specs: Vec<LoadBalancerSpec> = services.iter().map(|service| parse_spec(service, config)).collect();
+    if specs.iter().any(|spec| spec.wants_pods() || spec.is_local()) {
         // The store keeps a failure, and the planner reports it on the Services that it concerns.
         let _ = shared.watches.slices.list_once(&client).await;
     }
+    shared.watches.gates.list_once(&client, specs.iter().any(LoadBalancerSpec::wants_pods)).await;
 
     let mut previews = Vec::new();
     for service in services {
@@ -76,6 +79,11 @@ fn describe_plan(observed: &ObservedService, plan: &Plan, config: &LoadBalancerC
         && !preview.warnings.contains(message)
     {
         preview.warnings.push(message.clone());
+    }
+    for pod in &plan.status.gated_pods {
+        let when = if pod.is_working { "" } else { " once it is a working member" };
+        let summary = format!("let pod {} pass the readiness gate{when}", pod.name);
+        preview.changes.push(Change::new(Place::Kubernetes, summary));
     }
     for id in &plan.status.waits_for {
         preview.warnings.push(format!("load balancer {id} is locked by Octavia, so this plan may be incomplete"));

@@ -60,6 +60,8 @@ impl Reconcile for ServiceReconcile<'_> {
     }
 
     async fn apply(&mut self, observed: &ObservedService, plan: &Plan) -> Result<Applied, Error> {
+        // Not in `report`: during a rolling update, each reconcile ends behind the lock of its own write.
+        self.shared.watches.gates.note_working(observed.owner.uid(), &plan.status.gated_pods);
         apply::next_step(self, observed, plan).await
     }
 

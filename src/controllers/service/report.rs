@@ -79,7 +79,7 @@ async fn report_progress(
     failures: Vec<String>,
 ) -> Result<(), Error> {
     let status = &plan.status;
-    for locked in &status.waits_for {
+    for locked in status.waits_for.iter().chain(&status.waits_for_replacement) {
         run.shared.context.cloud.balancers.wait_for(locked, &run.service.id.key());
     }
     if let Some(delay) = status.again_after {

@@ -1,5 +1,4 @@
-//! Turns Kubernetes objects into what the balancer takes: a Service into an owner, and Nodes and EndpointSlices into
-//! its own plain types.
+//! Turns Kubernetes objects into what the balancer takes: a Service into an owner, and Nodes into its own plain type.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -8,23 +7,19 @@ use super::annotations::{self, Annotation};
 use super::class::ClassFilter;
 use super::spec::parse_spec;
 use super::which_cloud::Request;
-use super::{conditions, manifest};
+use super::{conditions, manifest, node_signs};
 use crate::balancer::deferred::DeferredSettings;
-use crate::balancer::endpoints::{Endpoint, EndpointSlice};
-use crate::balancer::keys::EXCLUSION_LABEL;
 use crate::balancer::names::Names;
 use crate::balancer::node::{Node, NodeCloud};
 use crate::balancer::owner::{Intent, Owner, OwnerId, Presence};
 use crate::balancer::recorded::{Published, Recorded, Replacements};
 use crate::balancer::tags::ClusterIdentity;
 use crate::cloud::CloudScope;
-use crate::config::LoadBalancerConfig;
+use crate::config::{DrainTaint, LoadBalancerConfig};
 use crate::controllers::context::Context;
-use crate::kubernetes::node::NodeInfo;
-use crate::kubernetes::service::{ServiceInfo, SliceInfo};
+use crate::kubernetes::node::{NodeInfo, SHUTDOWN};
+use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::LoadBalancerId;
-
-const AUTOSCALER_TAINT: &str = "ToBeDeletedByClusterAutoscaler";
 
 pub fn to_owner(
     service: &ServiceInfo,
@@ -94,6 +89,7 @@ pub fn recorded(service: &ServiceInfo) -> Recorded {
         deferred: deferred_settings(service),
         deferred_is_of_format_1: has_deferred_settings_of_format_1(service),
         replacements: annotations::REPLACEMENTS.on(service).and_then(Replacements::parse),
+        has_stored_certificates: annotations::STORED_CERTIFICATES.on(service).is_some(),
         servers: conditions::recorded_servers(service),
         configured_reason: conditions::find(service, conditions::CONFIGURED)
             .map(|configured| configured.reason.clone()),
@@ -140,12 +136,14 @@ fn has_deferred_settings_of_format_1(service: &ServiceInfo) -> bool {
 /// As the context's cloud sees them.
 pub fn to_nodes(nodes: &[Arc<NodeInfo>], context: &Context) -> Vec<Arc<Node>> {
     let region = context.cloud.region();
+    let drain_taints = &context.cloud.load_balancer_config.drain_taints;
     let translate = |node: &Arc<NodeInfo>| {
         if context.has_node(node) {
-            return to_node(node, &region);
+            return to_node(node, &region, drain_taints);
         }
         let own_cloud = node.cloud.as_ref().and_then(|name| context.clouds.get(name)?.scope());
-        let mut translated = to_node(node, &own_cloud.as_ref().map_or_else(|| region.clone(), |cloud| cloud.region()));
+        let own_region = own_cloud.as_ref().map_or_else(|| region.clone(), |cloud| cloud.region());
+        let mut translated = to_node(node, &own_region, drain_taints);
         translated.cloud = own_cloud.map_or(NodeCloud::Unknown, |cloud| in_another_cloud(&translated, &cloud));
         // This cloud's Nova can say nothing of either.
         translated.other_system_id = None;
@@ -164,7 +162,8 @@ fn in_another_cloud(node: &Node, cloud: &CloudScope) -> NodeCloud {
     NodeCloud::Other(addresses.map(|fixed| (fixed.subnet_id.clone(), fixed.ip_address)).collect())
 }
 
-pub fn to_node(node: &NodeInfo, region: &str) -> Node {
+pub fn to_node(node: &NodeInfo, region: &str, drain_taints: &[DrainTaint]) -> Node {
+    let is_about_to_go = node_signs::is_about_to_go(node, drain_taints);
     Node {
         cloud: NodeCloud::This,
         name: node.id.name.clone(),
@@ -176,35 +175,14 @@ pub fn to_node(node: &NodeInfo, region: &str) -> Node {
         pod_cidrs: node.pod_cidrs.clone(),
         server_id: node.server_id(region).cloned(),
         other_system_id: node.other_system_id(region),
-        is_leaving: is_leaving(node),
+        is_leaving: is_about_to_go || node_signs::is_excluded(node),
+        is_about_to_go,
+        is_unready: node_signs::is_unready(node),
+        is_shut_down: node.has_taint(SHUTDOWN),
+        is_declared_reachable: node_signs::is_declared_reachable(node),
         is_silent: node.silent,
         is_uninitialised: node.is_uninitialised(),
         records_project: node.stored_scope().is_some(),
-    }
-}
-
-pub fn is_leaving(node: &NodeInfo) -> bool {
-    // These are the spellings that Go reads as false.
-    let says_no = |value: &String| matches!(value.as_str(), "0" | "f" | "F" | "false" | "False" | "FALSE");
-    let is_excluded = node.labels.get(EXCLUSION_LABEL).is_some_and(|value| !says_no(value));
-    node.deleting || node.has_taint(AUTOSCALER_TAINT) || is_excluded
-}
-
-pub fn to_endpoint_slice(slice: &SliceInfo, service: &ServiceInfo) -> EndpointSlice {
-    let has_selector = service.spec.selector.as_ref().is_some_and(|selector| !selector.is_empty());
-    let endpoints = slice.endpoints.iter().map(|endpoint| Endpoint {
-        pod: endpoint.pod.clone(),
-        is_pod: endpoint.is_pod,
-        node: endpoint.node.clone(),
-        address: endpoint.address,
-        terminating: endpoint.terminating,
-    });
-    EndpointSlice {
-        version: slice.id.resource_version.clone(),
-        ports: slice.ports.clone(),
-        endpoints: endpoints.collect(),
-        is_managed: slice.is_managed,
-        follows_a_selector: slice.is_managed && has_selector,
     }
 }
 

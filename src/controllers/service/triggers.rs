@@ -3,7 +3,8 @@
 use std::net::IpAddr;
 
 use super::which_cloud::CloudRecord;
-use super::{annotations, translate};
+use super::{annotations, node_signs, translate};
+use crate::config::DrainTaint;
 use crate::kubernetes::field_owners::FieldOwners;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::{KEEPING_ANNOTATIONS, ServiceInfo};
@@ -81,7 +82,7 @@ pub fn claims_one_of(service: &ServiceInfo, addresses: &[IpAddr]) -> bool {
 }
 
 /// Whether a change to a Node can change any pool. One without addresses is in none.
-pub fn changes_members(old: Option<&NodeInfo>, new: Option<&NodeInfo>) -> bool {
+pub fn changes_members(old: Option<&NodeInfo>, new: Option<&NodeInfo>, drain_taints: &[DrainTaint]) -> bool {
     let has_addresses = |node: &&NodeInfo| !node.addresses.is_empty();
     match (old.filter(has_addresses), new.filter(has_addresses)) {
         (None, None) => false,
@@ -91,7 +92,9 @@ pub fn changes_members(old: Option<&NodeInfo>, new: Option<&NodeInfo>) -> bool {
                 || old.provider_id != new.provider_id
                 || old.cloud != new.cloud
                 || old.silent != new.silent
-                || translate::is_leaving(old) != translate::is_leaving(new)
+                || old.ready != new.ready
+                || node_signs::is_unready(old) != node_signs::is_unready(new)
+                || node_signs::is_about_to_go(old, drain_taints) != node_signs::is_about_to_go(new, drain_taints)
         }
         _ => true,
     }
@@ -99,9 +102,8 @@ pub fn changes_members(old: Option<&NodeInfo>, new: Option<&NodeInfo>) -> bool {
 
 /// A quick guess that errs towards yes, as slices change far more often than Services.
 pub fn may_depend_on_endpoints(service: &ServiceInfo) -> bool {
-    let has_datagrams = service.spec.ports.iter().flatten().any(|port| port.protocol.as_deref() != Some("TCP"));
     let is_local = service.spec.health_check_node_port.is_some();
-    annotations::MEMBER_TYPE.on(service).is_some() || (is_local && has_datagrams)
+    annotations::MEMBER_TYPE.on(service).is_some() || is_local
 }
 
 /// What to clean up after, for a Service that an edit has taken from us: all that we knew of it as it was `served`,
@@ -205,11 +207,11 @@ mod tests {
         for (case, old, new, expected) in [
             ("registered", None, Some(&new), false),
             ("initialised", Some(&new), Some(&node), true),
-            ("Ready", Some(&node), Some(&NodeInfo { ready: true, ..node.clone() }), false),
+            ("Ready", Some(&node), Some(&NodeInfo { ready: true, ..node.clone() }), true),
             ("being deleted", Some(&node), Some(&NodeInfo { deleting: true, ..node.clone() }), true),
             ("gone", Some(&node), None, true),
         ] {
-            assert_eq!(changes_members(old, new), expected, "{case}");
+            assert_eq!(changes_members(old, new, &[]), expected, "{case}");
         }
     }
 }

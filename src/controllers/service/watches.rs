@@ -1,4 +1,4 @@
-//! The cluster's Services and EndpointSlices, as the watches have them. The controllers of all clouds share them.
+//! The cluster's Services and what they depend on, as the watches have them. The controllers of all clouds share them.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -7,6 +7,7 @@ use futures::future::join_all;
 use tokio::sync::Notify;
 
 use super::class::ClassFilter;
+use super::readiness_gate::Gates;
 use super::which_cloud::{self, Finding, Lookup};
 use crate::cloud::Clouds;
 use crate::kubernetes;
@@ -25,6 +26,7 @@ pub struct Watches {
     /// Watched only from the first Service on that needs them, because they take a permission that others do not.
     pub slices: Store<SliceInfo>,
     slices_wanted: Notify,
+    pub gates: Gates,
     last_direct_list: tokio::sync::Mutex<Option<DirectList>>,
 }
 
@@ -42,6 +44,7 @@ impl Watches {
             which_cloud: Lookup::new(clouds.clone()),
             slices: Store::default(),
             slices_wanted: Notify::new(),
+            gates: Gates::default(),
             last_direct_list: tokio::sync::Mutex::default(),
         })
     }
@@ -66,9 +69,10 @@ impl Watches {
         self.services_wanted.notify_one();
     }
 
-    /// Never returns. `events` is for the Services that no cloud serves.
+    /// Never returns. `events` is for pods, and for the Services that no cloud serves.
     pub async fn follow(self: Arc<Self>, client: kube::Client, filter: ClassFilter, events: kube::Client) {
         self.services_wanted.notified().await;
+        let events = || Events::new(events.clone(), EVENT_SOURCE);
         let follow_slices = async {
             self.slices_wanted.notified().await;
             tokio::join!(
@@ -79,7 +83,8 @@ impl Watches {
         tokio::join!(
             watch::follow(&self.services, &client),
             report_readiness("services", "Services", Permission::Needed, self.services.progress()),
-            which_cloud::report_for_ever(&self.services, &self.which_cloud, filter, Events::new(events, EVENT_SOURCE)),
+            which_cloud::report_for_ever(&self.services, &self.which_cloud, filter, events()),
+            self.gates.follow(&client, &self.services, filter, events()),
             follow_slices,
         );
     }
@@ -89,6 +94,8 @@ impl Watches {
         self.slices_wanted.notify_one();
         // The sender lives in `self`, so the wait cannot fail.
         let _ = self.slices.progress().wait_for(|progress| *progress != Progress::Starting).await;
+        // Without them, a pod that was added a moment before a restart would be taken out again.
+        self.gates.wait_for_pods().await;
     }
 
     /// The Services that the API server has in a newer form than the watch. Concurrent callers share one list.

@@ -14,7 +14,8 @@ use crate::openstack::{Call, Error, OpenStackClient, Service};
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name protocol protocol_port provisioning_status loadbalancers tags default_pool_id \
     admin_state_up connection_limit insert_headers allowed_cidrs default_tls_container_ref sni_container_refs \
-    tls_versions tls_ciphers timeout_client_data timeout_member_connect timeout_member_data timeout_tcp_inspect";
+    tls_versions tls_ciphers timeout_client_data timeout_member_connect timeout_member_data timeout_tcp_inspect \
+    client_ca_tls_container_ref l7policies";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -26,6 +27,10 @@ pub struct Listener {
     pub status: Status,
     #[serde(deserialize_with = "ids")]
     pub loadbalancers: Vec<LoadBalancerId>,
+    /// No annotation governs these two.
+    pub client_ca_tls_container_ref: Option<String>,
+    #[serde(deserialize_with = "ids")]
+    pub l7policies: Vec<String>,
     #[serde(flatten)]
     pub settings: ListenerSettings,
 }

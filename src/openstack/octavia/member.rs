@@ -10,8 +10,8 @@ use crate::model::ids::{MemberId, PoolId, SubnetId};
 use crate::openstack::wire::{nullable, select};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
-const FIELDS: &str = "id name provisioning_status address protocol_port subnet_id monitor_port monitor_address \
-    weight backup admin_state_up tags";
+const FIELDS: &str = "id name provisioning_status operating_status address protocol_port subnet_id monitor_port \
+    monitor_address weight backup admin_state_up tags";
 
 /// Serialises as an entry of a batch. A batch resets what it leaves out, so this holds every field that it resets.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -20,6 +20,9 @@ pub struct Member {
     pub id: MemberId,
     #[serde(default, rename = "provisioning_status", skip_serializing)]
     pub status: Status,
+    /// As it was when the members were last read, which may be long ago.
+    #[serde(default, deserialize_with = "nullable", skip_serializing)]
+    pub operating_status: OperatingStatus,
     #[serde(default, deserialize_with = "nullable")]
     pub name: String,
     pub address: IpAddr,
@@ -42,11 +45,33 @@ pub struct Member {
     pub tags: Option<Vec<String>>,
 }
 
+/// What the monitor says of a member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum OperatingStatus {
+    Online,
+    /// It answers the probes, and has weight 0.
+    Draining,
+    /// It fails them.
+    Error,
+    /// It has no monitor, is switched off, or has not been probed yet.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+impl OperatingStatus {
+    pub fn answers_probes(self) -> bool {
+        matches!(self, Self::Online | Self::Draining)
+    }
+}
+
 impl Member {
     pub fn new(name: String, address: IpAddr, protocol_port: u16) -> Self {
         Self {
             id: MemberId::default(),
             status: Status::Active,
+            operating_status: OperatingStatus::Unknown,
             name,
             address,
             protocol_port,
@@ -58,6 +83,11 @@ impl Member {
             admin_state_up: None,
             tags: None,
         }
+    }
+
+    /// Neither its weight nor an operator has taken it out of the rotation.
+    pub fn takes_traffic(&self) -> bool {
+        self.weight != Some(0) && self.admin_state_up != Some(false)
     }
 
     /// What identifies a member in its pool.

@@ -7,6 +7,7 @@ use super::request;
 use crate::balancer::observed::{ForeignLoadBalancer, Observed};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::owner::Owner;
+use crate::balancer::plan::replace_on_change::Pair;
 use crate::balancer::spec::Setting;
 use crate::balancer::{keys, ownership, reasons, tags};
 use crate::config::LoadBalancerConfig;
@@ -17,6 +18,8 @@ use crate::openstack::octavia::LoadBalancer;
 pub struct Choice<'a> {
     /// `None` if a new one is needed, or if none may be used.
     pub target: Option<&'a ObservedLoadBalancer>,
+    /// The one that is being built to replace the target.
+    pub replacement: Option<&'a ObservedLoadBalancer>,
     /// Others that are tagged for the Service, which it leaves once the target serves.
     pub others: Vec<&'a ObservedLoadBalancer>,
     /// The one that it had begun to move to, and has to leave again.
@@ -52,8 +55,23 @@ pub fn choose<'a>(owner: &Owner, config: &LoadBalancerConfig, observed: &'a Obse
             choice.problems = advice_on_namesakes(owner, observed);
         }
     }
+    choose_within_a_pair(owner, observed, &mut choice);
     choice.others = others_tagged_for(owner, observed, &choice);
     choice
+}
+
+/// A load balancer and its replacement both answer to the old one's id. The one that has the clients is the target.
+fn choose_within_a_pair<'a>(owner: &Owner, observed: &'a Observed, choice: &mut Choice<'a>) {
+    let (Some(target), Some(pair)) = (choice.target, Pair::find(owner, observed)) else { return };
+    if target.balancer.id != pair.old.balancer.id && target.balancer.id != pair.new.balancer.id {
+        return;
+    }
+    if pair.has_switched(owner, observed) {
+        choice.target = Some(pair.new);
+    } else {
+        choice.target = Some(pair.old);
+        choice.replacement = Some(pair.new);
+    }
 }
 
 /// Makes the requested load balancer the target if the Service may be on it. Returns what speaks against the request.
@@ -148,9 +166,9 @@ fn advice_on_namesakes(owner: &Owner, observed: &Observed) -> Vec<Problem> {
 }
 
 fn others_tagged_for<'a>(owner: &Owner, observed: &'a Observed, choice: &Choice<'a>) -> Vec<&'a ObservedLoadBalancer> {
-    let target_id = choice.target.map(|target| &target.balancer.id);
+    let chosen: Vec<_> = choice.target.iter().chain(&choice.replacement).map(|chosen| &chosen.balancer.id).collect();
     let mut others = Vec::new();
-    for candidate in candidates(observed, choice).filter(|candidate| Some(&candidate.balancer.id) != target_id) {
+    for candidate in candidates(observed, choice).filter(|candidate| !chosen.contains(&&candidate.balancer.id)) {
         // A predecessor's create may have landed after the Service had made its own.
         let mut uids = observed.predecessors.iter().chain([owner.uid()]);
         if uids.any(|uid| tags::SERVICE.is_on(&candidate.balancer, uid)) {

@@ -4,9 +4,12 @@ use super::port::{DesiredListener, PresentMonitor};
 use crate::balancer::capabilities::Feature;
 use crate::balancer::names::ChildKind;
 use crate::balancer::plan::members::MonitorPort;
-use crate::balancer::spec::{Setting, Transport};
+use crate::balancer::spec::{Family, Setting, Transport};
 use crate::balancer::tags;
 use crate::openstack::octavia::{MonitorAttributes, MonitorSettings, MonitorType, NonDefault, Pool};
+
+/// That of Xena. Earlier versions of the `ovn` provider refuse a monitor.
+const FIRST_API_WITH_OVN_MONITORS: (u32, u32) = (2, 24);
 
 /// What probes a pool's members.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,21 +54,42 @@ impl DesiredListener<'_> {
         }
     }
 
-    /// Whether a setting asks for one. A `Local` Service may also get one by default.
+    /// Whether a setting asks for one.
     pub fn asks_for_a_monitor(&self) -> bool {
         let asked = &self.port.monitor;
         asked.enabled.resolve(None).unwrap_or(asked.path.resolve(None).is_some())
     }
 
     fn leaves_it_to_the_default(&self) -> bool {
-        let is_unset = self.port.monitor.enabled.resolve(None).is_none() && !self.asks_for_a_monitor();
-        is_unset && self.input.spec.is_local() && self.has_our_defaults
+        self.port.monitor.enabled.resolve(None).is_none() && !self.asks_for_a_monitor()
+    }
+
+    fn has_the_default_monitor(&self) -> bool {
+        if !self.leaves_it_to_the_default() {
+            return false;
+        }
+        if self.input.spec.is_local() {
+            return self.has_our_defaults && !self.forgoes_the_default_monitor();
+        }
+        // A probe of a UDP port takes the silence of a dead Node for health.
+        self.has_monitors_by_default && self.port.is_tcp() && self.is_known_to_probe_well()
+    }
+
+    /// A monitor that finds every member down is worse than none.
+    fn is_known_to_probe_well(&self) -> bool {
+        let capabilities = self.input.capabilities;
+        if capabilities.ovn {
+            return capabilities.version >= FIRST_API_WITH_OVN_MONITORS && self.served_families == [Family::V4];
+        }
+        !capabilities.unknown_provider
     }
 
     /// Some vendors' providers ignore a member's monitor port, and would find every member down. A monitor that is
     /// there already stays.
     pub fn forgoes_the_default_monitor(&self) -> bool {
         self.leaves_it_to_the_default()
+            && self.input.spec.is_local()
+            && self.has_our_defaults
             && self.input.capabilities.unknown_provider
             && self.present_monitor != PresentMonitor::OnAMonitorPort
     }
@@ -80,8 +104,7 @@ impl DesiredListener<'_> {
         }
         let has_path = asked.path.resolve(None).is_some();
         let health_port = if spec.wants_pods() { None } else { spec.health_port };
-        let is_on_by_default = self.leaves_it_to_the_default() && !self.forgoes_the_default_monitor();
-        let is_on = self.asks_for_a_monitor() || is_on_by_default;
+        let is_on = self.asks_for_a_monitor() || self.has_the_default_monitor();
         if !is_on || self.why_no_monitor().is_some() {
             return Probe::None;
         }

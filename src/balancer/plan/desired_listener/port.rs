@@ -26,6 +26,8 @@ pub struct DesiredListener<'a> {
     pub(super) served_families: Vec<Family>,
     /// Defaults that differ from the Go controller's apply only to what we create.
     pub(super) has_our_defaults: bool,
+    /// See [`tags::MONITORS`].
+    pub(super) has_monitors_by_default: bool,
     pub(super) a_sharer_has_affinity: bool,
     pub(super) present_monitor: PresentMonitor,
     balancer_tags: Vec<String>,
@@ -65,6 +67,7 @@ impl<'a> DesiredListener<'a> {
             vip_families: subnets.families().collect(),
             served_families: subnets.families().collect(),
             has_our_defaults: true,
+            has_monitors_by_default: true,
             a_sharer_has_affinity: false,
             present_monitor: PresentMonitor::OtherOrNone,
             balancer_tags: Vec::new(),
@@ -89,6 +92,7 @@ impl<'a> DesiredListener<'a> {
             vip_families: target.balancer.vips().map(|(vip, _)| Family::of(vip)).collect(),
             served_families: subnets.families().collect(),
             has_our_defaults: target.created_by_us(),
+            has_monitors_by_default: tags::of_load_balancer(&target.balancer).contains(&tags::MONITORS),
             a_sharer_has_affinity: ovn::a_sharer_has_affinity(target, port.key.transport),
             present_monitor: pool.map_or(PresentMonitor::OtherOrNone, |pool| PresentMonitor::of(target, pool)),
             balancer_tags: target.balancer.tags.clone(),

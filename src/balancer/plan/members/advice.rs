@@ -17,9 +17,11 @@ pub(super) fn no_members(input: PlanInput, subnets: &Subnets, current: &[Member]
     let family = subnets.families().next().unwrap_or(input.spec.family);
     let Observed { hosts, hosts_elsewhere, .. } = input.observed;
     let why = if hosts.is_empty() && hosts_elsewhere.iter().any(|host| !host.node.is_uninitialised) {
-        "each is in another cloud than the Service, or in none. Such a Node is a member only if it has a port on the \
-         member subnet and manage-security-groups is off"
-            .to_owned()
+        format!(
+            "each is in another cloud than the Service, or in none. Such a Node is a member only if it has a port on \
+             the member subnet and manage-security-groups is off, or has the label {}=true",
+            keys::REACHABLE_LABEL
+        )
     } else {
         why_no_members(if hosts.is_empty() { hosts_elsewhere } else { hosts }, &input.spec.selector, family)
     };
@@ -67,6 +69,18 @@ fn why_no_members(hosts: &[Host], selector: &Selector, family: Family) -> String
     if addressed.iter().all(|host| host.silent_since_start) {
         return format!("no kubelet of a {node} has reported since the controller started; start the kubelets");
     }
+    if addressed.iter().all(|host| host.is_outside_the_cloud) {
+        return format!(
+            "no {node} is a server of this cloud; give those that the load balancer reaches the label {}=true",
+            keys::REACHABLE_LABEL
+        );
+    }
+    if addressed.iter().all(|host| host.server_is_down) {
+        return format!("the server of every {node} is stopped, paused or gone; start one");
+    }
+    if !addressed.iter().any(|host| host.may_join()) {
+        return format!("no {node} in this cloud is Ready; if that lasts, the Nodes' conditions say why");
+    }
     format!("the source ranges cannot be enforced at any {node}; {} says why", reasons::RANGES_IGNORED)
 }
 
@@ -79,6 +93,20 @@ fn how_to_serve(family: Family) -> String {
         "give the servers one that is not hidden by {hidden_by} in cloud.conf or by the kubelet's --node-ip, or change \
          the Service's ipFamilies"
     )
+}
+
+/// An earlier controller has added them, and they may well be reached.
+pub(super) fn report_members_outside_the_cloud(input: PlanInput, current: &[Member], plan: &mut Plan) {
+    let mut outside = input.observed.hosts.iter().filter(|host| host.is_outside_the_cloud && !host.is_leaving());
+    if outside.any(|host| current.iter().any(|member| host.has_address(member.address))) {
+        let message = format!(
+            "some members are Nodes outside this cloud, and stay; if the load balancer reaches them, label them \
+             {}=true, and else {}",
+            keys::REACHABLE_LABEL,
+            keys::EXCLUSION_LABEL
+        );
+        plan.add_problem(Problem::advice(reasons::MEMBER_OUTSIDE_THE_CLOUD, message));
+    }
 }
 
 pub(super) fn report_pods_in_other_clouds(plan: &mut Plan) {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::net::IpAddr;
 
 use super::{advice, other_clouds};
-use crate::balancer::endpoints::EndpointSlice;
+use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
+use crate::balancer::host::Host;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::security_group::other_groups;
 use crate::balancer::plan::status::Plan;
@@ -28,7 +29,49 @@ pub(super) struct Backend<'a> {
     pub may_be_added: bool,
     /// For a pod, the server that it runs on.
     pub server: Option<&'a ServerId>,
-    pub is_leaving: bool,
+    pub state: BackendState,
+}
+
+/// From the most useful to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum BackendState {
+    Ready,
+    /// A Node that is not Ready, and whose server runs as far as Nova knows. It is left to the monitor.
+    Unready,
+    /// A terminating pod, or a Node that is excluded from load balancers.
+    Leaving,
+    /// A Node that is being deleted or replaced.
+    AboutToGo,
+    /// A Node whose server is down, or a pod on a Node that is not Ready.
+    Down,
+}
+
+impl BackendState {
+    fn of_host(host: &Host) -> Self {
+        if host.server_is_down {
+            Self::Down
+        } else if host.node.is_about_to_go {
+            Self::AboutToGo
+        } else if host.is_leaving() {
+            Self::Leaving
+        } else if host.node.is_unready {
+            Self::Unready
+        } else {
+            Self::Ready
+        }
+    }
+
+    fn of_endpoint(endpoint: &Endpoint) -> Self {
+        match endpoint.state {
+            EndpointState::Ready | EndpointState::Gated(_) => Self::Ready,
+            EndpointState::Terminating => Self::Leaving,
+            EndpointState::OnUnreadyNode => Self::Down,
+        }
+    }
+
+    pub fn stays(self) -> bool {
+        matches!(self, Self::Ready | Self::Unready)
+    }
 }
 
 pub(super) enum Backends<'a> {
@@ -73,6 +116,7 @@ pub(super) fn choose<'a>(
             if nodes.iter().any(|node| node.is_routed) {
                 advice::report_missing_router(input, plan);
             }
+            advice::report_members_outside_the_cloud(input, current, plan);
             Backends::These(nodes)
         }
         None => Backends::NoNodePort,
@@ -115,10 +159,8 @@ fn nodes<'a>(
         for &MemberFamily { served, subnet } in &families {
             let Some(chosen) = member_addresses::of_host(input, subnets, served, host) else { continue };
             let mut address = chosen.address;
-            // A Node that has been silent since this process began may stay a member, but does not become one.
-            if host.silent_since_start {
-                let is_its_own = |present: &IpAddr| Family::of(*present) == served.family && host.has_address(*present);
-                let Some(present) = current.iter().map(|member| member.address).find(is_its_own) else { continue };
+            if !host.may_join() {
+                let Some(present) = present_address(host, served.family, address, current) else { continue };
                 address = present;
             }
             // A Node that would let other clients in is not added to a pool that keeps them out.
@@ -131,9 +173,9 @@ fn nodes<'a>(
                 port: node_port,
                 subnet: member_addresses::own_subnet(input, subnets, chosen).or(subnet),
                 is_routed: member_addresses::is_routed(input, subnets, served, chosen),
-                may_be_added: !host.silent_since_start && !host.is_leaving(),
+                may_be_added: host.may_join() && !host.is_leaving(),
                 server: None,
-                is_leaving: host.is_leaving(),
+                state: BackendState::of_host(host),
             });
         }
     }
@@ -148,11 +190,18 @@ fn nodes<'a>(
                 is_routed: false,
                 may_be_added: false,
                 server: None,
-                is_leaving: host.is_leaving(),
+                state: BackendState::of_host(host),
             });
         }
     }
     backends
+}
+
+/// The address at which the Node is a member now. Of several, it is the `chosen` one.
+fn present_address(host: &Host, family: Family, chosen: IpAddr, current: &[Member]) -> Option<IpAddr> {
+    let addresses = current.iter().map(|member| member.address);
+    let its_own = addresses.filter(|present| Family::of(*present) == family && host.has_address(*present));
+    its_own.min_by_key(|present| *present != chosen)
 }
 
 /// `None` while the endpoints are unknown. Notes what is wrong with them.
@@ -202,20 +251,20 @@ fn pods<'a>(
                 port: target_port,
                 subnet: members.subnet,
                 is_routed: false,
-                may_be_added: !endpoint.terminating,
+                may_be_added: BackendState::of_endpoint(endpoint).stays(),
                 server: endpoint.node.as_ref().and_then(|node| input.observed.servers_of_pods.get(node)),
-                is_leaving: endpoint.terminating,
+                state: BackendState::of_endpoint(endpoint),
             });
         }
     }
-    backends.sort_by_key(|backend| backend.is_leaving);
+    backends.sort_by_key(|backend| backend.state);
     backends
 }
 
 /// Members do not move to a target port that is open to other clients, or that cannot be opened to the Service's own.
 fn may_use_their_ports(input: PlanInput, subnets: &Subnets, pods: &[Backend], current: &[Member]) -> bool {
     let ports_in_use: HashSet<u16> = current.iter().map(|member| member.protocol_port).collect();
-    if pods.iter().all(|pod| ports_in_use.contains(&pod.port)) {
+    if pods.iter().all(|pod| ports_in_use.contains(&pod.port) || pod.state == BackendState::Down) {
         return true;
     }
     other_groups::open_addresses(input, subnets).is_empty() && !security_group::withholds_rules(input, subnets)

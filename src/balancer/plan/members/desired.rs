@@ -1,10 +1,12 @@
 //! From a port's backends and the pool's present members to the members that it should have.
 
 use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
 
 use super::advice;
-use super::backends::{self, Backend, Backends};
-use super::draining::{drained, undrained};
+use super::backends::{self, Backend, BackendState, Backends};
+use super::draining::undrained;
+use super::rotation::{self, Candidate};
 use crate::balancer::capabilities::Feature;
 use crate::balancer::names::cut;
 use crate::balancer::plan::input::PlanInput;
@@ -38,15 +40,14 @@ pub fn desired(
         Backends::Unchanged => return current.to_vec(),
         Backends::NoNodePort => return Vec::new(),
     };
-    if !input.spec.wants_pods() && backends.iter().all(|backend| backend.is_leaving) {
+    if !input.spec.wants_pods() && !backends.iter().any(|backend| backend.state.stays()) {
         plan.add_problem(advice::no_members(input, subnets, current));
-        return kept_for_lack_of_nodes(port, current);
+        return kept_for_lack_of_nodes(port, &backends, current);
     }
 
     let by_endpoint: HashMap<_, _> = current.iter().map(|member| (member.endpoint(), member)).collect();
     let mut seen = HashSet::new();
-    let mut staying = Vec::new();
-    let mut leaving = Vec::new();
+    let mut candidates = Vec::new();
     let mut one_is_taken_out = false;
     for backend in &backends {
         let endpoint = (backend.address, backend.port);
@@ -54,24 +55,24 @@ pub fn desired(
             continue;
         }
         let existing = by_endpoint.get(&endpoint).copied();
+        if existing.is_none() && !backend.state.stays() {
+            continue;
+        }
         // Octavia cannot change a member's subnet, so it goes and the next plan adds it. The others serve meanwhile.
         if !one_is_taken_out && existing.is_some_and(|member| names_a_former_subnet(input, backend, member)) {
             one_is_taken_out = true;
             continue;
         }
+
         let mut member = member_for(input, backend, existing);
         member.monitor_port = match monitor_port {
             MonitorPort::Unchanged => existing.or(current.first()).and_then(|model| model.monitor_port),
             MonitorPort::Traffic => None,
             MonitorPort::Other(number) => Some(number),
         };
-        if !backend.is_leaving {
-            staying.push(undrained(member));
-        } else if existing.is_some() {
-            leaving.push(member);
-        }
+        candidates.push(Candidate { member, state: backend.state, is_new: existing.is_none() });
     }
-    with_leaving_members(input, staying, leaving, plan)
+    rotation::members(input, port, candidates, plan)
 }
 
 /// Only a member that we made can show that the member subnet has been edited since.
@@ -83,11 +84,18 @@ fn names_a_former_subnet(input: PlanInput, backend: &Backend, member: &Member) -
         && !input.spec.networks.unknown_class
 }
 
-/// They still follow the node port, and none is drained.
-fn kept_for_lack_of_nodes(port: &PortSpec, current: &[Member]) -> Vec<Member> {
+/// They still follow the node port, and none is drained. Those that are down go if a leaving one can take their share.
+fn kept_for_lack_of_nodes(port: &PortSpec, backends: &[Backend], current: &[Member]) -> Vec<Member> {
+    let states: HashMap<IpAddr, BackendState> = backends.iter().map(|it| (it.address, it.state)).collect();
+    let is_down = |member: &Member| states.get(&member.address).map(|state| *state == BackendState::Down);
+    let one_still_runs = current.iter().any(|member| is_down(member) == Some(false));
+
     let mut seen = HashSet::new();
     let mut kept = Vec::new();
     for member in current {
+        if one_still_runs && is_down(member) == Some(true) {
+            continue;
+        }
         let mut member = undrained(member.clone());
         if let Some(node_port) = port.node_port {
             member.protocol_port = node_port;
@@ -132,22 +140,4 @@ fn new_member(input: PlanInput, backend: &Backend) -> Member {
         member.tags = Some(vec![tags::ROUTED.to_owned()]);
     }
     member
-}
-
-/// The leaving ones are drained only if a staying one takes their traffic.
-fn with_leaving_members(input: PlanInput, staying: Vec<Member>, leaving: Vec<Member>, plan: &mut Plan) -> Vec<Member> {
-    let can_drain = staying.iter().any(takes_traffic);
-    let mut all = staying;
-    for member in leaving {
-        if can_drain {
-            all.extend(drained(input, member, plan));
-        } else {
-            all.push(undrained(member));
-        }
-    }
-    all
-}
-
-fn takes_traffic(member: &Member) -> bool {
-    member.weight != Some(0) && member.admin_state_up != Some(false)
 }

@@ -56,8 +56,17 @@ pub(super) fn undrained(mut member: Member) -> Member {
 }
 
 /// `None` once the member may go.
-pub(super) fn drained(input: PlanInput, mut member: Member, plan: &mut Plan) -> Option<Member> {
-    let period = input.spec.drain_period;
+pub(super) fn drained(input: PlanInput, member: Member, plan: &mut Plan) -> Option<Member> {
+    without_weight_for(input.spec.drain_period, input, member, plan)
+}
+
+/// `None` once the period has passed, and where the provider has no weights.
+pub(super) fn without_weight_for(
+    period: Duration,
+    input: PlanInput,
+    mut member: Member,
+    plan: &mut Plan,
+) -> Option<Member> {
     let has_weights = input.capabilities.has(Feature::Weights) && !input.observed.attempts.refusals.weights;
     if period.is_zero() || !has_weights || !input.capabilities.has(Feature::Tags) {
         return None;

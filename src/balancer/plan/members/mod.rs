@@ -2,13 +2,15 @@
 //!
 //! - While it is unknown what they should be, or no Node is eligible, the present members stay.
 //! - A member starts from its present state, so that other people's edits survive.
-//! - One that leaves is drained first, unless no other would take its traffic.
+//! - A Node joins only while it is Ready.
+//! - One that leaves is drained first, and one that is down goes at once, unless no other would take its traffic.
 
 mod advice;
 mod backends;
 mod desired;
 mod draining;
 mod other_clouds;
+mod rotation;
 mod steps;
 
 pub(super) use desired::{MonitorPort, desired};

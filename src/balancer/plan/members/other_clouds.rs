@@ -2,6 +2,7 @@
 //!
 //! - The Node must have a port on the very subnet through which the load balancer reaches its members.
 //! - A managed security group cannot be put on another project's port, so with one there are no such members.
+//! - A label on the Node overrules both.
 //! - While a Node's cloud is not known, as when that cloud is down at a start, its members stay and it gets none.
 
 use std::net::IpAddr;
@@ -10,6 +11,7 @@ use crate::balancer::endpoints::Endpoint;
 use crate::balancer::host::Host;
 use crate::balancer::node::{Node, NodeCloud};
 use crate::balancer::plan::input::PlanInput;
+use crate::balancer::plan::security_group::wanted::group_enforces_ranges;
 use crate::balancer::plan::subnets::FamilySubnets;
 use crate::balancer::spec::Family;
 use crate::openstack::octavia::Member;
@@ -24,11 +26,12 @@ pub(super) fn member_address(
     let mut in_family = current.iter().filter(|member| Family::of(member.address) == served.family);
     // By name, as the same address may have been that of a Node of this cloud.
     let mut present = || in_family.find(|member| is_named_after(member, &host.node)).map(|member| member.address);
-    if host.node.cloud == NodeCloud::Unknown {
+    let declared = host.address(served.family).filter(|_| is_declared_reachable(input, &host.node));
+    if host.node.cloud == NodeCloud::Unknown && declared.is_none() {
         return present();
     }
-    let address = address_on_member_subnet(input, served, &host.node)?;
-    if host.silent_since_start { present() } else { host.node.has_addresses.then_some(address) }
+    let address = address_on_member_subnet(input, served, &host.node).or(declared)?;
+    if host.may_join() { host.node.has_addresses.then_some(address) } else { present() }
 }
 
 /// True for every pod on a Node of this cloud.
@@ -36,11 +39,17 @@ pub(super) fn admits_pod(input: PlanInput, served: &FamilySubnets, endpoint: &En
     let elsewhere = endpoint.node.as_ref().and_then(|name| input.observed.nodes_of_pods_elsewhere.get(name));
     match elsewhere {
         None => true,
+        Some(node) if is_declared_reachable(input, node) => true,
         Some(node) if node.cloud == NodeCloud::Unknown => {
             current.iter().any(|member| member.address == endpoint.address)
         }
         Some(node) => address_on_member_subnet(input, served, node).is_some(),
     }
+}
+
+/// The label does not count where only a security group, which the Node would lack, enforces the source ranges.
+fn is_declared_reachable(input: PlanInput, node: &Node) -> bool {
+    node.is_declared_reachable && !group_enforces_ranges(input)
 }
 
 fn address_on_member_subnet(input: PlanInput, served: &FamilySubnets, node: &Node) -> Option<IpAddr> {

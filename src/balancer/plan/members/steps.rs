@@ -148,7 +148,7 @@ fn step(to: &Destination, edits: &[Edit], write: Option<Write>) -> Step {
         change = change.field("member", edit.before().map(describe), edit.after().map(describe));
     }
     let only_repairs = edits.iter().all(|edit| edit.before().is_some_and(is_broken));
-    let only_ends_drains = edits.iter().all(|edit| matches!(edit, Edit::Remove(old) if is_draining(old)));
+    let only_ends_drains = edits.iter().all(|edit| edit.ends_a_drain());
     let cause = if only_repairs {
         Cause::Repair(to.repair_target())
     } else if only_ends_drains {
@@ -191,6 +191,11 @@ impl<'a> Edit<'a> {
             Self::Update { new, .. } | Self::Add(new) => Some(new),
             Self::Remove(_) => None,
         }
+    }
+
+    /// The member goes, or gets its weight.
+    fn ends_a_drain(self) -> bool {
+        self.before().is_some_and(is_draining) && !self.after().is_some_and(is_draining)
     }
 
     fn write(self, pool: PoolId) -> Write {

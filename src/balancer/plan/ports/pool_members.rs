@@ -62,7 +62,10 @@ fn desired_members(
     {
         monitor_port = MonitorPort::Unchanged;
     }
-    let all = members::desired(input, context.subnets, port, current, monitor_port, context.plan);
+    let mut all = members::desired(input, context.subnets, port, current, monitor_port, context.plan);
+    if port.is_tcp() {
+        ovn::leave_out_new_nodes_without_pods(input, &mut all, current);
+    }
     if let Some(with_pods) = ovn::on_nodes_with_pods(input, port, &all, current, context.plan)
         && !context.defers_also_after_format_1(SettingKey::ExternalTrafficPolicy, "Local".into())
     {

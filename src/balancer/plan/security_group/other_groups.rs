@@ -9,7 +9,7 @@ use ipnet::IpNet;
 use super::own::own_groups;
 use super::rule::{self, TargetPort};
 use super::wanted::{group_enforces_ranges, target_ports};
-use crate::balancer::host::HostAddress;
+use crate::balancer::host::{Host, HostAddress};
 use crate::balancer::owner::Owner;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::status::Plan;
@@ -43,7 +43,7 @@ pub fn open_addresses(input: PlanInput, subnets: &Subnets) -> BTreeMap<IpAddr, S
                 open_groups.push(OpenGroup { id: &group.id, explanation });
             }
         }
-        for host in input.observed.hosts.iter().filter(|host| !host.is_leaving()) {
+        for host in input.observed.hosts.iter().filter(|host| may_get_traffic(input, host)) {
             if let Some(chosen) = member_addresses::of_host(input, subnets, served, host)
                 && let Some(why) = why_node_is_open(input, chosen, &open_groups)
             {
@@ -52,6 +52,11 @@ pub fn open_addresses(input: PlanInput, subnets: &Subnets) -> BTreeMap<IpAddr, S
         }
     }
     open
+}
+
+fn may_get_traffic(input: PlanInput, host: &Host) -> bool {
+    let mut members = input.observed.usable.iter().flat_map(|usable| usable.own_members());
+    !host.is_leaving() && (!host.is_outside_the_cloud || members.any(|member| host.has_address(member.address)))
 }
 
 pub fn report_open_nodes(input: PlanInput, subnets: &Subnets, plan: &mut Plan) {

@@ -21,7 +21,7 @@ pub enum Unknown {
 
 pub fn wanted_rules(input: PlanInput, subnets: &Subnets) -> Result<BTreeSet<Rule>, Unknown> {
     let ports = target_ports(input).ok_or(Unknown::TargetPorts)?;
-    let mut rules = BTreeSet::new();
+    let mut rules: BTreeSet<Rule> = input.rules_of_both.iter().cloned().collect();
     for family_subnets in &subnets.by_family {
         let subnet_id = family_subnets.source_subnet().ok_or(Unknown::MemberSubnet)?;
         let subnet = input.observed.subnet(subnet_id).ok_or(Unknown::MemberSubnet)?;

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::classification::Classification;
 use super::input::ClassifyInput;
-use super::{floating_ips, load_balancers, security_groups};
+use super::{certificates, floating_ips, load_balancers, security_groups};
 use crate::commands::orphans::item::Item;
 use crate::commands::orphans::resource::Resource;
 
@@ -28,6 +28,12 @@ pub fn classify(input: &ClassifyInput) -> Vec<Item> {
             items.push(item(Resource::SecurityGroup(group.id.clone()), &group.name, group.created_at, found));
         }
     }
+    for copy in &input.snapshot.certificates {
+        if let Some(found) = certificates::classify(input, copy) {
+            items.push(item(Resource::Certificate(copy.secret.id.clone()), &copy.source, copy.secret.created, found));
+        }
+    }
+
     items.sort_by_cached_key(|item| (item.resource.kind(), item.name.clone(), item.resource.printed_id()));
     items
 }

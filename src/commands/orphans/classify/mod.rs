@@ -1,10 +1,11 @@
-//! Which of the project's load balancers, floating IPs and security groups are orphans. It makes no call.
+//! Which of the project's load balancers, floating IPs, security groups and certificates are orphans. It makes no call.
 //!
 //! - Only our tag makes an orphan. A name makes a lookalike.
 //! - What a Service uses, or another cluster has tagged, is not listed.
 //! - A tag can be copied with a backup, so the servers behind a resource can overrule it: see [`doubt`].
-//! - A floating IP and a security group stay if their load balancer stays.
+//! - A floating IP, a security group and a certificate stay if their load balancer stays.
 
+mod certificates;
 mod classification;
 mod doubt;
 mod floating_ips;

@@ -7,6 +7,7 @@ use serde_json::{Value, from_value, json};
 use super::input::ClassifyInput;
 use super::items::classify;
 use super::own_parts::OwnParts;
+use crate::balancer::stored_certificate::StoredCertificate;
 use crate::balancer::tags::ClusterIdentity;
 use crate::commands::orphans::addresses::AddressesOfService;
 use crate::commands::orphans::backend::testing::backends;
@@ -15,6 +16,7 @@ use crate::commands::orphans::usage::ServiceUsage;
 use crate::config::LoadBalancerConfig;
 use crate::kubernetes::service::ServiceInfo;
 use crate::kubernetes::store::Trimmed;
+use crate::openstack::barbican::Secret;
 use crate::openstack::neutron::{FloatingIp, SecurityGroup};
 use crate::openstack::octavia::{Listener, LoadBalancer};
 
@@ -306,4 +308,21 @@ fn from_a_load_balancer_that_we_only_used_only_our_listeners_and_tags_go() {
 
     let shared = [&used[..], &["occm.user=them", "occm.service=v"]].concat();
     assert_eq!(remains(&shared, &[ours, gos]), format!("remove ours; keep team=a {WEB} occm.user=them occm.service=v"));
+}
+
+#[test]
+fn a_certificate_is_an_orphan_once_its_service_is_gone_and_no_listener_that_stays_has_it() {
+    let reference = "https://barbican.example/v1/secrets/abc";
+    let mut by_hand = listener("by-hand", &[]);
+    by_hand.settings.default_tls_container_ref = Some(reference.into());
+    for (name, listeners, expected) in [
+        ("occm.certificate=gone/digest/shop/us", vec![], "Orphan Certificate"),
+        ("occm.certificate=gone/digest/shop/us", vec![by_hand], ""),
+        ("occm.certificate=uid/digest/shop/us", vec![], ""),
+        ("occm.certificate=gone/digest/shop/them", vec![], ""),
+    ] {
+        let certificates = Vec::from_iter(StoredCertificate::of(&Secret::new(reference.into(), name.into(), None)));
+        let seen = Snapshot { certificates, listeners, balancers: vec![balancer("hand-made", &[])], ..snapshot() };
+        assert_eq!(classes(&seen, Some(&[service("web", "uid", json!({}))])), expected, "{name}");
+    }
 }

@@ -46,11 +46,17 @@ pub fn ranges(text: &str) -> Option<Vec<IpNet>> {
 }
 
 pub fn is_dns_label(text: &str) -> bool {
+    text.len() <= LONGEST_DNS_LABEL && is_in_the_form_of_a_label(text)
+}
+
+fn is_in_the_form_of_a_label(text: &str) -> bool {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    (1..=LONGEST_DNS_LABEL).contains(&text.len())
-        && text.chars().all(is_allowed)
-        && !text.starts_with('-')
-        && !text.ends_with('-')
+    !text.is_empty() && text.chars().all(is_allowed) && !text.starts_with('-') && !text.ends_with('-')
+}
+
+/// Unlike in DNS, a part between dots may be of any length.
+pub fn is_object_name(text: &str) -> bool {
+    text.len() <= LONGEST_DNS_NAME && text.split('.').all(is_in_the_form_of_a_label)
 }
 
 pub fn dns_name(text: &str) -> Option<String> {

@@ -38,6 +38,12 @@ impl<'a> Reader<'a> {
         self.entry(annotation).map(|(_, value)| value)
     }
 
+    /// How many of the port's names are more specific than the key that applies. `None` if no key does.
+    pub fn distance(&self, annotation: &Annotation) -> Option<usize> {
+        let (key, _) = self.entry(annotation)?;
+        Some(self.port_names.iter().take_while(|name| annotation.key_for_port(name) != key).count())
+    }
+
     /// The text, unless it is empty.
     pub fn text(&self, annotation: &Annotation) -> Option<String> {
         self.raw(annotation).filter(|text| !text.is_empty()).map(str::to_owned)

@@ -64,6 +64,10 @@ annotations! {
         "The load balancer and its address outlive the Service's deletion or change of type.";
     REPLACE_ON_ERROR = [keys::REPLACE_ON_ERROR], Service, BOOLEAN, "`false`",
         "Replace the load balancer when it is in `ERROR`, and keep its floating IP.";
+    REPLACE_ON_CHANGE = [keys::REPLACE_ON_CHANGE], Service, BOOLEAN, "`false`",
+        "[Replace the load balancer](no-downtime.md#another-provider-flavor-zone-or-subnet) to apply what is read at creation only, and keep its floating IP.";
+    PROVIDER = "provider", Service, "a name, such as `amphora` or `ovn`", "cloud.conf `lb-provider`",
+        "Octavia provider. At creation only. Another one than cloud.conf's takes no flavor, zone or method from there.";
     FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf", "Octavia flavor. At creation only. Empty cancels the default.";
     ZONE = "availability-zone", Service, "a name", "cloud.conf",
         "Octavia availability zone. At creation only. Empty cancels the default.";
@@ -72,6 +76,8 @@ annotations! {
     NODE_SELECTOR = [keys::NODE_SELECTOR], Service, "`key=value` or `key` terms separated by commas", "cloud.conf",
         "Only Nodes that match every term are members. Empty cancels the default.";
     MEMBER_TYPE = [keys::MEMBER_TYPE], Service, "`node` or `pod`", "`node`", "Send traffic to node ports, or straight to pods.";
+    MEMBER_READY_TIMEOUT = "member-ready-timeout", Service, SECONDS, "300",
+        "How long the [readiness gate](no-downtime.md#rolling-updates-with-pods-as-members) holds a pod that is no working member.";
     DRAIN_PERIOD = "drain-period", Service, SECONDS, "cloud.conf (60)",
         "How long a leaving member stays at weight 0. `0` removes it at once.";
     METHOD = "lb-method", Port, "`ROUND_ROBIN`, `LEAST_CONNECTIONS`, `SOURCE_IP` or `SOURCE_IP_PORT`",
@@ -82,6 +88,8 @@ annotations! {
         "Speak HTTP and add `X-Forwarded-For`. TCP ports only, and not together with PROXY.";
     CERTIFICATE = "default-tls-container-ref", Port, REFERENCE, "cloud.conf",
         "Terminate TLS with this certificate. TCP ports only. Empty turns TLS off.";
+    TLS_SECRET = "tls-secret", Port, "up to 50 names of Secrets, separated by commas", "none",
+        "Terminate TLS with [these Secrets](no-downtime.md#certificates-from-secrets): the first by default, the others by SNI. TCP ports only. Empty cancels it for a port.";
     SNI_CERTIFICATES = "sni-container-refs", Port, "such references, separated by commas or spaces", "left alone",
         "More certificates, chosen by SNI.";
     TLS_VERSIONS = "tls-versions", Port, "`TLSv1`, `TLSv1.1`, `TLSv1.2` or `TLSv1.3`, separated by commas", "left alone",
@@ -99,7 +107,7 @@ annotations! {
     TIMEOUT_MEMBER_DATA = "timeout-member-data", Port, MILLISECONDS, "50000", "How long a member may be silent.";
     TIMEOUT_TCP_INSPECT = "timeout-tcp-inspect", Port, MILLISECONDS, "0", "How long to wait for content to inspect.";
     MONITOR = [keys::MONITOR], Port, BOOLEAN, "cloud.conf `create-monitor`",
-        "Probe the members. If neither is set: on with a monitor path, and for `externalTrafficPolicy: Local` on a load balancer that this controller created, unless its provider is a vendor's.";
+        "Probe the members. If neither is set: on with a monitor path, and [on new load balancers](no-downtime.md#a-node-stops-or-dies).";
     MONITOR_DELAY = "health-monitor-delay", Port, SECONDS, "cloud.conf (5)", "Time between probes.";
     MONITOR_TIMEOUT = "health-monitor-timeout", Port, SECONDS, "cloud.conf (3)", "How long a probe may take.";
     MONITOR_RETRIES = "health-monitor-max-retries", Port, RETRIES, "cloud.conf (1)", "Successes until a member is up.";
@@ -116,6 +124,8 @@ annotations! {
         "Settings that the Go controller had not applied when we took over. Each waits until it is edited.";
     REPLACEMENTS = "replacements", Written, "`<count>,<id>,<time>`", "",
         "How often a load balancer in `ERROR` was replaced, which one last, and when.";
+    STORED_CERTIFICATES = "stored-certificates", Written, "`true`", "",
+        "Barbican may hold copies of the Service's TLS Secrets, which have to be deleted with it.";
 }
 
 impl Annotation {
@@ -130,6 +140,7 @@ impl Annotation {
     }
 
     pub fn is_tls(&self) -> bool {
-        [&CERTIFICATE, &SNI_CERTIFICATES, &TLS_VERSIONS, &TLS_CIPHERS, &BACKEND_TLS, &BACKEND_CA].contains(&self)
+        [&CERTIFICATE, &TLS_SECRET, &SNI_CERTIFICATES, &TLS_VERSIONS, &TLS_CIPHERS, &BACKEND_TLS, &BACKEND_CA]
+            .contains(&self)
     }
 }

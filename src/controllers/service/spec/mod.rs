@@ -10,4 +10,4 @@ mod service;
 mod tags;
 mod tls;
 
-pub use service::parse_spec;
+pub use service::{member_ready_timeout, parse_spec};

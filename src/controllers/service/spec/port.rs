@@ -133,7 +133,11 @@ fn report_unused_tls_annotations(service: &ServiceInfo, ports: &[PortSpec], read
         }
     }
     for key in unused_keys {
-        let message = format!("{key} has no effect: it needs a TCP port with {}", annotations::CERTIFICATE.name());
+        let message = format!(
+            "{key} has no effect: it needs a TCP port with {} or {}",
+            annotations::CERTIFICATE.name(),
+            annotations::TLS_SECRET.name()
+        );
         read.add_problem(Problem::blocker(reasons::INVALID_ANNOTATION, message));
     }
 }

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use k8s_openapi::api::core::v1::ServiceSpec;
 
 use super::{limits, networks, port, precautions, tags};
+use crate::balancer::capabilities::is_same_provider;
 use crate::balancer::reasons;
 use crate::balancer::spec::{Family, LoadBalancerSpec, MemberType, Selector, Setting, ShareGroup};
 use crate::config::LoadBalancerConfig;
@@ -14,9 +15,12 @@ use crate::controllers::service::annotations::{self, Annotation, Reader, forms};
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::LoadBalancerId;
 use crate::model::problem::Problem;
+use crate::openstack::octavia::OVN;
 
 /// Kubernetes' default.
 const AFFINITY_SECONDS: u32 = 3 * 3600;
+/// Long enough for a new amphora, and half of the time that a Deployment waits for progress.
+const MEMBER_READY_SECONDS: i64 = 300;
 
 /// Problems are reported in the order in which the settings are read here.
 pub fn parse_spec(service: &ServiceInfo, config: &LoadBalancerConfig) -> LoadBalancerSpec {
@@ -25,6 +29,15 @@ pub fn parse_spec(service: &ServiceInfo, config: &LoadBalancerConfig) -> LoadBal
     let families = families(manifest);
     let internal = internal(config, &mut read);
     let drain_period = drain_period(config, &mut read);
+    // Only for its problem, as the readiness gate reads it for itself.
+    member_ready_timeout(&mut read);
+    let chosen_provider = read.text(&annotations::PROVIDER).map(|name| name.trim().to_owned());
+    // Flavors and zones belong to one provider.
+    let has_the_usual_provider = match (&chosen_provider, &config.provider) {
+        (Some(chosen), Some(usual)) => is_same_provider(chosen, usual),
+        (Some(chosen), None) => chosen != OVN,
+        (None, _) => true,
+    };
     let too_many_ports = has_too_many_ports(service, &mut read);
 
     let mut spec = LoadBalancerSpec {
@@ -36,12 +49,15 @@ pub fn parse_spec(service: &ServiceInfo, config: &LoadBalancerConfig) -> LoadBal
         ranges: source_ranges(manifest, &mut read),
         pinned_ip: pinned_ip(manifest, &mut read),
         hostname: read.optional(&annotations::HOSTNAME, forms::dns_name),
-        flavor: read.text_or(&annotations::FLAVOR_ID, &config.flavor_id),
-        zone: read.text_or(&annotations::ZONE, &config.availability_zone),
+        chooses_provider: chosen_provider.is_some(),
+        provider: chosen_provider.or_else(|| config.provider.clone()),
+        flavor: read.text_or(&annotations::FLAVOR_ID, &config.flavor_id.clone().filter(|_| has_the_usual_provider)),
+        zone: read.text_or(&annotations::ZONE, &config.availability_zone.clone().filter(|_| has_the_usual_provider)),
         tags: tags::parse(&annotations::BALANCER_TAGS, &mut read),
         keep_floating_ip: asks_to_keep(&annotations::KEEP_FLOATING_IP, &mut read),
         protected: asks_to_keep(&annotations::DELETION_PROTECTION, &mut read),
         replace_on_error: read.value(&annotations::REPLACE_ON_ERROR, false, forms::boolean).or_default(),
+        replace_on_change: read.value(&annotations::REPLACE_ON_CHANGE, false, forms::boolean).or_default(),
         balancer_id: balancer_id(&mut read),
         group: read.optional(&annotations::SHARE_GROUP, |text| share_group(text, &service.id.namespace)),
         share_with: read.value(&annotations::SHARE_WITH, Vec::new(), forms::list(namespace_or_all)).or_default(),
@@ -76,6 +92,11 @@ fn drain_period(config: &LoadBalancerConfig, read: &mut Reader) -> Duration {
     let configured = i64::try_from(config.drain_period.as_secs()).unwrap_or(i64::MAX);
     let seconds = read.value(&annotations::DRAIN_PERIOD, configured, forms::integer(0..=i64::MAX)).or_default();
     Duration::from_secs(seconds.unsigned_abs())
+}
+
+pub fn member_ready_timeout(read: &mut Reader) -> Duration {
+    let seconds = read.value(&annotations::MEMBER_READY_TIMEOUT, MEMBER_READY_SECONDS, forms::integer(0..=i64::MAX));
+    Duration::from_secs(seconds.or_default().unsigned_abs())
 }
 
 fn has_too_many_ports(service: &ServiceInfo, read: &mut Reader) -> bool {

@@ -107,6 +107,7 @@ fn a_second_family_on_ovn_needs_2024_1_and_an_address_in_the_reply() {
         let mut fixture = on_ovn(policy).built();
         fixture.balancer().additional_vips[0].ip_address = None;
         fixture.members().retain(|member| member.address.is_ipv4());
+        fixture.make_the_planned_monitors();
         fixture.assert_says("gave the load balancer no second address");
         assert!(fixture.plan().status.addresses.is_some(), "clients have it already");
         fixture.service.ingress.clear();
@@ -150,6 +151,7 @@ fn api_2_26_is_sent_no_range_that_could_fail_a_create_and_keeps_those_that_it_ha
 
 #[test]
 fn a_deletion_goes_round_what_the_provider_has_refused() {
+    const MONITOR: &str = "delete the monitor of pool pool_0_N";
     const MEMBER: &str = "update the members of pool pool_0_N";
     const POOL: &str = "delete pool pool_0_N";
     const LISTENER: &str = "delete listener TCP/80";
@@ -164,11 +166,11 @@ fn a_deletion_goes_round_what_the_provider_has_refused() {
         deleted,
         &[
             ("nothing", |fixture| fixture.observed.attempts.refusals.cascade = false, &[WHOLE]),
-            ("a cascade", |_| {}, &[POOL, LISTENER, WHOLE]),
+            ("a cascade", |_| {}, &[MONITOR, POOL, LISTENER, WHOLE]),
             (
                 "a pool with members",
                 |fixture| fixture.observed.attempts.refusals.pools_with_members = true,
-                &[MEMBER, MEMBER, POOL, LISTENER, WHOLE],
+                &[MONITOR, MEMBER, MEMBER, POOL, LISTENER, WHOLE],
             ),
             (
                 "the same, but the pool takes no write to its members",
@@ -176,7 +178,7 @@ fn a_deletion_goes_round_what_the_provider_has_refused() {
                     fixture.observed.attempts.refusals.pools_with_members = true;
                     fixture.children().pools[0].status = Status::Error;
                 },
-                &[POOL, LISTENER, WHOLE],
+                &[MONITOR, POOL, LISTENER, WHOLE],
             ),
         ],
     );

@@ -21,7 +21,7 @@ fn one_call_creates_the_whole_load_balancer() {
             "description": "Kubernetes external service shop/web from cluster kubernetes",
             "provider": "amphora",
             "vip_subnet_id": "v4",
-            "tags": [NAME, "occm.owner=us", "occm.service=uid", "occm.created-for=uid"],
+            "tags": [NAME, "occm.owner=us", "occm.service=uid", "occm.created-for=uid", "occm.monitors"],
             "listeners": [{
                 "name": format!("listener_0_{NAME}"), "protocol": "TCP", "protocol_port": 80,
                 "tags": ["occm.owner=us", "occm.service=uid", NAME],
@@ -163,6 +163,7 @@ fn edits_take_the_fewest_steps_and_interrupt_traffic_last() {
                 &[
                     "create a pool for TCP/80",
                     MEMBERS,
+                    "create a monitor for TCP/80",
                     "switch listener TCP/80 to the new PROXY pool",
                     "delete pool pool_0_N",
                 ],
@@ -173,6 +174,7 @@ fn edits_take_the_fewest_steps_and_interrupt_traffic_last() {
                 &[
                     "create a pool for TCP/80",
                     MEMBERS,
+                    "create a monitor for TCP/80",
                     "delete the TCP listener TCP/80 to make way for a new one",
                     "create listener TCP/80",
                 ],
@@ -214,7 +216,10 @@ fn an_http_monitor_goes_before_the_members_stop_naming_its_port() {
     let mut local =
         Fixture::new(json!({}), json!({"externalTrafficPolicy": "Local", "healthCheckNodePort": 32100})).built();
     local.service.spec.external_traffic_policy = Some("Cluster".into());
-    assert_eq!(local.steps(), ["delete the HTTP monitor of TCP/80", "update the members of TCP/80"]);
+    assert_eq!(
+        local.steps(),
+        ["delete the HTTP monitor of TCP/80", "update the members of TCP/80", "create a monitor for TCP/80"]
+    );
 }
 
 #[test]

@@ -46,7 +46,12 @@ fn a_service_that_is_turning_internal_opens_nothing_while_it_is_public() {
                     fixture.add_port_22();
                     fixture.observed.floating_ips.clear();
                 },
-                &["create a pool for TCP/22", "update the members of TCP/22", "create listener TCP/22"],
+                &[
+                    "create a pool for TCP/22",
+                    "update the members of TCP/22",
+                    "create a monitor for TCP/22",
+                    "create listener TCP/22",
+                ],
             ),
         ],
     );

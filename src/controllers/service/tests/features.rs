@@ -7,42 +7,26 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use super::fixture::*;
-use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointsUnknown};
+use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState, EndpointsUnknown};
 use crate::balancer::node::one_for_each_server;
 use crate::balancer::owner::Intent;
-use crate::balancer::plan::{Action, Write};
 use crate::controllers::service::ClassFilter;
-use crate::controllers::service::translate::is_leaving;
-use crate::kubernetes::node::NodeInfo;
-
-/// Applies the planned batch, if any, and returns each member's name and weight.
-fn after_batch(fixture: &mut Fixture) -> String {
-    for step in fixture.plan().steps {
-        if let Some(Action::Octavia { write: Write::Members { all, .. }, .. }) = step.action {
-            *fixture.members() = all;
-        }
-    }
-    let mut members: Vec<_> =
-        fixture.members().iter().map(|member| format!("{}={}", member.name, member.weight.unwrap_or(1))).collect();
-    members.sort();
-    members.join(" ")
-}
 
 #[test]
 fn a_drain_goes_to_weight_0_waits_its_period_and_can_be_undone() {
     let mut fixture = Fixture::plain().built();
     fixture.members()[0].weight = Some(5);
     fixture.node(0).is_leaving = true;
-    assert_eq!(after_batch(&mut fixture), "node-1=0 node-2=1");
+    assert_eq!(fixture.after_batch(), "node-1=0 node-2=1");
     fixture.observed.now += SignedDuration::from_secs(60);
     assert_eq!(fixture.steps(), NOTHING);
     assert_eq!(fixture.plan().status.again_after, Some(Duration::from_secs(1)));
     fixture.node(0).is_leaving = false;
-    assert_eq!(after_batch(&mut fixture), "node-1=5 node-2=1");
+    assert_eq!(fixture.after_batch(), "node-1=5 node-2=1");
     fixture.node(0).is_leaving = true;
-    assert_eq!(after_batch(&mut fixture), "node-1=0 node-2=1");
+    assert_eq!(fixture.after_batch(), "node-1=0 node-2=1");
     fixture.observed.now += SignedDuration::from_secs(61);
-    assert_eq!(after_batch(&mut fixture), "node-2=1");
+    assert_eq!(fixture.after_batch(), "node-2=1");
 }
 
 #[test]
@@ -59,21 +43,8 @@ fn a_drain_is_skipped_or_withheld_where_it_would_not_help() {
         let mut fixture = Fixture::plain().built();
         fixture.node(0).is_leaving = true;
         edit(&mut fixture);
-        assert_eq!(after_batch(&mut fixture), expected);
+        assert_eq!(fixture.after_batch(), expected);
     }
-}
-
-#[test]
-fn only_deletion_the_autoscaler_and_the_label_make_a_node_leave() {
-    let label = "node.kubernetes.io/exclude-from-external-load-balancers";
-    let taints = from(json!([{"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}]));
-    let mut node = NodeInfo { taints, ..NodeInfo::default() };
-    for (value, expected) in [("", true), ("no", true), ("False", false), ("0", false)] {
-        node.labels.insert(label.into(), value.into());
-        assert_eq!(is_leaving(&node), expected, "{value:?}");
-    }
-    node.deleting = true;
-    assert!(is_leaving(&node));
 }
 
 #[test]
@@ -88,11 +59,11 @@ fn two_nodes_of_one_server_are_one_member() {
 
 fn ready(number: u8) -> Endpoint {
     let address = [10, 128, 0, number].into();
-    Endpoint { is_pod: true, node: None, pod: format!("pod-{number}"), address, terminating: false }
+    Endpoint { is_pod: true, node: None, pod: format!("pod-{number}"), address, state: EndpointState::Ready }
 }
 
 fn terminating(number: u8) -> Endpoint {
-    Endpoint { terminating: true, ..ready(number) }
+    Endpoint { state: EndpointState::Terminating, ..ready(number) }
 }
 
 #[test]
@@ -111,7 +82,7 @@ fn pods_follow_their_slices_and_terminating_ones_drain() {
         (slices(vec![]), ""),
     ] {
         fixture.observed.slices = slices;
-        assert_eq!(after_batch(&mut fixture), expected);
+        assert_eq!(fixture.after_batch(), expected);
     }
 }
 
@@ -198,7 +169,7 @@ fn on_ovn_a_node_that_groups_cannot_close_blocks_a_new_service_and_joins_no_clos
     fixture.observed.hosts.pop();
     fixture = fixture.built();
     fixture.observed.hosts.extend([open, host(4)]);
-    assert_eq!(after_batch(&mut fixture), "node-1=1 node-2=1 node-4=1");
+    assert_eq!(fixture.after_batch(), "node-1=1 node-2=1 node-4=1");
     fixture.assert_says("Node node-3: its port security is off");
 }
 
@@ -207,7 +178,7 @@ fn a_protected_service_that_changes_type_loses_its_members_and_nothing_else() {
     let mut fixture = Fixture::new(json!({"deletion-protection": "true"}), json!({})).built();
     fixture.service.spec.type_ = Some("ClusterIP".into());
     assert_eq!(fixture.service_plan().steps.len(), 1);
-    assert_eq!(after_batch(&mut fixture), "");
+    assert_eq!(fixture.after_batch(), "");
 }
 
 #[test]

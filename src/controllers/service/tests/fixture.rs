@@ -39,10 +39,12 @@ const IPV6_VIP: &str = "2001:db8::99";
 pub const NOTHING: &[&str] = &[];
 /// The steps when port 80 becomes port 81.
 pub const MOVE_TO_PORT_81: &[&str] = &[
+    "delete the monitor of pool pool_0_N",
     "delete pool pool_0_N",
     "delete listener TCP/80",
     "create a pool for TCP/81",
     "update the members of TCP/81",
+    "create a monitor for TCP/81",
     "create listener TCP/81",
 ];
 
@@ -74,11 +76,12 @@ pub fn host(number: u8) -> Host {
     let ipv4 = format!("10.0.0.{number}");
     let ipv6 = format!("2001:db8::{number}");
     let addresses = [&ipv4, &ipv6].map(|ip| json!({"type": "InternalIP", "address": ip}));
-    let node = json!({"metadata": {"name": format!("node-{number}")}, "status": {"addresses": addresses}});
+    let status = json!({"addresses": addresses, "conditions": [{"type": "Ready", "status": "True"}]});
+    let node = json!({"metadata": {"name": format!("node-{number}")}, "status": status});
     let fixed_ips = json!([{"subnet_id": "v4", "ip_address": ipv4}, {"subnet_id": "v6", "ip_address": ipv6}]);
     let port = from(json!({"id": format!("port-{number}"), "fixed_ips": fixed_ips, "port_security_enabled": true}));
     let ports = Some(Arc::new(ServerPorts { server_id: ServerId::default(), ports: vec![port] }));
-    Host { node: Arc::new(translate::to_node(&NodeInfo::trim(from(node)).unwrap(), "")), ports, ..Host::default() }
+    Host { node: Arc::new(translate::to_node(&NodeInfo::trim(from(node)).unwrap(), "", &[])), ports, ..Host::default() }
 }
 
 /// Another Service of the cluster, whose name is also its UID.
@@ -129,7 +132,7 @@ pub fn body_of(step: &Step) -> Option<Value> {
 }
 
 /// What Octavia makes of the body of a create. The children's ids are `listener-0`, `pool-0`, `monitor-0` and so on.
-fn made_from(body: Value, vip: &str) -> ObservedLoadBalancer {
+pub fn made_from(body: Value, vip: &str) -> ObservedLoadBalancer {
     let mut children = Children::default();
     let mut members = HashMap::new();
     for (index, listener_body) in body["listeners"].as_array().unwrap().iter().enumerate() {
@@ -207,7 +210,13 @@ impl Fixture {
     }
 
     /// Carries out the planned create, as Octavia would, and publishes the address.
-    pub fn built(mut self) -> Self {
+    pub fn built(self) -> Self {
+        let mut built = self.without_late_monitors();
+        built.make_the_planned_monitors();
+        built
+    }
+
+    fn without_late_monitors(mut self) -> Self {
         let body = self.create_body();
         let vip = if body["vip_subnet_id"] == "v6" { IPV6_VIP } else { IPV4_VIP };
         self.observed.usable = vec![made_from(body, vip)];
@@ -227,11 +236,10 @@ impl Fixture {
             self.observed.floating_ips.push(Arc::new(from(floating_ip)));
         }
         self.service.ingress = vec![from(json!({"ip": address}))];
-        self.make_the_planned_monitors();
         self
     }
 
-    fn make_the_planned_monitors(&mut self) {
+    pub fn make_the_planned_monitors(&mut self) {
         for step in self.plan().steps {
             if let Some(Write::CreateMonitor(new)) = step.octavia_write() {
                 let id = new.pool_id.as_str().replace("pool", "monitor");
@@ -242,7 +250,9 @@ impl Fixture {
 
     /// The same, as the Go controller would have left it.
     pub fn built_by_go(self) -> Self {
-        let mut built = self.built();
+        let mut built = self.without_late_monitors();
+        built.balancer().tags.retain(|tag| tag != "occm.monitors");
+        built.make_the_planned_monitors();
         let untag = |tags: &mut Vec<String>| tags.retain(|tag| !tag.starts_with("occm."));
         untag(&mut built.balancer().tags);
         for listener in &mut built.children().listeners {
@@ -304,6 +314,19 @@ impl Fixture {
     pub fn steps(&self) -> Vec<String> {
         let steps = self.plan().steps.into_iter();
         steps.map(|step| step.change.summary.replace(ID, "ID").replace(NAME, "N")).collect()
+    }
+
+    /// Applies the planned batch, if any, and returns each member's name and weight.
+    pub fn after_batch(&mut self) -> String {
+        for step in self.plan().steps {
+            if let Some(Action::Octavia { write: Write::Members { all, .. }, .. }) = step.action {
+                *self.members() = all;
+            }
+        }
+        let mut members: Vec<_> =
+            self.members().iter().map(|member| format!("{}={}", member.name, member.weight.unwrap_or(1))).collect();
+        members.sort();
+        members.join(" ")
     }
 
     pub fn has_step(&self, summary: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::fixture::*;
-use crate::balancer::endpoints::{Endpoint, EndpointSlice};
+use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
 use crate::balancer::plan::{Cause, Write};
 use crate::cloud::inventory::balancers::Members;
 use crate::openstack::octavia::{BODY_LIMIT, Member, Pool, size_of_body};
@@ -19,7 +19,7 @@ fn set_pods(fixture: &mut Fixture, count: u32) {
         node: None,
         pod: format!("pod-{number}"),
         address: Ipv4Addr::from(0x0a80_0000 + number).into(),
-        terminating: false,
+        state: EndpointState::Ready,
     };
     let (ports, endpoints) = ([("http".into(), 8080)].into(), (0..count).map(pod).collect());
     fixture.observed.slices = Some(Ok(vec![EndpointSlice { ports, endpoints, ..EndpointSlice::default() }]));
@@ -83,8 +83,12 @@ fn members_are_written_in_as_few_requests_as_the_cloud_takes() {
     let rows: [(&str, Edit, &str); 11] = [
         ("a few join", |fixture| set_pods(fixture, 2010), "1 part"),
         ("many join", |fixture| set_pods(fixture, 5000), "3 part"),
-        ("one drains", |fixture| endpoints(fixture)[0].terminating = true, "1 single"),
-        ("many drain", |fixture| endpoints(fixture).iter_mut().skip(1).for_each(|it| it.terminating = true), "3 part"),
+        ("one drains", |fixture| endpoints(fixture)[0].state = EndpointState::Terminating, "1 single"),
+        (
+            "many drain",
+            |fixture| endpoints(fixture).iter_mut().skip(1).for_each(|it| it.state = EndpointState::Terminating),
+            "3 part",
+        ),
         ("a few go", |fixture| set_pods(fixture, 1997), "3 deletion"),
         ("the rest fits", |fixture| set_pods(fixture, 100), "1 whole"),
         ("all go", |fixture| set_pods(fixture, 0), "1 whole"),

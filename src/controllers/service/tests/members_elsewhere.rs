@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::fixture::*;
-use crate::balancer::endpoints::{Endpoint, EndpointSlice};
+use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
 use crate::balancer::host::Host;
 use crate::balancer::node::{Node, NodeCloud};
 
@@ -69,7 +69,7 @@ fn a_pod_is_a_member_if_its_node_could_be_one() {
             node: Some(format!("node-{node}")),
             pod: name.into(),
             address: IpAddr::from([10, 244, node, 1]),
-            terminating: false,
+            state: EndpointState::Ready,
         };
         let ports = [("http".into(), 8080)].into();
         let slice = EndpointSlice { ports, endpoints: vec![pod("here", 1), pod("there", 3)], ..Default::default() };

@@ -16,7 +16,12 @@ use crate::openstack::octavia::{LoadBalancer, Status};
 
 const RELEASE: &str = "release floating IP 192.0.2.1";
 const DELETE: &str = "delete load balancer N (ID)";
-const WITHDRAW: &[&str] = &["delete pool pool_0_N", "delete listener TCP/80", "leave load balancer ID"];
+const WITHDRAW: &[&str] = &[
+    "delete the monitor of pool pool_0_N",
+    "delete pool pool_0_N",
+    "delete listener TCP/80",
+    "leave load balancer ID",
+];
 
 #[test]
 fn a_name_alone_proves_nothing() {
@@ -135,6 +140,7 @@ fn deletion_removes_what_we_own_and_only_our_part_of_the_rest() {
                 "shared",
                 |fixture| fixture.share_with(public_peer("shop")),
                 &[
+                    "delete the monitor of pool pool_0_N",
                     "delete pool pool_0_N",
                     "delete listener TCP/80",
                     "tag floating IP 192.0.2.1",

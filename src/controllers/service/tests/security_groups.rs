@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::fixture::*;
-use crate::balancer::endpoints::{Endpoint, EndpointSlice};
+use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
 use crate::openstack::octavia::Status;
 
 const FRIEND: &str = "198.51.100.0/24";
@@ -38,7 +38,8 @@ fn service_for(member_type: &str, ranges: &[&str]) -> Fixture {
     fixture.config.provider = Some("ovn".into());
     fixture.config.manage_security_groups = true;
     let address = "10.128.0.5".parse().unwrap();
-    let endpoints = vec![Endpoint { pod: "pod".into(), is_pod: true, node: None, address, terminating: false }];
+    let endpoints =
+        vec![Endpoint { pod: "pod".into(), is_pod: true, node: None, address, state: EndpointState::Ready }];
     let slice = EndpointSlice { ports: [("http".to_owned(), 8080)].into(), endpoints, ..EndpointSlice::default() };
     fixture.observed.slices = Some(Ok(vec![slice]));
     fixture

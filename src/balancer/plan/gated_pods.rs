@@ -1,0 +1,58 @@
+//! Which of the pods that wait behind the readiness gate are working members.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::input::PlanInput;
+use super::status::{GatedPod, Plan};
+use super::step::Stage;
+use crate::balancer::endpoints::EndpointState;
+use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
+use crate::balancer::spec::{PortKey, PortSpec};
+use crate::model::ids::Uid;
+use crate::openstack::octavia::{Member, Status};
+
+/// How often the monitor is asked while a pod waits for it.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
+
+/// For a load balancer that is not locked, once the steps for its security group are planned.
+pub(super) fn report(input: PlanInput, target: &ObservedLoadBalancer, plan: &mut Plan) {
+    let names: BTreeMap<&Uid, &str> =
+        input.observed.gated_endpoints().map(|(uid, endpoint)| (uid, endpoint.pod.as_str())).collect();
+    let may_be_closed = plan.steps.iter().any(|step| step.stage == Stage::SecurityGroup && !step.is_minor());
+
+    for (uid, name) in names {
+        let is_working = !may_be_closed && input.spec.ports.iter().all(|port| works_on(input, target, port, uid));
+        if !is_working {
+            plan.look_again_within(LOOK_AGAIN);
+        }
+        plan.status.gated_pods.push(GatedPod { uid: uid.clone(), name: name.to_owned(), is_working });
+    }
+}
+
+/// True also if the pod does not have the port's target port, as it then gets none of its traffic.
+fn works_on(input: PlanInput, target: &ObservedLoadBalancer, port: &PortSpec, pod: &Uid) -> bool {
+    let state = EndpointState::Gated(pod.clone());
+    let mut endpoints = Vec::new();
+    for slice in input.observed.slices.iter().flatten().flatten() {
+        let Some(&target_port) = slice.ports.get(&port.name) else { continue };
+        let of_the_pod = slice.endpoints.iter().filter(|endpoint| endpoint.state == state);
+        endpoints.extend(of_the_pod.map(|endpoint| (endpoint.address, target_port)));
+    }
+    if endpoints.is_empty() {
+        return true;
+    }
+
+    let listener = target.own_listeners(input.owner).into_iter().find(|listener| PortKey::of(listener) == port.key);
+    let Some(pool) = listener.and_then(|listener| target.pool_of(listener)) else { return false };
+    let is_monitored = target.monitor_of(pool).is_some();
+    let works = |member: &&Member| {
+        member.status == Status::Active
+            && member.takes_traffic()
+            && (!is_monitored || member.operating_status.answers_probes())
+    };
+    // A pool may have members in one family only.
+    let members: Vec<&Member> =
+        target.members_of(pool).iter().filter(|it| endpoints.contains(&it.endpoint())).collect();
+    !members.is_empty() && members.iter().all(works)
+}
