@@ -21,5 +21,9 @@ class GroundTruth:
     """The ids of the floating IPs and ports that a user made for Services to name."""
     services_with_unverified_id: set[str] = field(default_factory=set)
     """The Services whose `load-balancer-id` a user wrote, or left there while the Service had another type."""
+    certificate_digest: str = ""
+    """Of the certificate that the TLS Secrets hold now."""
+    keys: set[str] = field(default_factory=set)
+    """A line of each private key that they have held."""
     kubernetes_delays: list[tuple[float, float]] = field(default_factory=list)
     """From when to when a daemon was held up on its way to Kubernetes."""

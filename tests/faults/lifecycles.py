@@ -6,14 +6,16 @@ A lifecycle ends where it began, so that a scenario can repeat it. Node ports ar
 from collections.abc import Callable
 from itertools import count
 
-from harness import Json
+from harness import Json, tls_secrets
 
 from .scene import Scene
-from .services import INTERNAL, PREFIX
+from .services import INTERNAL, PREFIX, PROVIDER, REPLACE, TLS_SECRET
 
 Stage = Callable[[Scene], object]
 _RANGES = ["192.0.2.0/24"]
 _serials = count()
+_FIRST_CERTIFICATE = tls_secrets.issue("shop.example")
+_RENEWED_CERTIFICATE = tls_secrets.issue("shop.example")
 
 
 def _port(port: int, node_port: int, protocol: str = "TCP") -> Json:
@@ -81,8 +83,27 @@ def delete_internal_service(scene: Scene) -> None:
     scene.cluster.delete_service("internal")
 
 
+def create_service_with_tls(scene: Scene) -> None:
+    scene.put_certificate("shop", _FIRST_CERTIFICATE)
+    scene.cluster.add_service("web", [_port(443, 30016)], {TLS_SECRET: "shop"})
+
+
+def renew_certificate(scene: Scene) -> None:
+    scene.put_certificate("shop", _RENEWED_CERTIFICATE)
+
+
+def create_replaceable_service(scene: Scene) -> None:
+    scene.cluster.add_service("web", [_port(80, 30017)], {REPLACE: "true"}, loadBalancerSourceRanges=_RANGES)
+
+
+def move_to_ovn(scene: Scene) -> None:
+    scene.cluster.edit_service("web", annotations={PROVIDER: "ovn"})
+
+
 LIFECYCLES: dict[str, list[Stage]] = {
     "load-balancer": [create_service, change_service, add_sharer, delete_owner, delete_sharer],
+    "certificate": [create_service_with_tls, renew_certificate, delete_owner],
+    "replacement": [create_replaceable_service, move_to_ovn, delete_owner],
     "node": [
         create_internal_service,
         add_node,

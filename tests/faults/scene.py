@@ -6,11 +6,13 @@ which keep the ground truth that the checks need.
 `add_cloud` gives a scene for a further cloud of the same cluster. The first scene starts the daemons and judges all.
 """
 
-from collections.abc import Callable
+import hashlib
+import ssl
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from harness import Daemon, Project, Sections, Worker, World, cloud_conf
+from harness import Daemon, Project, Sections, Worker, World, cloud_conf, tls_secrets
 from harness.project import Network, Server
 
 from . import bad_objects, invariants
@@ -49,6 +51,7 @@ class Scene:
     @classmethod
     def first(cls, world: World) -> "Scene":
         bad_objects.create(world.cluster)
+        world.cluster.grant(tls_secrets.PERMISSION)
         return cls(Site(DEFAULT, world.project, world.cluster, Placement(ServiceLog(world.cluster))), world)
 
     def add_cloud(self, name: str) -> "Scene":
@@ -110,6 +113,13 @@ class Scene:
     def lose_server(self, name: str) -> None:
         self.project.delete(self.workers.pop(name).server)
         self.cluster.set_ready(name, False)
+
+    def put_certificate(self, name: str, data: dict[str, bytes], namespaces: Sequence[str] = ("default",)) -> None:
+        for namespace in namespaces:
+            tls_secrets.put(self.cluster, name, data, namespace)
+        certificate = ssl.PEM_cert_to_DER_cert(data["tls.crt"].decode())
+        self.truth.certificate_digest = hashlib.sha256(certificate).hexdigest()[:32]
+        self.truth.keys.add(data["tls.key"].decode().splitlines()[1])
 
     # Faults of the cloud
 

@@ -17,6 +17,10 @@ KEEP = PREFIX + "keep-floatingip"
 BALANCER_TAGS = PREFIX + "load-balancer-tags"
 LISTENER_TAGS = PREFIX + "listener-tags"
 POOL_TAGS = PREFIX + "pool-tags"
+TLS_SECRET = PREFIX + "tls-secret"
+REPLACE = PREFIX + "replace-on-change"
+PROVIDER = PREFIX + "provider"
+ZONE = PREFIX + "availability-zone"
 CLOUD_RECORD = "LoadBalancerCloud"
 NAME_TAG = "kube_service_kubernetes_"
 KEPT_TAG = "occm.kept"
@@ -81,6 +85,11 @@ def source_ranges(service: Json) -> list[str]:
 def ports(service: Json) -> dict[tuple[str, int], Json]:
     """By protocol and number."""
     return {(port["protocol"], port["port"]): port for port in service["spec"]["ports"]}
+
+
+def port_of(listener: Json) -> tuple[str, int]:
+    """The key in `ports` that the listener stands for."""
+    return "UDP" if listener["protocol"] == "UDP" else "TCP", listener["protocol_port"]
 
 
 def group_tag(service: Json) -> str | None:

@@ -19,13 +19,14 @@ _TABLES = [
     "routers",
     "floatingips",
     "security_groups",
+    "secrets",
 ]
 
 # What differs between two correct runs, and so is left out of a fingerprint.
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 _ADDRESS = re.compile(r"\b(10\.0|172\.24)\.\d+\.\d+\b(?!/)|\b2001:db8:1:[0-9a-f:]+\b(?!/)")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z?|\b\d{10}\b")
-_SERIAL = re.compile(r"visitor-\d+|\b10\.128\.\d+\.0[/_]24")
+_SERIAL = re.compile(r"(?<=occm.built-for=)\w+|visitor-\d+|\b10\.128\.\d+\.0[/_]24")
 _INCIDENTAL_KEYS = {
     "id",
     "revision_number",
@@ -33,6 +34,8 @@ _INCIDENTAL_KEYS = {
     "operating_status",
     "created_at",
     "updated_at",
+    "created",
+    "updated",
     "resourceVersion",
     "managedFields",
     "generation",

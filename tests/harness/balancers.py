@@ -23,6 +23,8 @@ INTERNAL = {"service.beta.kubernetes.io/openstack-internal-load-balancer": "true
 EXTERNAL = dict.fromkeys(INTERNAL, "false")
 MANAGED_GROUPS = {"LoadBalancer": {"manage-security-groups": True}}
 OVN = {"LoadBalancer": {"lb-provider": "ovn"}}
+# The writes to Octavia for a new Service with one TCP port.
+CREATION = ["POST loadbalancers", "POST healthmonitors"]
 
 
 def notes(values: dict[str, Any]) -> dict[str, Any]:
@@ -205,3 +207,8 @@ def await_replacement(world: World, old: str, service: str = "web") -> None:
 def fault(world: World, **fields: Any) -> None:
     """Injects a fault of the simulator that only daemons meet. It lasts, unless `times` says otherwise."""
     world.simulator.post("/faults", {"times": None, "user_agent": "scenario-"} | fields)
+
+
+def add_zone(project: Project, name: str) -> None:
+    """An availability zone, in the simulator's Octavia."""
+    project.cloud.admin.octavia.create("/availabilityzones", "availability_zone", name=name)

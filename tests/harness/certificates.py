@@ -1,4 +1,4 @@
-"""Certificates for scenarios about TLS. Each has a new P-256 key, and is valid for a day."""
+"""Certificates for scenarios about TLS. Each is valid for a day, and has a new P-256 key unless it is given one."""
 
 import ssl
 from datetime import UTC, datetime, timedelta
@@ -6,22 +6,24 @@ from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 _DAY = timedelta(days=1)
 
+Key = ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey
 
-def self_signed(host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
-    key = _new_key()
-    now = datetime.now(UTC)
+
+def self_signed(host: str, key: Key | None = None, age: timedelta = timedelta()) -> tuple[Key, x509.Certificate]:
+    key = key or _new_key()
+    issued = datetime.now(UTC) - age
     builder = x509.CertificateBuilder(
         issuer_name=_common_name(host),
         subject_name=_common_name(host),
         public_key=key.public_key(),
         serial_number=1,
-        not_valid_before=now,
-        not_valid_after=now + _DAY,
+        not_valid_before=issued,
+        not_valid_after=issued + _DAY,
     )
     return key, builder.sign(key, hashes.SHA256())
 

@@ -15,13 +15,14 @@ from .audit import KubernetesCall
 from .control_plane import ControlPlane
 from .heartbeats import Heartbeats
 from .jsonl import Follower
-from .rest import Json
+from .rest import ApiError, Json
 from .waiting import until
 
 UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized"
 SHUTDOWN = "node.cloudprovider.kubernetes.io/shutdown"
 EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
 PROBLEM = "OpenStackProblem"
+DISRUPTED = "karpenter.sh/disrupted"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/cloud-controller-manager"
 _ACCOUNTS = f"/api/v1/namespaces/{rbac.NAMESPACE}/serviceaccounts"
 
@@ -146,6 +147,22 @@ class Cluster:
         strategic = {"Content-Type": "application/strategic-merge-patch+json"}
         self.api.call("PATCH", f"/api/v1/nodes/{name}/status", change, headers=strategic)
 
+    def set_taint(self, name: str, key: str, present: bool = True) -> None:
+        """Other taints stay, also if the daemon changes them meanwhile."""
+
+        def written() -> Json:
+            node = self.node(name)
+            taints = [taint for taint in node["spec"].get("taints", []) if taint["key"] != key]
+            taints += [{"key": key, "effect": "NoSchedule"}] if present else []
+            version = {"resourceVersion": node["metadata"]["resourceVersion"]}
+            try:
+                return self.patch_node(name, {"metadata": version, "spec": {"taints": taints}})
+            except ApiError as error:
+                assert error.status != 409, "the Node has changed"
+                raise
+
+        until(f"the taints of {name} are written", written)
+
     def delete_node(self, name: str) -> None:
         self.heartbeats.stop(name)
         self.api.delete(f"/api/v1/nodes/{name}")
@@ -166,7 +183,7 @@ class Cluster:
     ) -> Json:
         """Of type LoadBalancer, unless `spec` says otherwise. Makes the namespace if needed."""
         namespace, name = _split(name)
-        self._ensure_namespace(namespace)
+        self.ensure_namespace(namespace)
         metadata = {"name": name, "namespace": namespace, "annotations": annotations}
         spec = {"type": "LoadBalancer", "ports": [_port(port) for port in ports]} | spec
         return self.create({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
@@ -242,13 +259,13 @@ class Cluster:
         renamed = rbac.with_suffix(objects, f"-{len(self._granted)}" if self._granted else "")
         self._granted.append(list(objects))
         for manifest in renamed:
-            self._ensure_namespace(manifest["metadata"].get("namespace", "default"))
+            self.ensure_namespace(manifest["metadata"].get("namespace", "default"))
             self.create(manifest)
         for role in renamed:
             for rule in role.get("rules", []):
                 self._await_rule(rule, role["metadata"].get("namespace", ""))
 
-    def _ensure_namespace(self, name: str) -> None:
+    def ensure_namespace(self, name: str) -> None:
         if not self.api.find(f"/api/v1/namespaces/{name}"):
             self.api.post("/api/v1/namespaces", {"metadata": {"name": name}})
 

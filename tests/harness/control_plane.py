@@ -30,6 +30,7 @@ _WIPED = (
     ("/apis/discovery.k8s.io/v1", "endpointslices"),
     ("/apis/coordination.k8s.io/v1", "leases"),
     ("/apis/apps/v1", "daemonsets"),
+    ("/apis/apps/v1", "deployments"),
     ("/api/v1", "namespaces"),
 )
 _METADATA_ONLY = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}

@@ -1,10 +1,15 @@
 """Barbican: secrets and containers, as far as a listener's certificate needs them. Payloads are not kept."""
 
+from fnmatch import fnmatchcase
+
 from .server import Reply
 from .state import Json, new_id, shown, singular, timestamp
 from .web import Refusal, Request, Routes
 
 routes = Routes()
+
+_DEFAULT_PAGE = 10
+_LARGEST_PAGE = 100
 
 
 @routes.on("GET", "", public=True)
@@ -47,9 +52,13 @@ def create(request: Request, table: str) -> Reply:
 
 @routes.on("GET", "/v1/(secrets|containers)")
 def list_records(request: Request, table: str) -> Reply:
-    found = request.state.where(table, project_id=request.project_id)
-    found = [_view(record) for record in found if request.param("name") in (None, record["name"])]
-    return Reply(200, {table: found, "total": len(found)})
+    """`name` is an SQL pattern. Pages go by offset."""
+    pattern = (request.param("name") or "%").replace("%", "*").replace("_", "?")
+    own = request.state.where(table, project_id=request.project_id)
+    found = [_view(record) for record in own if fnmatchcase(record["name"] or "", pattern)]
+    offset = int(request.param("offset") or 0)
+    limit = min(int(request.param("limit") or _DEFAULT_PAGE), _LARGEST_PAGE)
+    return Reply(200, {table: found[offset : offset + limit], "total": len(found)})
 
 
 @routes.on("GET", "/v1/(secrets|containers)/{}")

@@ -17,6 +17,7 @@ _TABLES = (
     "routers",
     "floatingips",
     "security_groups",
+    "secrets",
 )
 
 

@@ -13,7 +13,7 @@ from cryptography import x509
 
 from harness.waiting import PATIENCE, until
 
-from .client import TIMEOUT
+from .client import RATE, TIMEOUT
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,11 @@ class Traffic:
             return decided
 
         return until(what, run, timeout)
+
+    def go_on_for(self, seconds: int) -> None:
+        """Time is counted in connections, so that it does not pass while the machine stands still."""
+        goal = len(self.new) + seconds * RATE
+        until(f"{seconds} s have passed", lambda: len(self.new) >= goal, seconds + PATIENCE)
 
     @property
     def new(self) -> list[Connection]:

@@ -3,7 +3,7 @@
 import ipaddress
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
@@ -173,6 +173,12 @@ class Node(Guest):
         self._kube_proxy.close()
         run(*self.inside, "nft", "flush", "ruleset")
 
+    def stop_pod(self) -> None:
+        run(*self.pod.inside, "nft", "table inet stopped { chain input { type filter hook input priority 0; drop; }; }")
+
+    def start_pod(self) -> None:
+        run(*self.pod.inside, "nft", "flush", "ruleset")
+
     def has_rules_for(self, text: str) -> bool:
         return text in subprocess.check_output([*self.inside, "nft", "list", "ruleset"], text=True)
 
@@ -181,3 +187,7 @@ class Node(Guest):
             child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         cleanup.callback(child.wait)
         cleanup.callback(child.kill)
+
+
+def addresses(hosts: Iterable[Host]) -> set[str]:
+    return {host.ipv4 for host in hosts}

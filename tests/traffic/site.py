@@ -7,11 +7,12 @@ scenarios about source ranges, the `friend` is always let in, the `partner` at t
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness import Daemon, Json, Network, World, rbac
+from harness import Daemon, Json, Network, World, pods
 from harness import balancers as lb
 from harness.cluster import EXCLUDED, Port
 from harness.world import CLUSTER_CIDR
@@ -38,7 +39,7 @@ class Site:
         self.undo = ExitStack()
         """What a scenario has changed, beyond its Services and controllers."""
         self._node_count = 0
-        self.cluster.grant(rbac.rule("endpointslices", "list watch", "discovery.k8s.io"))
+        self.cluster.grant(*pods.PERMISSIONS)
         self.nodes = self.boot_nodes(["worker-1", "worker-2", "worker-3"])
         self.friend = ExternalClient(self.project, cleanup)
         self.partner = ExternalClient(self.project, cleanup)
@@ -85,16 +86,22 @@ class Site:
 
     def join(self, *nodes: Node) -> None:
         """Registers Nodes for this scenario. They become members together, once their kube-proxy is at work."""
+        self.register(*nodes, labels={EXCLUDED: ""})
+        self.start_kube_proxy(*nodes)
         for node in nodes:
-            self.cluster.add_node(node.name, pod_cidrs=node.pod_cidrs, labels={EXCLUDED: ""})
+            self.cluster.patch_node(node.name, {"metadata": {"labels": {EXCLUDED: None}}})
+
+    def register(self, *nodes: Node, **fields: Any) -> None:
+        for node in nodes:
+            self.cluster.add_node(node.name, pod_cidrs=node.pod_cidrs, **fields)
             self.undo.callback(self._leave, node)
         self.world.until("they are initialised", lambda: self.cluster.initialised(*(node.name for node in nodes)))
+
+    def start_kube_proxy(self, *nodes: Node) -> None:
         for node in nodes:
             node.start_kube_proxy()
         self.world.until("kube-proxy is at work", lambda: all(node.has_rules_for("service-ips") for node in nodes))
         self.world.until("they are routed", lambda: all(self._is_routed(node) for node in nodes))
-        for node in nodes:
-            self.cluster.patch_node(node.name, {"metadata": {"labels": {EXCLUDED: None}}})
 
     def _leave(self, node: Node) -> None:
         node.stop_kube_proxy()
@@ -164,6 +171,8 @@ class Site:
                 finished = True
             finally:
                 traffic.stop()
+                for connection in traffic.failed[:50]:
+                    print(f"failed at {datetime.fromtimestamp(connection.time, UTC).time()}: {connection.error}")
                 self.results.add(title, self.provider, traffic, finished=finished)
         # A switch that has died must not pass for a controller's fault.
         subprocess.run(["ovs-appctl", "--timeout=10", "version"], stdout=subprocess.DEVNULL, check=True)

@@ -1,61 +1,26 @@
 """What routine changes and mishaps cost the clients of a Service."""
 
-from contextlib import suppress
+from functools import partial
+from itertools import pairwise
 
 import pytest
 
 from harness import balancers as lb
+from harness import pods, tls_secrets
 from harness.balancers import notes
 from traffic.connections import has_failed
 from traffic.endpoints import place_pods
-from traffic.hosts import run
+from traffic.hosts import addresses, run
 
 SERVICES = "/api/v1/namespaces/default/services"
-AUTOSCALER = {"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}
-# A Node that is drained goes after this time at the latest, even if it is still a member.
-SECONDS_TO_DRAIN = 60
-# How long a Node that has died is left in place.
-SECONDS_DEAD = 45
+# The `preStop` pause of a pod.
+SECONDS_TO_STOP = 15
 # Enough for a refresh of the inventory and a new load balancer.
 SECONDS_TO_REPAIR = 150
 
 
-def addresses(nodes):
-    return {node.ipv4 for node in nodes}
-
-
-@pytest.mark.parametrize("count", [1, 2])
-def test_nodes_that_join_get_traffic_and_no_connection_is_lost(site, count):
-    site.start()
-    address = site.serve()
-    joining = site.boot_nodes([f"new-{number}" for number in range(count)])
-    with site.measuring("A Node joins" if count == 1 else "Two Nodes join together", address) as traffic:
-        site.join(*joining)
-        site.world.until_equal("they are members", site.members, addresses(site.nodes + joining))
-        # kube-proxy shows a pod on another Node the address of the Node that the connection came through.
-        site.world.until(
-            "they get traffic", lambda: addresses(joining) <= {connection.peer for connection in traffic.answered}
-        )
-    assert not traffic.failed and not traffic.broken
-
-
-@pytest.mark.core
-def test_a_drained_node_leaves_the_pool_and_no_new_connection_fails(site):
-    site.start({} if site.go_binary else {"drain-period": "3s"})
-    address = site.serve()
-    leaving, *staying = site.nodes
-    site.undo.callback(site.cluster.patch_node, leaving.name, {"spec": {"taints": None}})
-    site.undo.callback(leaving.link_up)
-    with site.measuring("A Node is drained, and then goes", address) as traffic:
-        site.cluster.patch_node(leaving.name, {"spec": {"taints": [AUTOSCALER]}})
-        place_pods(site.cluster, "web", staying)
-        with suppress(TimeoutError):
-            site.world.until_equal("it has left the pool", site.members, addresses(staying), SECONDS_TO_DRAIN)
-            traffic.await_run(
-                "it gets nothing", lambda connection: connection.peer != leaving.ipv4 and connection.pod != leaving.name
-            )
-        leaving.link_down()
-    assert not traffic.failed and site.members() == addresses(staying)
+def shows(host):
+    return lambda connection: connection.pod and connection.certificate_name == f"CN={host}"
 
 
 def test_adding_and_removing_a_port_loses_no_connection_on_another(site):
@@ -123,38 +88,62 @@ def test_no_new_connection_fails_while_the_certificate_is_switched(site):
         before.await_run("it answers")
     with site.measuring("The certificate is switched", address, 443, server_name="shop.example") as traffic:
         site.cluster.edit_service("web", annotations=notes({"default-tls-container-ref": new}))
-        traffic.await_run(
-            "the new one is shown",
-            lambda connection: connection.pod and connection.certificate_name == "CN=new.example",
-        )
+        traffic.await_run("the new one is shown", shows("new.example"))
     assert not traffic.failed
 
 
-@pytest.mark.parametrize("monitor", [False, True], ids=["unmonitored", "monitored"])
-def test_the_other_nodes_go_on_serving_when_one_dies(site, monitor):
-    """Kubernetes notices at once here. A real cluster takes most of a minute to mark the Node."""
-    site.start({"create-monitor": monitor})
-    address = site.serve()
-    *staying, dead = site.nodes
+@pytest.mark.ours_only
+@pytest.mark.provider("amphora")
+def test_no_new_connection_fails_while_a_secret_is_renewed(site):
+    site.start()
+    tls_secrets.put(site.cluster, "shop", tls_secrets.issue("old.example", with_rsa=True))
+    tls_secrets.put(site.cluster, "blog", tls_secrets.issue("blog.example"))
+    address = site.add_service(ports=[443], annotations=notes({"tls-secret": "shop,blog"}))
+    with site.friend.connecting(address, 443, server_name="blog.example") as before:
+        before.await_run("the second Secret goes by SNI", shows("blog.example"))
+    with site.measuring("A TLS Secret is renewed", address, 443, server_name="shop.example") as traffic:
+        traffic.await_run("the first Secret is the default", shows("old.example"))
+        tls_secrets.put(site.cluster, "shop", tls_secrets.issue("new.example"))
+        traffic.await_run("the new one is shown", shows("new.example"))
+        site.world.until("the old copy is gone", lambda: len(tls_secrets.copies(site.project)) == 2)
+    assert not traffic.failed
 
-    def revive():
-        site.project.start(dead.server)
-        dead.link_up()
-        site.cluster.set_ready(dead.name, True)
-        site.world.until("it has no taint", lambda: not site.cluster.taints(dead.name))
 
-    title = f"A Node is dead for {SECONDS_DEAD} s, {'with' if monitor else 'without'} a monitor"
-    with site.measuring(title, address) as traffic:
-        dead.link_down()
-        died = len(traffic.new)
-        place_pods(site.cluster, "web", staying)
-        site.cluster.set_ready(dead.name, False)
-        site.project.stop(dead.server)
-        site.undo.callback(revive)
-        site.world.until("the time is over", lambda: len(traffic.new) >= died + (SECONDS_DEAD - 3) * 10)
-        if monitor:
-            traffic.await_run("the monitor has taken the Node out", timeout=60)
-    assert len(traffic.failed) < len(traffic.new) / 2, "the other Nodes go on serving"
+@pytest.mark.ours_only
+def test_no_new_connection_fails_in_a_rolling_update_with_the_readiness_gate(site):
+    site.start()
+    address = site.serve(annotations=notes({"member-type": "pod"}), pods_on=site.nodes[:1], selector={"app": "web"})
+    with site.measuring("A pod that is the only member is replaced twice", address) as traffic:
+        for old, new in pairwise(site.nodes):
+            pods.add_gated(site.cluster, new.name, new.pod.ipv4)
+            site.undo.callback(pods.delete, site.cluster, new.name)
+            place_pods(site.cluster, "web", [old], unready=[new])
+            passage = site.world.until("the new pod is Ready", partial(pods.gate, site.cluster, new.name))
+            assert passage["reason"] == "MemberReady"
+
+            place_pods(site.cluster, "web", [new], terminating=[old])
+            traffic.go_on_for(SECONDS_TO_STOP)
+            old.stop_pod()
+            site.undo.callback(old.start_pod)
+            place_pods(site.cluster, "web", [new])
+    assert not traffic.failed and traffic.answered[-1].pod == site.nodes[-1].name
+
+
+@pytest.mark.ours_only
+@pytest.mark.parametrize("setting", ["provider", "subnet-id"])
+def test_clients_keep_their_address_while_the_load_balancer_is_replaced(site, setting):
+    site.start()
+    address = site.serve(annotations=notes({"replace-on-change": "true"}))
+    old = lb.balancer_id(site.world, "web")
+    if setting == "provider":
+        title, value = "by one of the other provider", "amphora" if site.provider == "ovn" else "ovn"
+    else:
+        title, value = "by one on another subnet", site.other_network.subnet_id
+    with site.measuring(f"The load balancer is replaced {title}", address) as traffic:
+        site.cluster.edit_service("web", annotations=notes({setting: value}))
+        site.world.until("the old one is gone", lambda: not site.project.octavia.find(f"/loadbalancers/{old}"))
+        traffic.await_run("the new one answers")
+    assert not traffic.failed and lb.attached(site.world) == address
 
 
 @pytest.mark.parametrize("part", ["load balancer", "listener", "member"])

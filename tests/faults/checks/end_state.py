@@ -7,8 +7,8 @@ each Service, it notes which resources that Service accounts for. Whatever is le
 from collections.abc import Iterator
 from ipaddress import ip_address, ip_network
 
-from harness import Cluster, Json
-from harness.cluster import EXCLUDED, SHUTDOWN, UNINITIALIZED
+from harness import Cluster, Json, tls_secrets
+from harness.cluster import DISRUPTED, EXCLUDED, SHUTDOWN, UNINITIALIZED
 
 from .. import services
 from ..bad_objects import BAD_NODES, MALFORMED_SERVICE
@@ -35,6 +35,7 @@ class EndState:
 
     def __init__(self, now: Snapshot, truth: GroundTruth) -> None:
         self._now = now
+        self._truth = truth
         self._site = truth.site
         self._foreign = truth.foreign
         self._refusals = Refusals(now, truth)
@@ -52,8 +53,13 @@ class EndState:
         # The address of each Node that belongs in the pools.
         self._members: dict[str, str] = {}
         for name, node in self._nodes.items():
-            if name in self._server_ports and EXCLUDED not in node["metadata"].get("labels", {}):
+            if name in self._server_ports and not _is_leaving(node):
                 self._members[name] = self._server_address(name)
+        # These keep their security groups, so that they can return at once.
+        self._in_groups = set(self._members.items())
+        for name, node in self._nodes.items():
+            if self._is_down(name, node):
+                self._members.pop(name, None)
 
     def differences(self) -> list[str]:
         found: list[str] = []
@@ -74,8 +80,7 @@ class EndState:
             return
         server = self._servers[name]
 
-        is_ready = Cluster.condition(node, "Ready")["status"] == "True"
-        wanted_taints = {SHUTDOWN} if server["status"] == "SHUTOFF" and not is_ready else set()
+        wanted_taints = {SHUTDOWN} if self._is_down(name, node) else set()
         taints = {taint["key"] for taint in node["spec"].get("taints", [])}
         yield from _expect(f"{name}'s taints", taints & {UNINITIALIZED, SHUTDOWN}, wanted_taints)
 
@@ -146,6 +151,8 @@ class EndState:
         users = self._refusals.services_on(balancer)
         asked = {tag for user in users for tag in services.asked_tags(user, services.BALANCER_TAGS)}
         yield from _expect_tags("load balancer's", balancer, asked)
+        for key, field in ((services.PROVIDER, "provider"), (services.ZONE, "availability_zone")):
+            yield from _expect(field, balancer[field], annotation(service, key) or balancer[field])
         yield from self._check_address(service, balancer)
 
         listeners = self._listeners(service, balancer)
@@ -173,6 +180,7 @@ class EndState:
         wanted_limit = int(annotation(service, PREFIX + "connection-limit") or -1)
         yield from _expect("limit", listener["connection_limit"], wanted_limit)
         yield from _expect_tags("listener's", listener, services.asked_tags(service, services.LISTENER_TAGS))
+        yield from self._check_certificate(service, port, listener)
 
         pool = self._now.cloud["pools"].get(listener["default_pool_id"])
         if not pool:
@@ -182,14 +190,26 @@ class EndState:
         records = [listener, pool, *self._now.linked(pool, "members")]
         yield from _expect("statuses", {record["provisioning_status"] for record in records}, {"ACTIVE"})
 
+    def _check_certificate(self, service: Json, port: Json, listener: Json) -> Iterator[str]:
+        """Its copy is named after the digest of what the Secret holds now."""
+        name = annotation(service, services.TLS_SECRET) if port["protocol"] == "TCP" else None
+        copies = self._now.where("secrets", secret_ref=listener["default_tls_container_ref"])
+        yield from _expect("certificate", [tls_secrets.source_of(copy) for copy in copies], [name] if name else [])
+        for copy in copies:
+            self._account_for(copy)
+            yield from _expect("is renewed", self._truth.certificate_digest in copy["name"], True)
+
     def _check_pool(self, service: Json, port: Json, pool: Json) -> Iterator[str]:
         self._account_for(pool)
         yield from _expect_tags("pool's", pool, services.asked_tags(service, services.POOL_TAGS))
         wants_proxy = annotation(service, PREFIX + "proxy-protocol") == "v2" and port["protocol"] == "TCP"
-        yield from _expect("pool protocol", pool["protocol"], "PROXYV2" if wants_proxy else port["protocol"])
+        has_tls = annotation(service, services.TLS_SECRET) and port["protocol"] == "TCP"
+        plain_protocol = "HTTP" if has_tls else port["protocol"]
+        yield from _expect("pool protocol", pool["protocol"], "PROXYV2" if wants_proxy else plain_protocol)
         wants_affinity = service["spec"]["sessionAffinity"] == "ClientIP"
         yield from _expect("affinity", bool(pool["session_persistence"]), wants_affinity)
-        wants_monitor = annotation(service, PREFIX + "enable-health-monitor") == "true"
+        asked = annotation(service, PREFIX + "enable-health-monitor")
+        wants_monitor = asked == "true" if asked else port["protocol"] == "TCP"
         yield from _expect("has a monitor", "healthmonitor_id" in pool, wants_monitor)
 
         members = [
@@ -225,7 +245,7 @@ class EndState:
             in_group |= {
                 (name, port["fixed_ips"][0]["ip_address"]) for port in ports if group["id"] in port["security_groups"]
             }
-        yield from _expect("servers in the security group", in_group, set(self._members.items()))
+        yield from _expect("servers in the security group", in_group, self._in_groups)
 
     # A Service that may be refused
 
@@ -235,6 +255,7 @@ class EndState:
             yield "no condition is False"
         published = services.published(service)
         self._account_for(*self._security_groups(service))
+        self._account_for(*(copy for copy in self._now.where("secrets") if service["metadata"]["uid"] in copy["name"]))
         for floating_ip in self._now.where("floatingips"):
             if services.uid_tag(service) in floating_ip["tags"] or floating_ip["floating_ip_address"] in published:
                 self._account_for(floating_ip)
@@ -267,13 +288,17 @@ class EndState:
         self._accounted_for.update(record["id"] for record in records)
 
     def _check_leaks(self) -> Iterator[str]:
-        for table in ("loadbalancers", "listeners", "pools", "floatingips", "security_groups", "ports"):
+        for table in ("loadbalancers", "listeners", "pools", "floatingips", "security_groups", "ports", "secrets"):
             for record in self._now.where(table):
                 if record["id"] not in self._accounted_for and _needs_a_service(table, record):
                     name = record.get("name") or record["description"]
                     yield f"no Service needs {table} record {record['id']} {name!r}"
 
     # Lookups
+
+    def _is_down(self, name: str, node: Json) -> bool:
+        is_stopped = self._servers.get(name, {}).get("status") == "SHUTOFF"
+        return is_stopped and Cluster.condition(node, "Ready")["status"] != "True"
 
     def _judged_members(self, pool: Json) -> list[Json]:
         """The Node of a cloud that does not answer stays in the pools that it is in."""
@@ -290,13 +315,18 @@ class EndState:
     def _listeners(self, service: Json, balancer: Json) -> dict[tuple[str, int], Json]:
         """The Service's own, by protocol and port."""
         return {
-            (listener["protocol"], listener["protocol_port"]): listener
+            services.port_of(listener): listener
             for listener in self._now.linked(balancer, "listeners")
             if services.name_tag(service) in listener["tags"]
         }
 
     def _security_groups(self, service: Json) -> list[Json]:
         return self._now.where("security_groups", name=services.security_group_name(service))
+
+
+def _is_leaving(node: Json) -> bool:
+    is_disrupted = any(taint["key"] == DISRUPTED for taint in node["spec"].get("taints", []))
+    return is_disrupted or EXCLUDED in node["metadata"].get("labels", {})
 
 
 def _ports_of(server: Json, now: Snapshot) -> list[Json]:
@@ -312,4 +342,4 @@ def _needs_a_service(table: str, record: Json) -> bool:
         return False
     is_octavias_own = record["project_id"] == "service"
     is_default_security_group = record.get("name") == "default"
-    return not (is_octavias_own or is_default_security_group or KEPT_TAG in record["tags"])
+    return not (is_octavias_own or is_default_security_group or KEPT_TAG in record.get("tags", []))

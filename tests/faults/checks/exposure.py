@@ -113,7 +113,7 @@ def _openings_of(listener: Json, tag: str, cloud: Tables) -> set[Opening]:
         ranges = list(_ranges_at_members(listener, tag, cloud))
     else:
         ranges = listener["allowed_cidrs"] or [_EVERYONE]
-    return _combinations([(listener["protocol"], listener["protocol_port"])], is_public, ranges)
+    return _combinations([services.port_of(listener)], is_public, ranges)
 
 
 def _ranges_at_members(listener: Json, tag: str, cloud: Tables) -> Iterator[str]:

@@ -45,6 +45,8 @@ class Refusals:
             *self._against_address(service, current),
             *self._against_vip_port(service, current),
             *self._among_sharers(service, current),
+            *self._against_replacing(service, current),
+            *_against_tls(service),
         ]
 
     # Moves that cannot be finished
@@ -153,10 +155,21 @@ class Refusals:
     def _taken_ports(self, service: Json, balancer: Json) -> list[str]:
         reasons = []
         for listener in self._now.linked(balancer, "listeners"):
-            is_wanted = (listener["protocol"], listener["protocol_port"]) in services.ports(service)
+            is_wanted = services.port_of(listener) in services.ports(service)
             if is_wanted and services.name_tag(service) not in listener["tags"]:
                 reasons.append(f"port {listener['protocol_port']} is taken")
         return reasons
+
+    # replace-on-change
+
+    def _against_replacing(self, service: Json, current: Json | None) -> Iterator[str]:
+        zone = annotation(service, services.ZONE)
+        if not current or zone in (None, current["availability_zone"]):
+            return
+        if is_internal(service) or annotation(service, services.PORT_ID):
+            yield "a replacement would have another address"
+        if services.group_tag(service) or self._is_shared(service, current):
+            yield "a shared load balancer is not replaced"
 
     # The port-id annotation
 
@@ -240,6 +253,11 @@ class Refusals:
     def _floating_ip(self, address: str) -> Json | None:
         found = self._now.where("floatingips", floating_ip_address=address)
         return found[0] if found else None
+
+
+def _against_tls(service: Json) -> Iterator[str]:
+    if annotation(service, services.TLS_SECRET) and all(protocol != "TCP" for protocol, _ in services.ports(service)):
+        yield "its tls-secret has no TCP port"
 
 
 def _claims(service: Json, floating_ip: Json) -> bool:

@@ -12,7 +12,7 @@ from ..recording import Recording, describe, targets_any
 from ..snapshot import Snapshot
 
 # The collections in which a repeated create makes a duplicate instead of a conflict.
-_COLLECTIONS_WITH_DUPLICATES = ("/loadbalancers", "/floatingips", "/security-groups")
+_COLLECTIONS_WITH_DUPLICATES = ("/loadbalancers", "/floatingips", "/security-groups", "/secrets")
 # The simulator's tokens all start like Fernet's.
 _TOKEN_PREFIX = "gAAAAA"
 
@@ -61,7 +61,7 @@ def _blind_creates(recording: Recording) -> Iterator[str]:
         if call["method"] == "GET" and call["status"] == 200 and "fault" not in call:
             listed_at[path] = call["time"]
         elif call["method"] == "POST" and path.endswith(_COLLECTIONS_WITH_DUPLICATES) and call["body"]:
-            [fields] = call["body"].values()
+            [fields] = [call["body"]] if path.endswith("/secrets") else call["body"].values()
             resource = (path, fields.get("name") or fields.get("description", ""))
             previous_attempt = attempted_at.pop(resource, 0)
             if listed_at.get(path, 0) <= previous_attempt:
@@ -163,7 +163,7 @@ def _refers_to_lease(document: Any) -> bool:
 def showing_secrets(recording: Recording, world: World) -> Iterator[str]:
     texts = {f"the log of {daemon.name}": daemon.log for daemon in world.daemons}
     texts["a write to Kubernetes"] = json.dumps([call.body for call in recording.kubernetes_calls])
-    for secret in (recording.truth.site.project.credential["secret"], _TOKEN_PREFIX):
+    for secret in (recording.truth.site.project.credential["secret"], _TOKEN_PREFIX, *recording.truth.keys):
         for place, text in texts.items():
             if secret in text:
                 yield f"{place} holds a secret"

@@ -102,6 +102,8 @@ class ClusterCopy:
         world.until("the copy's load balancers are gone", delete_balancers)
         if scene is self.scene:
             project.delete(*(worker.server for worker in self.workers))
+        for record in remaining("secrets"):
+            project.barbican.delete(f"/secrets/{record['id']}")
         for table, collection in (("floatingips", "/floatingips"), ("security_groups", "/security-groups")):
             for record in remaining(table):
                 # One that the original has taken up stays, for the end state to judge.

@@ -4,7 +4,7 @@ from itertools import count
 from random import Random
 
 from harness import ApiError, Daemon, Json, Worker
-from harness.cluster import EXCLUDED
+from harness.cluster import DISRUPTED, EXCLUDED
 
 from ..api_proxy import OBJECT_WRITES, Rule
 from ..scene import Scene
@@ -55,7 +55,7 @@ class Disturbances:
         if not names:
             return self.join_node()
         name = self.random.choice(names)
-        how = self.random.choice(("exclude", "include", "delete", "lose server"))
+        how = self.random.choice(("exclude", "include", "taint", "stop or start", "delete", "lose server"))
         # A Node that was never matched to its server is rightly kept for ever.
         if how == "lose server" and scene.site.is_cut_off and not self.cluster.initialised(name):
             how = "delete"
@@ -65,9 +65,25 @@ class Disturbances:
         elif how == "lose server":
             scene.world.until(f"{name} is initialised", lambda: self.cluster.initialised(name))
             scene.lose_server(name)
+        elif how == "taint":
+            self.cluster.set_taint(name, DISRUPTED, DISRUPTED not in self.cluster.taints(name))
+        elif how == "stop or start":
+            how = self._stop_or_start(scene.workers[name])
         else:
             self.cluster.patch_node(name, {"metadata": {"labels": {EXCLUDED: "" if how == "exclude" else None}}})
         return f"{how} {name}"
+
+    def _stop_or_start(self, worker: Worker) -> str:
+        if self.project.nova.get(f"/servers/{worker.server.id}")["server"]["status"] == "SHUTOFF":
+            self.project.start(worker.server)
+            self.cluster.set_ready(worker.name, True)
+            return "start"
+        # A Node whose kubelet was never heard rightly gets no route.
+        if self.cluster.condition(self.cluster.node(worker.name), "NetworkUnavailable").get("status") != "False":
+            return "leave running"
+        self.project.stop(worker.server)
+        self.cluster.set_ready(worker.name, False)
+        return "stop"
 
     def drift(self) -> object:
         # Both draws are made whatever exists, so that timing does not shift the later choices.

@@ -8,7 +8,8 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from harness import ApiError, Json
+from harness import ApiError, Json, tls_secrets
+from harness import balancers as lb
 from harness.cluster import Port
 
 from .. import services
@@ -28,6 +29,7 @@ _MISTYPED_ID = "11111111-2222-4333-8444-555555555555"
 # Services whose names start like this are restricted from their first moment to their last.
 _ALWAYS_INTERNAL = "internal"
 _ALWAYS_GUARDED = "guarded"
+_ZONES = ("a", "b")
 _SECONDS_TO_SETTLE = 3
 
 
@@ -47,6 +49,10 @@ class Users:
         fixed_ips = [{"subnet_id": project.network.subnet_id}]
         self._spare_port = project.neutron.create("/ports", "port", network_id=project.network.id, fixed_ips=fixed_ips)
         self._spare_addresses: list[str] = [floating_ip["floating_ip_address"] for floating_ip in floating_ips]
+        self._secret = f"{scene.prefix}shop"
+        self.renew_certificate()
+        for zone in _ZONES:
+            lb.add_zone(project, zone)
         scene.truth.user_provided |= {record["id"] for record in (*floating_ips, self._spare_port)}
 
     def all_edits(self) -> list[Action]:
@@ -73,6 +79,9 @@ class Users:
             self.mistype_balancer_id,
             self.edit_group,
             self.edit_consent,
+            self.edit_tls,
+            self.renew_certificate,
+            self.edit_zone,
         ]
 
     # Services come, change and go
@@ -114,6 +123,20 @@ class Users:
     def edit_tags(self) -> str:
         keys = (services.BALANCER_TAGS, services.LISTENER_TAGS, services.POOL_TAGS)
         return self._add_or_edit({key: self.random.choice(_TAG_LISTS) for key in keys})
+
+    def edit_tls(self) -> str:
+        """`ovn` has no TLS, and a Service with it needs a TCP port."""
+        if self.scene.truth.is_ovn:
+            return self.edit_setting()
+        secret = self.random.choice((self._secret, self._secret, None))
+        return self._add_or_edit({services.TLS_SECRET: secret}, ports=[self.random.choice((443, 8443))])
+
+    def renew_certificate(self) -> str:
+        self.scene.put_certificate(self._secret, tls_secrets.issue("shop.example"), ("default", *OTHER_NAMESPACES))
+        return self.scene.truth.certificate_digest
+
+    def edit_zone(self) -> str:
+        return self._edit(self.pick(), {services.ZONE: self.random.choice(_ZONES), services.REPLACE: "true"})
 
     # Exposure
 
@@ -305,7 +328,7 @@ def _widest_ranges(name: str) -> list[str] | None:
 
 def _annotations_to_stay_put(service: Json, now: Snapshot, refusals: Refusals) -> Json:
     """They ask only for the load balancer that the Service is on, as public or internal as its sharers have it."""
-    annotations: Json = {GROUP: None, BALANCER_ID: None, PORT_ID: None}
+    annotations: Json = {GROUP: None, BALANCER_ID: None, PORT_ID: None, services.ZONE: None}
     for balancer in refusals.balancers_of(service):
         annotations[BALANCER_ID] = balancer["id"]
         sharers = [other for other in refusals.services_on(balancer) if other is not service]

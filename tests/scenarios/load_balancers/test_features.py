@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from harness import balancers as lb
-from harness import rbac
+from harness import pods, rbac, tls_secrets
 from harness.balancers import MANAGED_GROUPS, OVN, notes
 from harness.cluster import EXCLUDED
 from harness.commands import Commands
@@ -297,19 +297,23 @@ def test_each_feature_shows_in_plan(world, start):
         assert [text for text in texts if text not in plan[f"Service default/{name}"]] == []
 
 
-def test_every_example_in_the_guide_is_served_without_a_complaint(world, start):
-    guide = (Path(__file__).parents[3] / "docs/load-balancers.md").read_text()
+@pytest.mark.parametrize("page", ["load-balancers.md", "no-downtime.md"])
+def test_every_example_in_a_guide_is_served_without_a_complaint(world, start, page):
+    docs = Path(__file__).parents[3] / "docs"
+    guide = (docs / page).read_text()
     certificate = lb.certificate(world.project, "shop.example")
     guide = re.sub(r"https://barbican\.example\S+", certificate, guide)
     examples = []
     for block in re.findall("```yaml\n(.*?)```", guide, re.DOTALL):
         examples += yaml.safe_load_all(block)
-    assert len(examples) > 5
-    world.cluster.grant(rbac.rule("endpointslices", "list watch", "discovery.k8s.io"))
+    assert len(examples) > 3
+    world.cluster.grant(*pods.PERMISSIONS, tls_secrets.PERMISSION)
+    for secret in ("shop-tls", "blog-tls"):
+        tls_secrets.put(world.cluster, secret, tls_secrets.issue(secret))
     start(MANAGED_GROUPS)
     for example in examples:
         world.cluster.create(example)
-    for name in (example["metadata"]["name"] for example in examples):
+    for name in (example["metadata"]["name"] for example in examples if example["kind"] == "Service"):
         world.address(name)
         assert lb.await_condition(world, name, "Configured", "True")["reason"] == "Applied"
     world.assert_settled()

@@ -292,7 +292,7 @@ def test_a_lone_new_node_is_added_without_a_batch_and_one_that_is_there_already_
     pool = lb.pool(world, "web")
     world.join("worker-1")
     lb.await_event(world, "web", "UpdatedLoadBalancer")
-    assert lb.octavia_writes(daemon)[1:] == ["POST pools/members"]
+    assert lb.octavia_writes(daemon) == [*lb.CREATION, "POST pools/members"]
 
     server = world.project.boot("worker-2")
     member = {"name": "worker-2", "address": server.ipv4, "protocol_port": lb.node_ports(world, "web")[0], "weight": 7}

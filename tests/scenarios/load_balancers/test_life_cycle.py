@@ -26,7 +26,7 @@ def test_members_follow_nodes_listeners_follow_ports_and_nothing_is_left(world, 
     assert [
         (listener["name"], listener["pool"]["name"], listener["pool"]["lb_algorithm"]) for listener in tree["listeners"]
     ] == [(f"listener_{index}_{NAME}", f"pool_{index}_{NAME}", method) for index in (1, 0)]
-    assert lb.octavia_writes(daemon) == ["POST loadbalancers"]
+    assert lb.octavia_writes(daemon) == lb.CREATION
     lb.await_condition(world, "web", "Ready", "True")
     lb.await_event(world, "web", "EnsuredLoadBalancer")
 
@@ -100,7 +100,7 @@ def test_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(world, start)
     world.cluster.edit_service("web", annotations=notes({"default-tls-container-ref": certificate}))
     world.until_equal("TLS is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "HTTP")])
     assert lb.pool(world, "web")["id"] == listener["pool"]["id"]
-    assert accepted()[1:] == ["DELETE listeners", "POST listeners"]
+    assert accepted() == [*lb.CREATION, "DELETE listeners", "POST listeners"]
 
     world.cluster.edit_service(
         "web", annotations=notes({"x-forwarded-for": None, "proxy-protocol": "v2"}), sessionAffinity="None"
@@ -108,7 +108,14 @@ def test_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(world, start)
     world.until_equal("PROXY is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "PROXYV2")])
     world.until_equal("ipMode", lambda: world.cluster.ingress("web"), [{"ip": address, "ipMode": "Proxy"}])
     # The new pool is complete before the listener is switched to it.
-    assert accepted()[3:] == ["POST pools", "POST pools/members", "PUT listeners", "PUT listeners", "DELETE pools"]
+    assert accepted()[4:] == [
+        "POST pools",
+        "POST pools/members",
+        "POST healthmonitors",
+        "PUT listeners",
+        "PUT listeners",
+        "DELETE pools",
+    ]
     [listener] = world.load_balancer("web")["listeners"]
     assert (listener["insert_headers"], listener["pool"]["session_persistence"]) == ({}, None)
     world.assert_settled()
@@ -247,7 +254,8 @@ def test_nodes_that_join_together_cost_one_batch_per_pool_and_delay_no_other_ser
         world.cluster.add_node(server.name, uninitialized=False, provider_id=server.provider_id, addresses=addresses)
     daemon.start()
     world.until("the first batch is sent", lambda: "PUT pools/members" in lb.octavia_writes(daemon))
-    world.cluster.add_service("second")
+    # Its monitor would be an update, which takes for ever here.
+    world.cluster.add_service("second", annotations=notes({"enable-health-monitor": "false"}))
     world.address("second")
 
     world.project.reset_behaviour()

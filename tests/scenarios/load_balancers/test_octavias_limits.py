@@ -111,7 +111,7 @@ def test_a_repair_in_vain_leaves_the_lock_free_and_the_listener_in_place(world, 
     world.project.force_status(balancer["id"], "ACTIVE")
 
     world.await_refreshes(3)
-    assert lb.octavia_writes(daemon)[1:] == ["PUT listeners"]
+    assert lb.octavia_writes(daemon) == [*lb.CREATION, "PUT listeners"]
     lb.await_condition(world, "web", "Configured", "False", "failover")
     lb.await_condition(world, "web", "Ready", "True")
 
@@ -135,7 +135,7 @@ def test_no_write_follows_at_once_on_a_long_lock_that_ended_in_an_error(world, s
     world.project.reset_behaviour()
 
     world.await_refreshes()
-    assert lb.octavia_writes(daemon)[1:] == ["PUT listeners"]
+    assert lb.octavia_writes(daemon) == [*lb.CREATION, "PUT listeners"]
     world.until_equal("the Node joins later", lambda: set(lb.weights(world, "web")), {"worker-0", "worker-1"})
     lb.await_condition(world, "web", "Configured", "True")
 

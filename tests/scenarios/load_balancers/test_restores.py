@@ -183,7 +183,7 @@ def test_the_only_member_is_replaced_at_once_if_its_node_was_seen_to_leave(world
     world.cluster.set_ready("worker-0", False)
     await_message(world, world.cluster, "reports to this cluster")
     world.cluster.delete_node("worker-0")
-    world.join("successor", ready=False, reports=True)
+    world.join("successor")
     world.until_equal("the successor is the member", lambda: list(lb.weights(world, "web")), ["successor"])
     lb.await_condition(world, "web", "Configured", "True")
 

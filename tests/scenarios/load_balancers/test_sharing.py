@@ -18,7 +18,7 @@ def test_a_shared_load_balancer_outlives_its_owner_and_goes_with_its_last_user(w
     shared = notes({"load-balancer-id": lb.balancer_id(world, "owner")})
     world.cluster.add_service("clash", ports=[80, 81], annotations=shared)
     lb.await_condition(world, "clash", "Ready", "False", "port TCP/80 is taken")
-    assert lb.octavia_writes(daemon) == ["POST loadbalancers"]
+    assert lb.octavia_writes(daemon) == lb.CREATION
     lb.delete_services(world, "clash")
 
     world.cluster.add_service("guest", ports=[8080], annotations=shared)

@@ -118,8 +118,16 @@ def _finish(state: State, load_balancer: Json, subjects: Sequence[Json], also_lo
             continue
         if not failing and record["operating_status"] == "OFFLINE":
             record["operating_status"] = _first_operating_status(state, record)
+        if not failing and record["_table"] == "healthmonitors":
+            _begin_probing(state, state.tables["pools"][record["_pool_id"]])
         fails_alone = record.pop("_fails", False)
         mark(record, "ERROR" if failing or fails_alone else "ACTIVE")
+
+
+def _begin_probing(state: State, pool: Json) -> None:
+    for member in children(state, pool, "members"):
+        if member["operating_status"] == "NO_MONITOR":
+            member["operating_status"] = "ONLINE"
 
 
 def _first_operating_status(state: State, record: Json) -> str:
