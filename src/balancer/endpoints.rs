@@ -39,7 +39,7 @@ pub enum EndpointState {
     Gated(Uid),
     /// It may still hold connections.
     Terminating,
-    /// Kubernetes takes it for unready because its Node is, which may be the control plane's fault.
+    /// Kubernetes takes it for unready because its Node is or has just been, which may be the control plane's fault.
     OnUnreadyNode,
 }
 

@@ -87,6 +87,8 @@ pub struct NodeInfo {
     pub pod_cidrs: Vec<IpNet>,
     pub addresses: Vec<NodeAddress>,
     pub ready: bool,
+    /// When the Ready condition last changed.
+    pub ready_changed: Option<Timestamp>,
     /// The Ready condition is `Unknown` or missing. A kubelet that says `False` is not silent.
     pub silent: bool,
     pub heartbeat: Heartbeat,
@@ -229,6 +231,7 @@ impl Trimmed for NodeInfo {
             pod_cidrs: spec.pod_cidrs.iter().flatten().filter_map(|cidr| cidr.parse().ok()).collect(),
             addresses: status.addresses.unwrap_or_default(),
             ready: ready.is_some_and(|ready| ready.status == "True"),
+            ready_changed: ready.and_then(|ready| Some(ready.last_transition_time.as_ref()?.0)),
             silent: ready.is_none_or(|ready| ready.status == "Unknown"),
             heartbeat: Heartbeat(last_heartbeat.map(|time| time.0)),
             has_kubelet: !system.kubelet_version.is_empty(),

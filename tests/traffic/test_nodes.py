@@ -106,6 +106,12 @@ def test_no_connection_is_lost_while_the_control_plane_hears_no_node(site, membe
         if members == "pod":
             place_pods(site.cluster, "web", [], unready=site.nodes)
         traffic.go_on_for(SECONDS_UNREADY)
+
+        # The kubelets report their Nodes first, and their pods later.
+        for node in site.nodes:
+            site.cluster.set_ready(node.name, True)
+        traffic.go_on_for(3)
+        place_pods(site.cluster, "web", site.nodes)
     assert not traffic.failed and not traffic.broken
 
 

@@ -1,11 +1,11 @@
-//! Reads the members afresh where a plan depends on what their monitor says, which changes without a write.
+//! Reads the members afresh where a plan depends on their status, which changes without a write of ours.
 
 use super::sources::{DirectReads, Sources};
 use crate::balancer::error::Error;
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::Owner;
 
-/// Once in a reconcile for each monitored pool. The hosts and the slices must be known.
+/// Once in a reconcile for each pool. The hosts and the slices must be known.
 pub async fn refresh(
     sources: Sources<'_>,
     owner: &Owner,
@@ -19,7 +19,7 @@ pub async fn refresh(
     for usable in &mut observed.usable {
         let mut fresh = Vec::new();
         for pool in usable.own_pools(owner) {
-            if usable.monitor_of(pool).is_none() || !reads.member_health.insert(pool.id.clone()) {
+            if !reads.member_health.insert(pool.id.clone()) {
                 continue;
             }
             inventory.members.remove(&pool.id);

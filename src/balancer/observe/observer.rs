@@ -63,7 +63,7 @@ pub async fn observe(
     observed.other_owners = sources.cluster.owners().to_vec();
     observed.other_owners.extend(reads.newer_owners.iter().cloned());
     observed.other_owners.retain(|other| other.uid() != owner.uid());
-    observed.stored_certificates = stored_certificates::find(sources, owner, &observed, reads).await?;
+    observed.stored_certificates = stored_certificates::find(sources, owner, &observed, reads).await;
     observed.now = Timestamp::now();
     Ok(observed)
 }

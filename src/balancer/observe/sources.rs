@@ -15,6 +15,7 @@ use crate::cloud::CloudScope;
 use crate::model::ids::{LoadBalancerId, PoolId, SecurityGroupId, ServerId, SubnetId, Uid};
 use crate::openstack;
 use crate::openstack::neutron::Port;
+use crate::openstack::octavia::Listener;
 
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
@@ -82,6 +83,8 @@ pub struct DirectReads {
     pub(super) missing: HashSet<LoadBalancerId>,
     /// By reference: why it cannot be read, or `None` if it can.
     pub(super) certificates: HashMap<String, Option<String>>,
+    /// Those of the whole project, once a certificate is about to be deleted.
+    pub all_listeners: Vec<Listener>,
     /// Why Barbican's secrets could not be listed.
     pub(super) barbican_failure: Option<String>,
     /// The load balancers whose members' ports have been read.
@@ -103,6 +106,7 @@ impl DirectReads {
             foreign: HashMap::new(),
             missing: HashSet::new(),
             certificates: HashMap::new(),
+            all_listeners: Vec::new(),
             barbican_failure: None,
             member_ports: HashSet::new(),
             member_health: HashSet::new(),

@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use super::sources::{DirectReads, Sources};
-use crate::balancer::error::Error;
 use crate::balancer::observed::{Observed, StoredCertificates};
-use crate::balancer::owner::{Intent, Owner};
+use crate::balancer::owner::Owner;
 use crate::balancer::stored_certificate::StoredCertificate;
 use crate::balancer::tags;
 use crate::cloud::CloudScope;
@@ -21,38 +20,34 @@ pub async fn find(
     owner: &Owner,
     observed: &Observed,
     reads: &mut DirectReads,
-) -> Result<StoredCertificates, Error> {
-    let mut found = StoredCertificates { unknown: load(sources.cloud, owner, reads).await?, ..Default::default() };
+) -> StoredCertificates {
+    let mut found = StoredCertificates { unknown: load(sources.cloud, owner, reads).await, ..Default::default() };
     for secret in sources.cloud.certificates.stored.all() {
         let Some(copy) = StoredCertificate::of(&secret).filter(|copy| is_own(copy, owner, observed)) else { continue };
-        if is_in_use(sources.cloud, &secret, owner, observed) {
+        let mut just_read = reads.all_listeners.iter().flat_map(|listener| listener.certificates());
+        if is_in_use(sources.cloud, &secret, owner, observed) || just_read.any(|it| secret.is_meant_by(it)) {
             found.in_use.insert(secret.id.clone());
         }
         found.own.push(copy);
     }
-    Ok(found)
+    found
 }
 
-/// Returns why the list is not known. Only a removal fails for that, as it might leave a key behind.
-async fn load(cloud: &CloudScope, owner: &Owner, reads: &mut DirectReads) -> Result<Option<String>, Error> {
-    let list = cloud.certificates.refresh(cloud.began);
-    if owner.intent == Intent::Remove && owner.recorded.has_stored_certificates {
-        return match list.await {
-            Err(error) if !error.is_missing_endpoint() => Err(error.into()),
-            _ => Ok(None),
-        };
-    }
-
+/// Returns why the list is not known.
+async fn load(cloud: &CloudScope, owner: &Owner, reads: &mut DirectReads) -> Option<String> {
     let names_a_secret = owner.is_served() && !owner.spec.tls_secrets().is_empty();
     if (names_a_secret || owner.recorded.has_stored_certificates) && reads.barbican_failure.is_none() {
+        let list = cloud.certificates.refresh(cloud.began);
         reads.barbican_failure = match tokio::time::timeout(LONGEST_WAIT_FOR_BARBICAN, list).await {
             Ok(Ok(())) => None,
+            // A cloud without Barbican holds no copy to delete.
+            Ok(Err(error)) if error.is_missing_endpoint() && !names_a_secret => None,
             // A request id in the text would rewrite the condition on each reconcile.
             Ok(Err(error)) => Some(without_request_ids(&error.to_string())),
             Err(_) => Some("Barbican is slow to list its secrets".to_owned()),
         };
     }
-    Ok(reads.barbican_failure.clone())
+    reads.barbican_failure.clone()
 }
 
 fn is_own(copy: &StoredCertificate, owner: &Owner, observed: &Observed) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::input::PlanInput;
-use super::status::{GatedPod, Plan};
+use super::status::{GateStatus, Plan};
 use super::step::Stage;
 use crate::balancer::endpoints::EndpointState;
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
@@ -26,7 +26,7 @@ pub(super) fn report(input: PlanInput, target: &ObservedLoadBalancer, plan: &mut
         if !is_working {
             plan.look_again_within(LOOK_AGAIN);
         }
-        plan.status.gated_pods.push(GatedPod { uid: uid.clone(), name: name.to_owned(), is_working });
+        plan.status.gated_pods.push(GateStatus { uid: uid.clone(), name: name.to_owned(), is_working });
     }
 }
 

@@ -48,7 +48,7 @@ pub struct Status {
     /// A port's TLS ends at the load balancer, so kube-proxy must not send pods' calls past it.
     pub terminates_tls: bool,
     /// The pods that wait behind the readiness gate. It is empty while their members cannot be seen.
-    pub gated_pods: Vec<GatedPod>,
+    pub gated_pods: Vec<GateStatus>,
     /// The load balancer that serves the Service.
     pub balancer: Option<Arc<LoadBalancer>>,
     /// Locked load balancers. What cannot be seen through the lock is missing from `steps` and `problems`.
@@ -62,7 +62,7 @@ pub struct Status {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct GatedPod {
+pub struct GateStatus {
     pub uid: Uid,
     pub name: String,
     /// It is a member for each of its ports, and answers the probes.

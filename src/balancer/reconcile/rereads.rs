@@ -22,9 +22,9 @@ pub enum Reread {
     Members(PoolId),
     FloatingIps,
     SecurityGroups,
-    /// Only for an owner that may have any.
+    /// Those in Barbican. Only for an owner that may have any.
     Certificates,
-    /// All that may have a certificate.
+    /// Every listener of the project, also behind a lock, for the certificates that it has.
     AllListeners,
 }
 
@@ -107,7 +107,10 @@ pub async fn perform(
             Err(error) if !error.is_missing_endpoint() => return Err(error.into()),
             _ => {}
         },
-        Reread::AllListeners => cloud.balancers.refresh(since).await?,
+        Reread::AllListeners => {
+            let project = cloud.client.project_id().await?;
+            reads.all_listeners = cloud.client.listeners(&[("project_id", project.as_str())]).await?;
+        }
     }
     Ok(())
 }

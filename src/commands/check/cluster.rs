@@ -87,8 +87,8 @@ pub async fn check(
     };
     let ByCloud { served, without_cloud } = services::by_cloud(&watches, flags.class_filter(), config_of);
 
-    let needs_slices = served.iter().any(|(_, services)| permissions::need_slices(services));
-    findings.push(permissions::check(client, &permissions::needed(needs_slices)).await);
+    let of_all_clouds: Vec<_> = served.iter().flat_map(|(_, services)| services).collect();
+    findings.push(permissions::check(client, &permissions::needed(&of_all_clouds)).await);
     findings.extend(daemon_set::check(client, &cluster.nodes.all()).await);
     if !cluster.nodes.all().is_empty() {
         findings.extend(nodes::check(&cluster, enabled).await);

@@ -29,6 +29,7 @@ const ALWAYS: [Rule; 6] = [
     },
 ];
 const FOR_POD_MEMBERS: Rule = cluster_wide("discovery.k8s.io", "endpointslices", &["list", "watch"]);
+const FOR_TLS_SECRETS: Rule = cluster_wide("", "secrets", &["get", "list", "watch"]);
 /// The controller works without it, but slowly.
 const FOR_HEARTBEATS: Rule = Rule {
     group: "coordination.k8s.io",
@@ -38,15 +39,15 @@ const FOR_HEARTBEATS: Rule = Rule {
     verbs: &["get"],
 };
 
-pub fn need_slices(services: &[ServedService]) -> bool {
-    let mut specs = services.iter().map(|served| &served.spec);
-    specs.any(|spec| spec.wants_pods() || (spec.asks_for_ovn() && spec.may_need_slices()))
-}
-
-pub fn needed(needs_slices: bool) -> Vec<Rule> {
+/// `services` are those of all clouds.
+pub fn needed(services: &[&ServedService]) -> Vec<Rule> {
     let mut rules = ALWAYS.to_vec();
-    if needs_slices {
+    let specs = || services.iter().map(|served| &served.spec);
+    if specs().any(|spec| spec.wants_pods() || (spec.asks_for_ovn() && spec.may_need_slices())) {
         rules.push(FOR_POD_MEMBERS);
+    }
+    if specs().any(|spec| !spec.tls_secrets().is_empty()) {
+        rules.push(FOR_TLS_SECRETS);
     }
     rules
 }
@@ -83,11 +84,15 @@ mod tests {
     use crate::config::LoadBalancerConfig;
 
     #[test]
-    fn endpoint_slices_are_needed_only_once_a_service_has_pods_as_members() {
+    fn slices_and_secrets_are_needed_only_once_a_service_asks_for_them() {
         let config = LoadBalancerConfig::default();
-        for (annotations, expected) in [(&[][..], false), (&[("member-type", "pod")], true)] {
-            let rules = needed(need_slices(&[ServedService::with_annotations(annotations, &config)]));
-            assert_eq!(rules.contains(&FOR_POD_MEMBERS), expected, "{annotations:?}");
+        for (annotations, expected) in [
+            (&[][..], &[][..]),
+            (&[("member-type", "pod")], &[FOR_POD_MEMBERS]),
+            (&[("tls-secret", "shop")], &[FOR_TLS_SECRETS]),
+        ] {
+            let rules = needed(&[&ServedService::with_annotations(annotations, &config)]);
+            assert_eq!(rules[ALWAYS.len()..], *expected, "{annotations:?}");
         }
     }
 }

@@ -1,10 +1,15 @@
 //! Turns an EndpointSlice into the balancer's, with the endpoints that are members or may have to stay members.
 
+use jiff::{SignedDuration, Timestamp};
+
 use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::pod::GatedPod;
 use crate::kubernetes::service::{self, ServiceInfo, SliceInfo};
 use crate::kubernetes::store::Store;
+
+/// A kubelet reports its Node as Ready again before it does its pods.
+const TIME_TO_REPORT_PODS: SignedDuration = SignedDuration::from_secs(30);
 
 pub fn to_slice(
     slice: &SliceInfo,
@@ -44,8 +49,13 @@ fn state_of(endpoint: &service::Endpoint, node: Option<&NodeInfo>, pod: Option<&
         Some(pod) if !pod.has_passed => Some(EndpointState::Gated(pod.id.uid.clone())),
         // The slice may not show that yet.
         Some(_) => Some(EndpointState::Ready),
-        None => endpoint.ready.then_some(EndpointState::Ready),
+        None if endpoint.ready => Some(EndpointState::Ready),
+        None => node.is_some_and(has_just_recovered).then_some(EndpointState::OnUnreadyNode),
     }
+}
+
+fn has_just_recovered(node: &NodeInfo) -> bool {
+    node.ready_changed.is_some_and(|changed| Timestamp::now().duration_since(changed) < TIME_TO_REPORT_PODS)
 }
 
 #[cfg(test)]
@@ -77,6 +87,20 @@ mod tests {
                 service::Endpoint { pod: "web".into(), is_pod: true, node: None, address, ready, terminating: false };
             let node = NodeInfo { ready: node_is_ready, ..NodeInfo::default() };
             assert_eq!(state_of(&endpoint, Some(&node), pod), expected, "{ready} {node_is_ready} {pod:?}");
+        }
+
+        let unready = service::Endpoint {
+            pod: "web".into(),
+            is_pod: true,
+            node: None,
+            address,
+            ready: false,
+            terminating: false,
+        };
+        for (ready_for, expected) in [(1, Some(EndpointState::OnUnreadyNode)), (60, None)] {
+            let ready_changed = Some(Timestamp::now() - SignedDuration::from_secs(ready_for));
+            let node = NodeInfo { ready: true, ready_changed, ..NodeInfo::default() };
+            assert_eq!(state_of(&unready, Some(&node), None), expected, "Ready for {ready_for} s");
         }
     }
 }

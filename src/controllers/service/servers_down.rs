@@ -11,7 +11,8 @@ use crate::controllers::debounce;
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::store::Changed;
 
-/// How often the inventory is looked at while a Node is not Ready. The Node controller keeps those servers fresh.
+/// How often the inventory is looked at while a Node is not Ready. The Node controller reads those servers once
+/// in each of its periods. Where it is switched off, they are as fresh as the rest of the inventory.
 const LOOK_PERIOD: Duration = Duration::from_secs(1);
 
 /// Calls `on_change` whenever other servers are down than before. Never returns.
@@ -19,7 +20,7 @@ pub async fn follow(shared: &Shared, on_change: impl Fn()) {
     tokio::join!(read_servers_of_unready_nodes(shared), compare_for_ever(shared, on_change));
 }
 
-/// The Node controller would read them too, but only at its next period, and it may be switched off.
+/// The Node controller would read them only at its next period.
 async fn read_servers_of_unready_nodes(shared: &Shared) {
     let mut changes = shared.context.cluster.nodes.subscribe();
     let has_turned_unready = |Changed { old, new }: &Changed<NodeInfo>| {

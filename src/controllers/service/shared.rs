@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::class::ClassFilter;
 use super::finalized::RecentlyFinalized;
-use super::tls_secrets::TlsSecrets;
+use super::tls_secrets::SecretWatches;
 use super::translate;
 use super::watches::{EVENT_SOURCE, Watches};
 use super::which_cloud::{CloudRecord, Finding, Request, may_have_resources};
@@ -46,7 +46,7 @@ pub struct Shared {
     pub events: Events,
     pub provider_events: Events,
     pub finalized: Mutex<RecentlyFinalized>,
-    pub tls_secrets: TlsSecrets,
+    pub tls_secrets: SecretWatches,
     owners: Mutex<Owners>,
     nodes: Mutex<Nodes>,
 }
@@ -87,7 +87,7 @@ impl Shared {
             clients,
             watches,
             finalized: Mutex::default(),
-            tls_secrets: TlsSecrets::default(),
+            tls_secrets: SecretWatches::default(),
             owners: Mutex::default(),
             nodes: Mutex::default(),
         }

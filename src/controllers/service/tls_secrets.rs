@@ -19,7 +19,7 @@ use crate::kubernetes::{self, secret};
 const TLS_TYPE: &str = "kubernetes.io/tls";
 
 #[derive(Default)]
-pub struct TlsSecrets {
+pub struct SecretWatches {
     entries: Mutex<HashMap<Name, Entry>>,
     /// An entry has come that is not watched yet.
     has_new_entry: Notify,
@@ -49,7 +49,7 @@ impl Drop for Entry {
     }
 }
 
-impl TlsSecrets {
+impl SecretWatches {
     /// `names` are all that the Service names now. Only one that is new costs a call.
     pub async fn of_service(
         &self,

@@ -245,6 +245,8 @@ class EndState:
             in_group |= {
                 (name, port["fixed_ips"][0]["ip_address"]) for port in ports if group["id"] in port["security_groups"]
             }
+        # A Node that is about to go keeps the groups that it has.
+        in_group = {(name, address) for name, address in in_group if not _is_disrupted(self._nodes.get(name))}
         yield from _expect("servers in the security group", in_group, self._in_groups)
 
     # A Service that may be refused
@@ -324,9 +326,12 @@ class EndState:
         return self._now.where("security_groups", name=services.security_group_name(service))
 
 
+def _is_disrupted(node: Json | None) -> bool:
+    return node is not None and any(taint["key"] == DISRUPTED for taint in node["spec"].get("taints", []))
+
+
 def _is_leaving(node: Json) -> bool:
-    is_disrupted = any(taint["key"] == DISRUPTED for taint in node["spec"].get("taints", []))
-    return is_disrupted or EXCLUDED in node["metadata"].get("labels", {})
+    return _is_disrupted(node) or EXCLUDED in node["metadata"].get("labels", {})
 
 
 def _ports_of(server: Json, now: Snapshot) -> list[Json]:

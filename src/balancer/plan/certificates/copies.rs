@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use crate::balancer::certificate::Certificate;
 use crate::balancer::observed::Observed;
 use crate::balancer::reasons;
-use crate::balancer::spec::{LoadBalancerSpec, Setting};
+use crate::balancer::spec::{LoadBalancerSpec, PortKey, Setting, Tls};
 use crate::balancer::stored_certificate::StoredCertificate;
 use crate::model::problem::{Problem, add_once};
 
@@ -54,7 +54,8 @@ fn usable_certificate<'a>(name: &str, observed: &'a Observed) -> Result<&'a Cert
     Ok(certificate)
 }
 
-/// Gives each port the references of its Secrets' copies. The TLS of a port that lacks one is frozen.
+/// Gives each port the references of its Secrets' copies. TLS is frozen on a port that lacks its default,
+/// and on a new one that lacks any.
 pub fn put_into_spec(spec: &mut LoadBalancerSpec, observed: &Observed) {
     let mut references = BTreeMap::new();
     for name in spec.tls_secrets() {
@@ -69,17 +70,34 @@ pub fn put_into_spec(spec: &mut LoadBalancerSpec, observed: &Observed) {
 
     for port in &mut spec.ports {
         let Setting::Is(Some(tls)) = &mut port.tls else { continue };
-        let all: Option<Vec<String>> = tls.secrets.iter().map(|name| references.get(name).cloned()).collect();
-        let Some(all) = all else {
+        let Some((default, by_sni)) = tls.secrets.split_first() else { continue };
+        let mut sni: Vec<String> = by_sni.iter().filter_map(|name| references.get(name).cloned()).collect();
+        let kept = if sni.len() == by_sni.len() { Some(Vec::new()) } else { other_sni_in_use(port.key, tls, observed) };
+        let (Some(default), Some(kept)) = (references.get(default), kept) else {
             port.tls.freeze(None);
             continue;
         };
-        let Some((default, by_sni)) = all.split_first() else { continue };
+
         tls.certificate.clone_from(default);
         if !by_sni.is_empty() {
-            tls.sni.get_or_insert_default().extend_from_slice(by_sni);
+            sni.extend(kept);
+            tls.sni.get_or_insert_default().extend(sni);
         }
     }
+}
+
+/// The listener's SNI certificates that the spec does not account for. They stay while a Secret lacks its copy, so that
+/// one bad name neither takes a certificate away nor stops the others' renewals. `None` if the port has no TLS yet.
+fn other_sni_in_use(port: PortKey, tls: &Tls, observed: &Observed) -> Option<Vec<String>> {
+    let mut listeners = observed.usable.iter().flat_map(|usable| usable.listeners());
+    let listener = listeners.find(|it| PortKey::of(it) == port && it.settings.default_tls_container_ref.is_some())?;
+
+    let mut named = observed.stored_certificates.own.iter().collect::<Vec<_>>();
+    named.retain(|copy| tls.secrets.iter().any(|name| copy.is_copy_of(name)));
+    let mut others = listener.settings.sni_container_refs.clone();
+    others.retain(|reference| !named.iter().any(|copy| copy.secret.is_meant_by(reference)));
+    others.retain(|reference| !tls.references().any(|asked| asked == reference));
+    Some(others)
 }
 
 fn problem(name: &str, copies: &Copies, observed: &Observed) -> Option<Problem> {

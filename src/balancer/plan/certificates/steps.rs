@@ -12,8 +12,10 @@ use crate::balancer::plan::difference::cloud;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::status::Plan;
 use crate::balancer::plan::step::{Cause, Stage, Step};
+use crate::balancer::reasons;
 use crate::balancer::recorded::Record;
 use crate::balancer::stored_certificate::StoredCertificate;
+use crate::model::problem::Problem;
 
 /// How soon to try again to list Barbican's secrets.
 const LIST_AGAIN: Duration = Duration::from_secs(15);
@@ -62,6 +64,14 @@ pub fn plan(input: PlanInput, plan: &mut Plan) {
 /// For a Service that is removed. A copy that somebody else's listener has stays.
 pub fn delete_all(input: PlanInput, plan: &mut Plan) {
     let stored = &input.observed.stored_certificates;
+    if let Some(why) = &stored.unknown {
+        let message = format!("the copies of the Service's Secrets cannot be deleted from Barbican: {why}");
+        plan.add_problem(Problem::warning(reasons::UNUSABLE_SECRET, message));
+        // The step holds the finalizer.
+        plan.steps.push(Step::new(Stage::Certificates, cloud("delete the copies of its Secrets from Barbican"), None));
+        plan.look_again_within(LIST_AGAIN);
+        return;
+    }
     // Octavia fails to delete a listener whose certificate is gone.
     let is_on_a_load_balancer = input.load_balancers_in_use().next().is_some();
     for copy in &stored.own {

@@ -38,7 +38,7 @@ pub(super) enum BackendState {
     Ready,
     /// A Node that is not Ready, and whose server runs as far as Nova knows. It is left to the monitor.
     Unready,
-    /// A terminating pod, or a Node that is excluded from load balancers.
+    /// A terminating pod, or a Node that is excluded from load balancers and is not known to be about to go.
     Leaving,
     /// A Node that is being deleted or replaced.
     AboutToGo,
@@ -156,10 +156,11 @@ fn nodes<'a>(
         if host.is_leaving() && host.server_gone {
             continue;
         }
+        let may_join = host.may_join() && !other_groups::is_kept_out(input, host);
         for &MemberFamily { served, subnet } in &families {
             let Some(chosen) = member_addresses::of_host(input, subnets, served, host) else { continue };
             let mut address = chosen.address;
-            if !host.may_join() {
+            if !may_join {
                 let Some(present) = present_address(host, served.family, address, current) else { continue };
                 address = present;
             }
@@ -173,7 +174,7 @@ fn nodes<'a>(
                 port: node_port,
                 subnet: member_addresses::own_subnet(input, subnets, chosen).or(subnet),
                 is_routed: member_addresses::is_routed(input, subnets, served, chosen),
-                may_be_added: host.may_join() && !host.is_leaving(),
+                may_be_added: may_join && !host.is_leaving(),
                 server: None,
                 state: BackendState::of_host(host),
             });

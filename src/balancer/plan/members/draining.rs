@@ -1,4 +1,5 @@
-//! A member that leaves has weight 0 for the drain period, so that its connections can end.
+//! A member that leaves has weight 0 for the drain period, so that its connections can end. A new one that waits for
+//! its first probes is held in the same way.
 //!
 //! A tag on the member records the drain, which therefore survives a restart and can be undone. A weight of 0 without
 //! that tag is somebody's decision, and is not undone.

@@ -40,7 +40,7 @@ pub(super) fn members(input: PlanInput, port: &PortSpec, candidates: Vec<Candida
 
     for Candidate { member, state, .. } in others {
         if state == BackendState::Down {
-            if best.is_none_or(|best| best == BackendState::Down) {
+            if !best.is_some_and(BackendState::stays) {
                 members.push(undrained(member));
             }
             continue;

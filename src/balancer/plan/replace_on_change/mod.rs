@@ -6,12 +6,12 @@
 //!
 //! The tag `occm.replaces` and the floating IP show which step is next, so any step can be the last.
 //!
-//! [`pair`] finds the two, [`refusals`] says what rules a replacement out, [`serving`] when it may get the clients,
+//! [`pair`] finds the two, [`refusals`] says what rules a replacement out, [`readiness`] when it may get the clients,
 //! and [`steps`] plans the rest.
 
 mod pair;
+mod readiness;
 mod refusals;
-mod serving;
 mod steps;
 
 pub(super) use pair::{Pair, rules_of_both};

@@ -36,6 +36,8 @@ pub enum Refusal {
     MadeByHand(PortKey, &'static str),
     #[error("the ovn provider does not enforce connection-limit")]
     ConnectionLimit,
+    #[error("a Local UDP or SCTP port on ovn needs the EndpointSlices, which the chart grants with rbac.podMembers")]
+    NoEndpoints,
     #[error(
         "the ovn provider keeps the clients' addresses, and no security group of Node {0} opens the members' ports to \
          everyone; open them, or set manage-security-groups=true"
@@ -92,6 +94,8 @@ fn check_the_address_stays(input: PlanInput, old: &ObservedLoadBalancer, subnets
 fn check_settings(input: PlanInput, subnets: &Subnets) -> Result<(), Refusal> {
     let mut as_if_new = Plan { problems: input.spec.problems.clone(), ..Plan::default() };
     create::check_new(input, subnets, &mut as_if_new);
+    // These pass by themselves, and only make the new load balancer wait.
+    as_if_new.problems.retain(|problem| ![reasons::NO_NODES, reasons::UNUSABLE_SECRET].contains(&problem.reason));
     let is_malformed =
         |problem: &Problem| [reasons::INVALID_ANNOTATION, reasons::UNKNOWN_METHOD].contains(&problem.reason);
     match as_if_new.problems.into_iter().find(|problem| problem.blocks() || is_malformed(problem)) {
@@ -122,6 +126,9 @@ fn check_listeners(input: PlanInput, old: &ObservedLoadBalancer) -> Result<(), R
 fn check_move_to_ovn(input: PlanInput, subnets: &Subnets) -> Result<(), Refusal> {
     if input.spec.ports.iter().any(|port| port.connection_limit.or_default() >= 0) {
         return Err(Refusal::ConnectionLimit);
+    }
+    if input.spec.may_need_slices() && matches!(input.observed.nodes_with_pods, Some(Err(_))) {
+        return Err(Refusal::NoEndpoints);
     }
     if input.config.manage_security_groups {
         return Ok(());

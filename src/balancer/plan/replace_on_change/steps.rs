@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 
 use super::pair::{self, Pair};
+use super::readiness::{self, NotServing};
 use super::refusals;
-use super::serving::{self, NotServing};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::plan::action::Action;
 use crate::balancer::plan::deferring::Deferring;
@@ -39,9 +39,11 @@ pub fn plan(input: PlanInput, old: &ObservedLoadBalancer, new: Option<&ObservedL
         return;
     }
 
-    let provider = new.map(|new| &new.balancer.provider).or(input.spec.provider.as_ref());
-    let capabilities = input.observed.capabilities(provider.map_or("", String::as_str));
-    let spec = fitted_spec(input.owner, input.config, input.observed, capabilities);
+    // Octavia's default provider may have changed since the old one was made.
+    let provider = input.spec.provider.as_ref().unwrap_or(&old.balancer.provider);
+    let capabilities = input.observed.capabilities(provider);
+    let mut spec = fitted_spec(input.owner, input.config, input.observed, capabilities);
+    spec.provider = Some(provider.clone());
     let input = PlanInput { spec: &spec, capabilities, replaces: Some(&old.balancer.id), ..input };
 
     let wanted = differences.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
@@ -73,7 +75,8 @@ fn create_new(input: PlanInput, old: &ObservedLoadBalancer, plan: &mut Plan) {
     }
 
     let Some(mut step) = for_the_new.steps.into_iter().find(|step| step.stage == Stage::Join) else { return };
-    // Only its tags will lead to the old one once the Service records the new one. A third must not pile up either.
+    // Once the Service records the new load balancer, only the old one's tags lead to the old one. And a Service that
+    // is still leaving another load balancer gets no third.
     let is_tagged = tags::SERVICE.is_on(&old.balancer, input.owner.uid());
     if !is_tagged || input.load_balancers_in_use_besides(old).next().is_some() {
         step.action = None;
@@ -100,12 +103,15 @@ fn build<'a>(input: PlanInput, pair: Pair<'a>, plan: &mut Plan) -> Option<&'a Ob
         plan.look_again_within(delay);
     }
     add_steps(new, for_the_new.steps, plan);
+    let age = age_of(input, new);
     if is_unfinished {
+        if age >= SLOW_AFTER {
+            plan.add_problem(failed(new, "has been incomplete for a long time"));
+        }
         return None;
     }
 
-    let Err(why) = serving::check(input, pair) else { return Some(new) };
-    let age = age_of(input, new);
+    let Err(why) = readiness::check(input, pair) else { return Some(new) };
     if age >= SLOW_AFTER || matches!(why, NotServing::LacksSetting(..)) {
         plan.add_problem(failed(new, &format!("does not get the floating IP, as {why}")));
     }

@@ -12,7 +12,7 @@ use crate::balancer::plan::difference::cloud;
 use crate::balancer::plan::input::{ListenerLimit, PlanInput};
 use crate::balancer::plan::member_addresses;
 use crate::balancer::plan::status::Plan;
-use crate::balancer::plan::step::{Stage, Step};
+use crate::balancer::plan::step::{Cause, Stage, Step};
 use crate::balancer::plan::subnets::{FamilySubnets, Subnets};
 use crate::openstack::neutron::{Port, SecurityGroup};
 
@@ -48,8 +48,18 @@ pub fn plan(
     }
     let to_remove = ports_of_former_members(input, target, subnets);
     if !to_remove.is_empty() && !deferring.defers(SettingKey::SecurityGroupNodes, node_count(input), plan) {
-        plan.steps.push(take_off(group, to_remove));
+        let ends_a_drain = to_remove.iter().all(|port| is_of_a_leaving_node(input, port));
+        plan.steps.push(take_off(group, to_remove).cause(if ends_a_drain {
+            Cause::Routine
+        } else {
+            Cause::Difference
+        }));
     }
+}
+
+fn is_of_a_leaving_node(input: PlanInput, port: &Port) -> bool {
+    let mut leaving = input.observed.hosts.iter().filter(|host| host.is_leaving());
+    leaving.any(|host| port.fixed_ips.iter().any(|fixed| host.has_address(fixed.ip_address)))
 }
 
 /// This value is stored, so its spelling must not change.
@@ -98,8 +108,9 @@ fn may_be_listening(input: PlanInput, target: &ObservedLoadBalancer) -> bool {
 fn ports_of_former_members(input: PlanInput, target: &ObservedLoadBalancer, subnets: &Subnets) -> Vec<Port> {
     let mut needed: HashSet<IpAddr> = target.own_members().map(|member| member.address).collect();
     for host in &input.observed.hosts {
-        // Pods on a leaving Node can still be members.
-        if !host.is_leaving() || input.spec.wants_pods() {
+        // Pods on a leaving Node can still be members. And OVN goes on sending to a member for a moment after Octavia
+        // has reported its removal, so a Node that is about to go keeps the group until it has gone.
+        if !host.is_leaving() || host.node.is_about_to_go || input.spec.wants_pods() {
             let chosen =
                 subnets.by_family.iter().filter_map(|served| member_addresses::of_host(input, subnets, served, host));
             needed.extend(chosen.map(|chosen| chosen.address));

@@ -54,9 +54,16 @@ pub fn open_addresses(input: PlanInput, subnets: &Subnets) -> BTreeMap<IpAddr, S
     open
 }
 
+/// Whether a Node outside the cloud joins no pool. Its label does not count where only a security group, which it cannot
+/// have, enforces the source ranges.
+pub fn is_kept_out(input: PlanInput, host: &Host) -> bool {
+    let is_in_by_its_label = host.node.is_declared_reachable && host.node.server_id.is_none();
+    host.is_outside_the_cloud || (is_in_by_its_label && group_enforces_ranges(input))
+}
+
 fn may_get_traffic(input: PlanInput, host: &Host) -> bool {
     let mut members = input.observed.usable.iter().flat_map(|usable| usable.own_members());
-    !host.is_leaving() && (!host.is_outside_the_cloud || members.any(|member| host.has_address(member.address)))
+    !host.is_leaving() && (!is_kept_out(input, host) || members.any(|member| host.has_address(member.address)))
 }
 
 pub fn report_open_nodes(input: PlanInput, subnets: &Subnets, plan: &mut Plan) {

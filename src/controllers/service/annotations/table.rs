@@ -65,7 +65,7 @@ annotations! {
     REPLACE_ON_ERROR = [keys::REPLACE_ON_ERROR], Service, BOOLEAN, "`false`",
         "Replace the load balancer when it is in `ERROR`, and keep its floating IP.";
     REPLACE_ON_CHANGE = [keys::REPLACE_ON_CHANGE], Service, BOOLEAN, "`false`",
-        "[Replace the load balancer](no-downtime.md#another-provider-flavor-zone-or-subnet) to apply what is read at creation only, and keep its floating IP.";
+        "[Replace the load balancer](no-downtime.md#another-provider-flavor-zone-or-subnet) to apply a new provider, flavor, zone, VIP subnet or VIP network, and keep its floating IP.";
     PROVIDER = "provider", Service, "a name, such as `amphora` or `ovn`", "cloud.conf `lb-provider`",
         "Octavia provider. At creation only. Another one than cloud.conf's takes no flavor, zone or method from there.";
     FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf", "Octavia flavor. At creation only. Empty cancels the default.";

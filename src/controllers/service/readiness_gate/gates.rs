@@ -44,7 +44,7 @@ pub struct Gates {
 }
 
 impl Gates {
-    pub fn note_working(&self, service: &Uid, pods: &[plan::GatedPod]) {
+    pub fn note_working(&self, service: &Uid, pods: &[plan::GateStatus]) {
         for pod in pods.iter().filter(|pod| pod.is_working) {
             let is_new = self.working.lock().entry(pod.uid.clone()).or_default().insert(service.clone());
             if is_new {

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::fixture::*;
 use crate::balancer::certificate::Certificate;
+use crate::balancer::observed::StoredCertificates;
 use crate::balancer::stored_certificate::StoredCertificate;
 use crate::openstack::barbican::Secret;
 
@@ -103,4 +104,30 @@ fn a_deleted_service_keeps_its_finalizer_until_its_copies_are_gone() {
 
     fixture.observed.stored_certificates.own.clear();
     assert!(fixture.removes_the_finalizer());
+}
+
+#[test]
+fn a_missing_secret_for_sni_takes_no_certificate_away_and_holds_no_renewal_up() {
+    let mut fixture = serving();
+    fixture.listener().settings.sni_container_refs = vec![CERTIFICATE.into()];
+    fixture.annotate("tls-secret", "shop,mistyped");
+    renew(&mut fixture);
+    let renewed = store(&mut fixture, "a2");
+
+    let update = fixture.plan().steps.iter().find_map(body_of).unwrap();
+    assert_eq!(update["default_tls_container_ref"], renewed);
+    assert!(update.get("sni_container_refs").is_none_or(|sni| *sni == json!([CERTIFICATE])), "{update}");
+}
+
+#[test]
+fn while_barbican_is_down_a_deleted_service_loses_all_but_its_finalizer() {
+    let mut fixture = serving();
+    fixture.service.deleting = true;
+    fixture.observed.stored_certificates = StoredCertificates { unknown: Some("503".into()), ..Default::default() };
+    assert!(fixture.has_step("delete load balancer N (ID)"));
+
+    fixture.observed.usable.clear();
+    fixture.observed.floating_ips.clear();
+    assert!(!fixture.removes_the_finalizer());
+    fixture.assert_says("503");
 }

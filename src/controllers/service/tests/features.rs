@@ -62,6 +62,10 @@ fn ready(number: u8) -> Endpoint {
     Endpoint { is_pod: true, node: None, pod: format!("pod-{number}"), address, state: EndpointState::Ready }
 }
 
+fn on_an_unready_node(number: u8) -> Endpoint {
+    Endpoint { state: EndpointState::OnUnreadyNode, ..ready(number) }
+}
+
 fn terminating(number: u8) -> Endpoint {
     Endpoint { state: EndpointState::Terminating, ..ready(number) }
 }
@@ -78,6 +82,7 @@ fn pods_follow_their_slices_and_terminating_ones_drain() {
     for (slices, expected) in [
         (slices(vec![terminating(1), ready(2), terminating(3)]), "pod-1=0 pod-2=1"),
         (Some(Err(EndpointsUnknown::Unreadable("forbidden".into()))), "pod-1=0 pod-2=1"),
+        (slices(vec![terminating(1), on_an_unready_node(2)]), "pod-1=1 pod-2=1"),
         (slices(vec![terminating(2)]), "pod-2=1"),
         (slices(vec![]), ""),
     ] {

@@ -6,6 +6,7 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use super::fixture::*;
+use crate::balancer::endpoints::EndpointsUnknown;
 use crate::balancer::plan::Action;
 use crate::openstack::octavia::{LoadBalancer, OperatingStatus, Status};
 
@@ -67,9 +68,10 @@ fn each_fixed_setting_is_only_reported_until_a_replacement_is_asked_for() {
 #[test]
 fn the_address_moves_only_to_one_that_serves_and_the_old_one_goes_last() {
     const GIVE_UP: &[&str] = &["delete load balancer N (new)"];
-    let rows: [(&str, Edit, &[&str]); 8] = [
+    let rows: [(&str, Edit, &[&str]); 9] = [
         ("it serves", |_| {}, &[MOVE]),
         ("its members fail", |it| set_health(it, OperatingStatus::Error), &[]),
+        ("all Nodes are unready for a moment", |it| (0..2).for_each(|index| it.node(index).is_unready = true), &[MOVE]),
         ("it is locked", |it| it.observed.usable[1].children = None, &[]),
         (
             "it has just failed",
@@ -101,7 +103,7 @@ fn the_address_moves_only_to_one_that_serves_and_the_old_one_goes_last() {
 
 #[test]
 fn a_replacement_that_would_lose_an_address_or_a_restriction_is_refused() {
-    let rows: [(Edit, &str); 10] = [
+    let rows: [(Edit, &str); 11] = [
         (|it| it.annotate(INTERNAL, "true"), "address would change"),
         (|it| it.annotate("deletion-protection", "true"), "deletion-protection keeps"),
         (|it| it.share_with(public_peer("shop")), "is shared"),
@@ -111,6 +113,15 @@ fn a_replacement_that_would_lose_an_address_or_a_restriction_is_refused() {
         (|it| onto_ovn(it).restrict_to(&["198.51.100.0/24"]), "manage-security-groups"),
         (|it| onto_ovn(it).annotate("connection-limit", "100"), "does not enforce connection-limit"),
         (|it| onto_ovn(it).annotate("default-tls-container-ref", CERTIFICATE), "default-tls-container-ref"),
+        (
+            |it| {
+                onto_ovn(it).set_ports(json!([{"port": 53, "nodePort": 30053, "protocol": "UDP"}]));
+                it.service.spec.external_traffic_policy = Some("Local".into());
+                it.service.spec.health_check_node_port = Some(32100);
+                it.observed.nodes_with_pods = Some(Err(EndpointsUnknown::Unreadable("forbidden".into())));
+            },
+            "needs the EndpointSlices",
+        ),
         (|it| onto_ovn(it).config.manage_security_groups = false, "no security group of Node node-1"),
     ];
     for (edit, reason) in rows {

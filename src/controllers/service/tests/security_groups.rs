@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::fixture::*;
 use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
+use crate::balancer::host::Host;
 use crate::openstack::octavia::Status;
 
 const FRIEND: &str = "198.51.100.0/24";
@@ -165,4 +166,27 @@ fn a_group_goes_back_on_its_first_port_only_once_the_restrictions_are_in_force()
 fn lock_since(fixture: &mut Fixture, seconds: i64) {
     fixture.balancer().updated_at = Some(fixture.observed.now - jiff::SignedDuration::from_secs(seconds));
     fixture.lock();
+}
+
+#[test]
+fn a_labelled_node_outside_the_cloud_stays_out_of_a_restricted_pool_and_blocks_nothing() {
+    for (ranges, members) in [(&[FRIEND][..], 2), (&[], 3)] {
+        let mut fixture = service_for("node", ranges);
+        fixture.observed.hosts.push(Host { ports: None, ..host(3) });
+        fixture.node(2).is_declared_reachable = true;
+        assert_eq!(fixture.built().members().len(), members, "{ranges:?}");
+    }
+}
+
+#[test]
+fn a_drained_node_keeps_the_group_only_if_it_is_about_to_go() {
+    for is_about_to_go in [true, false] {
+        let mut fixture = service_for("node", &[]).built();
+        add_own_group(&mut fixture, 30080, &[EVERYONE]);
+        fixture.observed.ports_in_security_group = vec![port_of(&mut fixture.observed.hosts[0]).clone()];
+        fixture.node(0).is_leaving = true;
+        fixture.node(0).is_about_to_go = is_about_to_go;
+        fixture.members().remove(0);
+        assert_eq!(fixture.has_step("take the security group off ports"), !is_about_to_go);
+    }
 }

@@ -23,7 +23,7 @@ pub enum NotServing {
     LacksSetting(PortKey, &'static str),
 }
 
-/// Neither is locked.
+/// Neither load balancer of the pair may be locked.
 pub fn check(input: PlanInput, pair: Pair) -> Result<(), NotServing> {
     let old_listeners = pair.old.own_listeners(input.owner);
     let new_listeners = pair.new.own_listeners(input.owner);
