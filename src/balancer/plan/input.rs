@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::certificates;
+use super::certificate_copies;
 use crate::balancer::capabilities::Capabilities;
 use crate::balancer::observed::{Observed, RepairTarget};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
@@ -118,6 +118,6 @@ pub(super) fn fitted_spec(
     let mut fitted = owner.spec.clone();
     fitted.freeze_unreadable(&observed.unreadable_certificates);
     fitted.fit(capabilities, config);
-    certificates::put_into_spec(&mut fitted, observed);
+    certificate_copies::put_into_spec(&mut fitted, observed);
     fitted
 }

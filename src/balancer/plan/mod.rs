@@ -10,6 +10,7 @@ mod action;
 mod address;
 mod asked_tags;
 mod body_limit;
+mod certificate_copies;
 mod certificates;
 mod choice;
 mod cidrs;

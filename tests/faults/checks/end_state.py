@@ -151,8 +151,8 @@ class EndState:
         users = self._refusals.services_on(balancer)
         asked = {tag for user in users for tag in services.asked_tags(user, services.BALANCER_TAGS)}
         yield from _expect_tags("load balancer's", balancer, asked)
-        for key, field in ((services.PROVIDER, "provider"), (services.ZONE, "availability_zone")):
-            yield from _expect(field, balancer[field], annotation(service, key) or balancer[field])
+        for setting, field in ((services.PROVIDER, "provider"), (services.ZONE, "availability_zone")):
+            yield from _expect(field, balancer[field], annotation(service, setting) or balancer[field])
         yield from self._check_address(service, balancer)
 
         listeners = self._listeners(service, balancer)

@@ -114,6 +114,7 @@ def test_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(world, start)
         "POST healthmonitors",
         "PUT listeners",
         "PUT listeners",
+        "DELETE healthmonitors",
         "DELETE pools",
     ]
     [listener] = world.load_balancer("web")["listeners"]

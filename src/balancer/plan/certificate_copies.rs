@@ -1,4 +1,7 @@
-//! Which copy in Barbican stands for each Secret.
+//! Which copy in Barbican stands for each of a Service's TLS Secrets.
+//!
+//! - A listener gets only a copy that exists. Until the first one does, the port's TLS is frozen, so it is not opened.
+//! - A Secret that cannot be used leaves its last copy in use.
 
 use std::collections::BTreeMap;
 

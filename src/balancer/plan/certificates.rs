@@ -1,17 +1,19 @@
-//! The steps that store and delete the copies of a Service's Secrets.
+//! The steps that store and delete the copies of a Service's TLS Secrets in Barbican.
+//!
+//! A copy is deleted once no listener has it and the Service has a better one, or no longer names its Secret.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::copies::Copies;
+use super::action::Action;
+use super::certificate_copies::Copies;
+use super::deletion;
+use super::difference::cloud;
+use super::input::PlanInput;
+use super::status::Plan;
+use super::step::{Cause, Stage, Step};
 use crate::balancer::capabilities::Feature;
 use crate::balancer::certificate::Certificate;
-use crate::balancer::plan::action::Action;
-use crate::balancer::plan::deletion;
-use crate::balancer::plan::difference::cloud;
-use crate::balancer::plan::input::PlanInput;
-use crate::balancer::plan::status::Plan;
-use crate::balancer::plan::step::{Cause, Stage, Step};
 use crate::balancer::reasons;
 use crate::balancer::recorded::Record;
 use crate::balancer::stored_certificate::StoredCertificate;
