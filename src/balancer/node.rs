@@ -30,6 +30,8 @@ pub struct Node {
     pub is_leaving: bool,
     /// It is being deleted or replaced, so its pods are about to move.
     pub is_about_to_go: bool,
+    /// It has the label that excludes it from load balancers.
+    pub is_excluded: bool,
     pub is_unready: bool,
     /// It has the taint that says that its server is shut down.
     pub is_shut_down: bool,

@@ -14,10 +14,12 @@ use super::status::Plan;
 use super::step::{Cause, Stage, Step};
 use crate::balancer::capabilities::Feature;
 use crate::balancer::certificate::Certificate;
+use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::reasons;
 use crate::balancer::recorded::Record;
 use crate::balancer::stored_certificate::StoredCertificate;
 use crate::model::problem::Problem;
+use crate::openstack::octavia::Status;
 
 /// How soon to try again to list Barbican's secrets.
 const LIST_AGAIN: Duration = Duration::from_secs(15);
@@ -48,7 +50,7 @@ pub fn plan(input: PlanInput, plan: &mut Plan) {
 
     // While a TLS setting is unclear, it is not known which Secrets are meant.
     let is_clear = !owner.spec.too_many_ports && !owner.spec.ports.iter().any(|port| port.tls.is_frozen());
-    if is_clear && are_all_listeners_known(input) {
+    if is_clear && are_all_listeners_settled(input) {
         for copy in stored.own.iter().filter(|copy| !wanted.contains(&copy.secret.id)) {
             if !stored.in_use.contains(&copy.secret.id) {
                 plan.steps.push(deletion::certificate(copy).cause(Cause::Leftover));
@@ -85,10 +87,12 @@ pub fn delete_all(input: PlanInput, plan: &mut Plan) {
     }
 }
 
-/// A lock hides them, and until it ends an amphora may still load the certificate that a listener had before.
-fn are_all_listeners_known(input: PlanInput) -> bool {
-    let is_known = input.observed.usable.iter().all(|usable| usable.children.is_some());
-    is_known && input.observed.attempts.create_may_land.is_none()
+/// A lock hides the listeners. Behind one, or in `ERROR`, an amphora may still have a listener's former certificate.
+fn are_all_listeners_settled(input: PlanInput) -> bool {
+    let is_settled = |usable: &ObservedLoadBalancer| {
+        usable.children.is_some() && usable.own_listeners(input.owner).iter().all(|it| it.status == Status::Active)
+    };
+    input.observed.usable.iter().all(is_settled) && input.observed.attempts.create_may_land.is_none()
 }
 
 fn store(input: PlanInput, name: &str, certificate: &Certificate) -> Step {

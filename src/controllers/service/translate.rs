@@ -177,6 +177,7 @@ pub fn to_node(node: &NodeInfo, region: &str, drain_taints: &[DrainTaint]) -> No
         other_system_id: node.other_system_id(region),
         is_leaving: is_about_to_go || node_signs::is_excluded(node),
         is_about_to_go,
+        is_excluded: node_signs::is_excluded(node),
         is_unready: node_signs::is_unready(node),
         is_shut_down: node.has_taint(SHUTDOWN),
         is_declared_reachable: node_signs::is_declared_reachable(node),

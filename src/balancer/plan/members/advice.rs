@@ -48,11 +48,12 @@ fn why_no_members(hosts: &[Host], selector: &Selector, family: Family) -> String
     let staying: Vec<&Host> = hosts.iter().filter(|host| !host.is_leaving()).collect();
     if staying.is_empty() {
         return format!(
-            "every {node} has the label {}, which kubeadm puts on the control plane, or is being deleted or scaled \
-             down; remove the label, or add a Node",
+            "every {node} has the label {}, which kubeadm puts on the control plane, or is being deleted or has a \
+             taint that drains it; remove the label or the taint, or add a Node",
             keys::EXCLUSION_LABEL
         );
     }
+    let node = if staying.len() < hosts.len() { format!("{node} that is not leaving") } else { node };
     let addressed: Vec<&&Host> = staying.iter().filter(|host| host.address(family).is_some()).collect();
     if addressed.is_empty() {
         if staying.iter().all(|host| host.node.is_uninitialised) {
@@ -66,6 +67,9 @@ fn why_no_members(hosts: &[Host], selector: &Selector, family: Family) -> String
         }
         return format!("no {node} has an {} address; {}", family.as_str(), how_to_serve(family));
     }
+    if addressed.iter().all(|host| host.server_is_down) {
+        return format!("the server of every {node} is stopped, paused or gone; start one");
+    }
     if addressed.iter().all(|host| host.silent_since_start) {
         return format!("no kubelet of a {node} has reported since the controller started; start the kubelets");
     }
@@ -74,9 +78,6 @@ fn why_no_members(hosts: &[Host], selector: &Selector, family: Family) -> String
             "no {node} is a server of this cloud; give those that the load balancer reaches the label {}=true",
             keys::REACHABLE_LABEL
         );
-    }
-    if addressed.iter().all(|host| host.server_is_down) {
-        return format!("the server of every {node} is stopped, paused or gone; start one");
     }
     if !addressed.iter().any(|host| host.may_join()) {
         return format!("no {node} in this cloud is Ready; if that lasts, the Nodes' conditions say why");

@@ -8,6 +8,7 @@ use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
 use crate::balancer::host::Host;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::security_group::other_groups;
+use crate::balancer::plan::security_group::wanted::group_enforces_ranges;
 use crate::balancer::plan::status::Plan;
 use crate::balancer::plan::subnets::{FamilySubnets, Subnets};
 use crate::balancer::plan::{member_addresses, security_group};
@@ -27,6 +28,8 @@ pub(super) struct Backend<'a> {
     pub is_routed: bool,
     /// It would be added again if its member were removed.
     pub may_be_added: bool,
+    /// It is about to go, but may be added again to a pool in which no member runs.
+    pub is_last_resort: bool,
     /// For a pod, the server that it runs on.
     pub server: Option<&'a ServerId>,
     pub state: BackendState,
@@ -175,6 +178,7 @@ fn nodes<'a>(
                 subnet: member_addresses::own_subnet(input, subnets, chosen).or(subnet),
                 is_routed: member_addresses::is_routed(input, subnets, served, chosen),
                 may_be_added: may_join && !host.is_leaving(),
+                is_last_resort: may_join && is_last_resort(input, host),
                 server: None,
                 state: BackendState::of_host(host),
             });
@@ -190,12 +194,18 @@ fn nodes<'a>(
                 subnet: if input.capabilities.ovn { served.source_subnet() } else { subnet },
                 is_routed: false,
                 may_be_added: false,
+                is_last_resort: false,
                 server: None,
                 state: BackendState::of_host(host),
             });
         }
     }
     backends
+}
+
+/// It is not checked whether a leaving Node's security groups keep strangers out.
+fn is_last_resort(input: PlanInput, host: &Host) -> bool {
+    host.node.is_about_to_go && !host.node.is_excluded && !group_enforces_ranges(input)
 }
 
 /// The address at which the Node is a member now. Of several, it is the `chosen` one.
@@ -253,6 +263,7 @@ fn pods<'a>(
                 subnet: members.subnet,
                 is_routed: false,
                 may_be_added: BackendState::of_endpoint(endpoint).stays(),
+                is_last_resort: false,
                 server: endpoint.node.as_ref().and_then(|node| input.observed.servers_of_pods.get(node)),
                 state: BackendState::of_endpoint(endpoint),
             });

@@ -42,7 +42,7 @@ pub fn desired(
     };
     if !input.spec.wants_pods() && !backends.iter().any(|backend| backend.state.stays()) {
         plan.add_problem(advice::no_members(input, subnets, current));
-        return kept_for_lack_of_nodes(port, &backends, current);
+        return kept_for_lack_of_nodes(input, port, &backends, current);
     }
 
     let by_endpoint: HashMap<_, _> = current.iter().map(|member| (member.endpoint(), member)).collect();
@@ -84,19 +84,29 @@ fn names_a_former_subnet(input: PlanInput, backend: &Backend, member: &Member) -
         && !input.spec.networks.unknown_class
 }
 
-/// They still follow the node port, and none is drained. Those that are down go if a leaving one can take their share.
-fn kept_for_lack_of_nodes(port: &PortSpec, backends: &[Backend], current: &[Member]) -> Vec<Member> {
+/// They still follow the node port, and none is drained. Those that are down go if a leaving Node can take their share,
+/// even one that has left the pool already.
+fn kept_for_lack_of_nodes(input: PlanInput, port: &PortSpec, backends: &[Backend], current: &[Member]) -> Vec<Member> {
     let states: HashMap<IpAddr, BackendState> = backends.iter().map(|it| (it.address, it.state)).collect();
-    let is_down = |member: &Member| states.get(&member.address).map(|state| *state == BackendState::Down);
-    let one_still_runs = current.iter().any(|member| is_down(member) == Some(false));
+    let is_down = |member: &Member| states.get(&member.address) == Some(&BackendState::Down);
+    let runs = |member: &Member| states.contains_key(&member.address) && !is_down(member);
+
+    let mut members = current.to_vec();
+    if let Some(model) = current.first()
+        && !current.iter().any(runs)
+    {
+        for backend in backends.iter().filter(|backend| backend.is_last_resort) {
+            members.push(Member { monitor_port: model.monitor_port, ..new_member(input, backend) });
+        }
+    }
+    if members.iter().any(runs) {
+        members.retain(|member| !is_down(member));
+    }
 
     let mut seen = HashSet::new();
     let mut kept = Vec::new();
-    for member in current {
-        if one_still_runs && is_down(member) == Some(true) {
-            continue;
-        }
-        let mut member = undrained(member.clone());
+    for member in members {
+        let mut member = undrained(member);
         if let Some(node_port) = port.node_port {
             member.protocol_port = node_port;
         }

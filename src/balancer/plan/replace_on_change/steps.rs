@@ -136,7 +136,8 @@ fn plan_the_switch(input: PlanInput, old: &ObservedLoadBalancer, new: Option<&Ob
 
     let address = ip.map_or_else(|| "the floating IP".to_owned(), |ip| format!("floating IP {}", ip.address));
     let step = |change: Change, action| Step::new(Stage::Replacement, change, action).cause(Cause::Replacement);
-    plan.steps.push(step(cloud(format!("move {address} to the new load balancer once that serves")), action));
+    let when = if action.is_some() { "" } else { " once that serves" };
+    plan.steps.push(step(cloud(format!("move {address} to the new load balancer{when}")), action));
     let deletion = cloud(format!("delete load balancer {} ({})", old.balancer.name, old.balancer.id));
     plan.steps.push(step(deletion.destructive(), None));
 }
@@ -155,6 +156,8 @@ fn report_and_retry(input: PlanInput, new: &ObservedLoadBalancer, plan: &mut Pla
 /// The new load balancer has never had a client.
 fn give_up(input: PlanInput, new: &ObservedLoadBalancer, plan: &mut Plan) {
     if new.children.is_none() {
+        let deletion = cloud(format!("delete load balancer {} ({})", new.balancer.name, new.balancer.id));
+        add_steps(new, vec![Step::new(Stage::Leave, deletion, None)], plan);
         return wait_for_lock(input, new, plan);
     }
     let mut for_the_new = Plan::default();

@@ -10,6 +10,7 @@ use crate::balancer::certificate::Certificate;
 use crate::balancer::observed::StoredCertificates;
 use crate::balancer::stored_certificate::StoredCertificate;
 use crate::openstack::barbican::Secret;
+use crate::openstack::octavia::Status;
 
 const STORE: &str = "store the certificate of Secret shop in Barbican";
 const DELETE_THE_FIRST: &str = "delete the copy a1 of Secret shop from Barbican";
@@ -52,6 +53,8 @@ fn a_renewal_is_stored_then_used_and_only_then_is_the_old_copy_deleted() {
     fixture.listener().settings.default_tls_container_ref = Some(renewed);
     fixture.observed.stored_certificates.in_use = ["a2".into()].into();
     assert_eq!(fixture.steps(), [DELETE_THE_FIRST]);
+    fixture.listener().status = Status::Error;
+    assert!(!fixture.has_step(DELETE_THE_FIRST), "the update may have failed");
     fixture.lock();
     assert!(!fixture.has_step(DELETE_THE_FIRST), "an amphora may still be loading it");
 }

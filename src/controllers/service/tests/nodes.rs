@@ -136,3 +136,16 @@ fn a_load_balancer_of_format_1_gets_no_monitor_unasked() {
     fixture.children().monitors.clear();
     assert_eq!(fixture.steps(), NOTHING);
 }
+
+#[test]
+fn a_node_that_was_drained_returns_when_the_last_member_stops_unless_it_is_excluded() {
+    for (is_excluded, expected) in [(false, "node-1=1"), (true, "node-2=1")] {
+        let mut fixture = Fixture::plain().built();
+        scale_down(&mut fixture, 0);
+        fixture.node(0).is_excluded = is_excluded;
+        fixture.members().remove(0);
+        stop(&mut fixture, 1);
+        assert_eq!(fixture.after_batch(), expected);
+        fixture.assert_says("the server of every Node that is not leaving is stopped");
+    }
+}

@@ -11,7 +11,8 @@ use crate::balancer::plan::Action;
 use crate::openstack::octavia::{LoadBalancer, OperatingStatus, Status};
 
 const CREATE: &str = "create load balancer N to replace ID";
-const MOVE: &str = "move floating IP 192.0.2.1 to the new load balancer once that serves";
+const MOVE: &str = "move floating IP 192.0.2.1 to the new load balancer";
+const MOVE_LATER: &str = "move floating IP 192.0.2.1 to the new load balancer once that serves";
 const DELETE_THE_OLD: &str = "delete load balancer N (ID)";
 
 fn asking() -> Fixture {
@@ -61,7 +62,7 @@ fn each_fixed_setting_is_only_reported_until_a_replacement_is_asked_for() {
         assert!(!fixture.has_step(CREATE), "{key}");
 
         fixture.annotate("replace-on-change", "true");
-        assert!(fixture.steps().ends_with(&[CREATE, MOVE, DELETE_THE_OLD].map(String::from)), "{key}");
+        assert!(fixture.steps().ends_with(&[CREATE, MOVE_LATER, DELETE_THE_OLD].map(String::from)), "{key}");
     }
 }
 
@@ -132,6 +133,15 @@ fn a_replacement_that_would_lose_an_address_or_a_restriction_is_refused() {
         assert!(refusal.is_some_and(|refusal| refusal.message.contains(reason)), "{reason}: {refusal:?}");
         assert!(!plan.steps.iter().any(|step| matches!(step.action, Some(Action::CreateLoadBalancer(_)))), "{reason}");
     }
+}
+
+#[test]
+fn a_further_edit_is_not_reported_as_applied_while_the_outdated_replacement_is_locked() {
+    let mut fixture = with_both();
+    fixture.observed.usable[1].children = None;
+    fixture.annotate("flavor-id", "bigger");
+    assert_eq!(fixture.steps(), ["delete load balancer N (new)"]);
+    assert_eq!(writes(&fixture), NOTHING);
 }
 
 fn onto_ovn(fixture: &mut Fixture) -> &mut Fixture {
