@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::decision::TargetPool;
 use crate::balancer::observed::RepairTarget;
-use crate::balancer::plan::desired_listener::{DesiredListener, Probe};
+use crate::balancer::plan::desired_listener::{DesiredListener, Probe, is_switched_off_by_us};
 use crate::balancer::plan::difference::{cloud, describe_create, describe_update};
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::octavia_write::Write;
@@ -48,11 +48,19 @@ pub(super) fn probe(context: &Context, desired: &DesiredListener, pool: Option<&
     let probe = desired.probe(pool);
     if let Some(pool) = pool
         && probe != Probe::Unchanged
-        && ovn::must_move_unmonitored(context.input, desired.port, context.load_balancer.members_of(pool))
+        && (ovn::must_move_unmonitored(context.input, desired.port, context.load_balancer.members_of(pool))
+            || (context.input.capabilities.ovn && !has_an_open_listener(context, pool)))
     {
         return Probe::None;
     }
     probe
+}
+
+/// Without one, the `ovn` provider marks a monitored pool's members as offline, and sends them nothing even after the
+/// listener is back. Only the deletion of the monitor clears that.
+fn has_an_open_listener(context: &Context, pool: &Pool) -> bool {
+    let mut open = context.load_balancer.listeners().iter().filter(|listener| !is_switched_off_by_us(listener));
+    open.any(|listener| listener.settings.default_pool_id.as_ref() == Some(&pool.id))
 }
 
 /// `None` if the monitor stays. Its type cannot be changed in place.

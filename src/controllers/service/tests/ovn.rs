@@ -253,3 +253,22 @@ fn a_port_that_is_brought_serves_only_an_internal_service() {
     assert_eq!(fixture.steps(), NOTHING);
     fixture.assert_says("does not balance a floating IP");
 }
+
+#[test]
+fn the_monitor_goes_before_a_listener_comes_back() {
+    const MONITOR: &str = "delete the TCP monitor of TCP/80";
+    check(
+        built,
+        &[
+            (
+                "it was deleted",
+                |fixture| {
+                    fixture.children().listeners.clear();
+                    fixture.children().pools[0].listeners.clear();
+                },
+                &[MONITOR, "create listener TCP/80"],
+            ),
+            ("it was switched off", Fixture::switch_off_the_listener, &[MONITOR, "update listener TCP/80"]),
+        ],
+    );
+}
