@@ -87,7 +87,7 @@ pub async fn check(
     };
     let ByCloud { served, without_cloud } = services::by_cloud(&watches, flags.class_filter(), config_of);
 
-    let of_all_clouds: Vec<_> = served.iter().flat_map(|(_, services)| services).collect();
+    let of_all_clouds: Vec<_> = served.values().flatten().collect();
     findings.push(permissions::check(client, &permissions::needed(&of_all_clouds)).await);
     findings.extend(daemon_set::check(client, &cluster.nodes.all()).await);
     if !cluster.nodes.all().is_empty() {

@@ -40,7 +40,8 @@ def test_a_service_moves_to_ovn_and_back_with_its_address_and_its_ranges(world, 
     [node_port] = lb.node_ports(world, "web")
     world.until_equal("the group restricts", lambda: lb.rules(world.project, "web"), {("tcp", node_port, OFFICE)})
 
-    world.cluster.edit_service("web", annotations=notes({"provider": "amphora"}))
+    # The real services boot no amphora, so no member would ever answer its probes.
+    world.cluster.edit_service("web", annotations=notes({"provider": "amphora", "enable-health-monitor": "false"}))
     await_the_only_one(world, provider="amphora")
     world.assert_settled()
     assert lb.active(world)["listeners"][0]["allowed_cidrs"] == [OFFICE]
