@@ -217,7 +217,9 @@ class EndState:
             for member in self._judged_members(pool)
         ]
         full_weight = 1
-        wanted_members = [(name, address, port["nodePort"], full_weight) for name, address in self._members.items()]
+        wanted_members = [
+            (name, address, port["nodePort"], full_weight) for name, address in self._wanted_in(pool).items()
+        ]
         yield from _expect("members", sorted(members), sorted(wanted_members))
 
     def _check_security_group(self, service: Json, balancer: Json) -> Iterator[str]:
@@ -282,7 +284,7 @@ class EndState:
             elif key in services.ports(service):
                 pool = self._now.cloud["pools"].get(listener["default_pool_id"], {"members": []})
                 members = {member["name"] for member in self._judged_members(pool)}
-                yield from _expect(f"{key}: members", members, set(self._members))
+                yield from _expect(f"{key}: members", members, set(self._wanted_in(pool)))
 
     # Leaks
 
@@ -300,7 +302,13 @@ class EndState:
 
     def _is_down(self, name: str, node: Json) -> bool:
         is_stopped = self._servers.get(name, {}).get("status") == "SHUTOFF"
-        return is_stopped and Cluster.condition(node, "Ready")["status"] != "True"
+        return is_stopped and not _is_ready(node)
+
+    def _wanted_in(self, pool: Json) -> dict[str, str]:
+        """A Node that is not Ready stays in its pools, and joins no new one."""
+        present = {member["name"] for member in self._judged_members(pool)}
+        members = self._members.items()
+        return {name: address for name, address in members if name in present or _is_ready(self._nodes[name])}
 
     def _judged_members(self, pool: Json) -> list[Json]:
         """The Node of a cloud that does not answer stays in the pools that it is in."""
@@ -324,6 +332,10 @@ class EndState:
 
     def _security_groups(self, service: Json) -> list[Json]:
         return self._now.where("security_groups", name=services.security_group_name(service))
+
+
+def _is_ready(node: Json) -> bool:
+    return bool(Cluster.condition(node, "Ready")["status"] == "True")
 
 
 def _is_disrupted(node: Json | None) -> bool:
