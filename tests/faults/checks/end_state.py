@@ -249,7 +249,9 @@ class EndState:
             }
         # A Node that is about to go keeps the groups that it has.
         in_group = {(name, address) for name, address in in_group if not _is_disrupted(self._nodes.get(name))}
-        yield from _expect("servers in the security group", in_group, self._in_groups)
+        # One that has been silent since the daemon started gets no new group.
+        wanted = {entry for entry in self._in_groups if entry in in_group or _is_ready(self._nodes[entry[0]])}
+        yield from _expect("servers in the security group", in_group, wanted)
 
     # A Service that may be refused
 

@@ -60,7 +60,13 @@ class Refusals:
             self._awaits_its_address(service, balancers)
             or self._awaits_a_correct_id(service, balancers)
             or self._awaits_a_port(service, balancers)
+            or self._is_replaced_while_it_may_not_join(service, balancers)
         )
+
+    def _is_replaced_while_it_may_not_join(self, service: Json, balancers: list[Json]) -> bool:
+        """A Service whose request for another load balancer is refused gives up none, not even a replaced one."""
+        old, new = balancers
+        return f"occm.replaces={old['id']}" in new["tags"] and _reports(service, "cannot join")
 
     def _awaits_its_address(self, service: Json, balancers: list[Json]) -> bool:
         """A Service that moves keeps its old load balancer until the new one has the address that it names."""
