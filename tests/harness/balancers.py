@@ -1,7 +1,6 @@
 """Short ways to ask about a Service's load balancer, and to make what people make by hand. Import it as `lb`.
 
-`tree`, `pool`, `shape` and `weights` look once, and fail an assertion while Octavia is busy, so they belong inside
-`world.until`. `active`, `attached`, `listener_ports` and the `await_` functions wait by themselves.
+Whatever reads a load balancer here first waits until Octavia is not busy with it, as the daemon may write at any time.
 """
 
 import base64
@@ -40,8 +39,13 @@ def balancer_id(world: World, service: str, cluster: Cluster | None = None) -> s
     return world.until(f"Service {service} records a load balancer", recorded)
 
 
-def tree(world: World, service: str) -> Json:
-    """The load balancer while it is ACTIVE; fails an assertion otherwise, which `until` takes as "not yet"."""
+def active(world: World, service: str = "web") -> Json:
+    """The load balancer with its children, once all of them are at rest."""
+    __tracebackhide__ = True
+    return world.until(f"the load balancer of {service} is ACTIVE", lambda: _if_active(world, service))
+
+
+def _if_active(world: World, service: str) -> Json:
     try:
         balancer = world.load_balancer(service)
     except ApiError as error:
@@ -58,14 +62,14 @@ def tree(world: World, service: str) -> Json:
 
 def pool(world: World, service: str, index: int = 0) -> Json:
     """Of the listener with this index, in the order of their ports."""
-    found: Json | None = tree(world, service)["listeners"][index]["pool"]
+    found: Json | None = active(world, service)["listeners"][index]["pool"]
     assert found, "the listener has no pool"
     return found
 
 
 def shape(world: World, service: str) -> list[tuple[str, int, str]]:
     """Each listener's protocol and port, with its pool's protocol. No pool may be left over."""
-    balancer = tree(world, service)
+    balancer = active(world, service)
     listeners = balancer["listeners"]
     assert len(balancer["pools"]) == len(listeners)
     assert all(listener["pool"] for listener in listeners)
@@ -171,11 +175,6 @@ def serving(
     return address
 
 
-def active(world: World, service: str = "web") -> Json:
-    __tracebackhide__ = True
-    return world.until(f"the load balancer of {service} is ACTIVE", lambda: tree(world, service))
-
-
 def attached(world: World, service: str = "web") -> str | None:
     """The floating IP that is on the Service's load balancer."""
     floating_ip = active(world, service)["floating_ip"]
@@ -201,7 +200,7 @@ def delete_by_hand(world: World, service: str = "web") -> str:
 
 def await_replacement(world: World, old: str, service: str = "web") -> None:
     __tracebackhide__ = True
-    world.until("it is replaced", lambda: balancer_id(world, service) != old and tree(world, service)["listeners"])
+    world.until("it is replaced", lambda: balancer_id(world, service) != old and active(world, service)["listeners"])
 
 
 def fault(world: World, **fields: Any) -> None:

@@ -36,7 +36,8 @@ def build_cluster(world):
     world.until("all have addresses", lambda: all(map(world.cluster.ingress, SERVICES)), timeout=400)
     world.cluster.add_service("guest", [8080], notes({"load-balancer-id": lb.balancer_id(world, "plain")}))
     world.address("guest")
-    world.until("all are ACTIVE", lambda: [lb.tree(world, name) for name in NAMES])
+    for name in NAMES:
+        lb.active(world, name)
     return [world.cluster.ingress(name) for name in NAMES]
 
 

@@ -53,7 +53,7 @@ def test_an_odd_object_of_ours_holds_up_only_its_service(world: World, collectio
     for name in ("odd", "plain"):
         world.cluster.add_service(name)
         lb.await_event(world, name, "EnsuredLoadBalancer")
-    address, tree = world.address("odd"), lb.tree(world, "odd")
+    address, tree = world.address("odd"), lb.active(world, "odd")
     world.assert_settled()
     writes = len(daemon.cloud_writes())
 

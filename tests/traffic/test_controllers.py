@@ -88,7 +88,7 @@ def test_a_swap_with_the_go_controller_and_back_loses_no_connection(site):
     with site.measuring("The Go controller is swapped for ours", address) as traffic:
         theirs.stop()
         ours = site.start()
-        site.world.until("it is adopted", lambda: "occm.owner=" in str(lb.tree(site.world, "web")["tags"]))
+        site.world.until("it is adopted", lambda: "occm.owner=" in str(lb.active(site.world, "web")["tags"]))
         await_work(site, [81])
     assert_nothing_is_lost(site, traffic, address)
     with site.measuring("Ours is swapped for the Go controller", address) as traffic:

@@ -82,7 +82,7 @@ def test_a_local_service_comes_to_avoid_a_node_without_a_pod(site):
     assert traffic.pods == names(site.nodes[:2])
     if site.provider == "ovn":
         assert {connection.peer for connection in served} == {site.friend.ipv4}
-    site.world.until("Octavia has seen it", lambda: lb.tree(site.world, "web")["operating_status"] == "DEGRADED")
+    site.world.until("Octavia has seen it", lambda: lb.active(site.world, "web")["operating_status"] == "DEGRADED")
     if not site.go_binary:
         daemon.restart()
         lb.await_condition(site.world, "web", "Healthy", "True", "DEGRADED")

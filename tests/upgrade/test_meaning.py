@@ -67,7 +67,7 @@ def test_the_routes_of_deleted_nodes_go_and_the_marks_on_nodes_are_followed(worl
 @after("settings")
 def test_a_setting_that_an_annotation_made_is_reset_when_the_annotation_goes(world, successor):
     def settings():
-        [listener] = lb.tree(world, "tls")["listeners"]
+        [listener] = lb.active(world, "tls")["listeners"]
         pool = listener["pool"]
         return {
             "sni-container-refs": listener["sni_container_refs"],
@@ -109,14 +109,14 @@ def test_a_sharer_leaves_without_harming_the_other_and_a_group_can_be_joined(wor
         return world.address(service), lb.attached(world, service), lb.active(world, service)["listeners"][-1]["id"]
 
     before = {name: served(name) for name in ("dns", "guest")}
-    replacement = lb.tree(world, "guest")
+    replacement = lb.active(world, "guest")
     [vanished] = [tag.partition("=")[2] for tag in replacement["tags"] if tag.startswith("occm.replaces=")]
     # As when the guest's manifest is applied again.
     world.cluster.edit_service("guest", annotations=notes({"load-balancer-id": vanished}))
     world.cluster.delete_service("mail")
     successor.start()
 
-    world.until_equal("the guest finds the replacement", lambda: lb.tree(world, "guest")["id"], replacement["id"])
+    world.until_equal("the guest finds the replacement", lambda: lb.active(world, "guest")["id"], replacement["id"])
     world.until("mail is gone", lambda: not world.cluster.has_service("mail"))
     lb.delete_services(world, "host")
     assert (lb.listener_ports(world, "dns"), lb.listener_ports(world, "guest")) == ([53], [8080])
@@ -237,7 +237,7 @@ def test_a_held_security_group_leaves_former_members_once_the_nodes_change(world
 @after("later-holds")
 def test_edits_that_format_1_did_not_record_are_held_and_can_be_released(world, sample):
     def is_switched_on():
-        [listener] = [one for one in lb.tree(world, "public")["listeners"] if one["protocol_port"] == 81]
+        [listener] = [one for one in lb.active(world, "public")["listeners"] if one["protocol_port"] == 81]
         return listener["admin_state_up"]
 
     def algorithm():

@@ -48,7 +48,7 @@ def test_a_group_that_all_its_services_rename_keeps_its_load_balancer(world, sta
     for name in ("web", "mail"):
         world.cluster.edit_service(name, annotations=notes({"share-group": "front"}))
     daemon.start()
-    world.until("the group is renamed", lambda: "occm.group=default/front" in lb.tree(world, "web")["tags"])
+    world.until("the group is renamed", lambda: "occm.group=default/front" in lb.active(world, "web")["tags"])
     world.assert_settled()
     assert (world.address("web"), world.address("mail"), lb.allocated(world)) == (address, address, {address})
 
@@ -61,7 +61,7 @@ def test_a_rename_of_the_cluster_leaves_nothing_of_the_old_name_on_a_hand_made_l
     lb.serving(world, annotations=on_it)
     daemon.flags.append("--cluster-name=renamed")
     daemon.restart()
-    world.until("the old name is gone", lambda: "kube_service_kubernetes" not in str(lb.tree(world, "web")))
+    world.until("the old name is gone", lambda: "kube_service_kubernetes" not in str(lb.active(world, "web")))
 
     lb.serving(world, "mail", [25], on_it)
     lb.delete_services(world, "web", "mail")

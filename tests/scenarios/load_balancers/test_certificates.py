@@ -14,7 +14,7 @@ from harness.tls_secrets import issue
 
 def references(world):
     """Those of the last listener, with the default first."""
-    listener = lb.tree(world, "web")["listeners"][-1]
+    listener = lb.active(world, "web")["listeners"][-1]
     return [listener["default_tls_container_ref"], *listener["sni_container_refs"]]
 
 

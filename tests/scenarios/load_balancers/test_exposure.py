@@ -44,7 +44,7 @@ def test_an_internal_sharer_is_switched_off_until_the_load_balancer_is_private(w
 
     def switched_on():
         return {
-            listener["protocol_port"]: listener["admin_state_up"] for listener in lb.tree(world, "web")["listeners"]
+            listener["protocol_port"]: listener["admin_state_up"] for listener in lb.active(world, "web")["listeners"]
         }
 
     world.cluster.edit_service("web", annotations=INTERNAL)

@@ -34,7 +34,7 @@ def test_both_families_are_served_by_one_load_balancer(world, start, provider):
         if provider == "ovn":
             return {source for _, _, source in lb.rules(world.project, "web")}
         assert lb.rules(world.project, "web") == {("tcp", port, "10.0.0.0/19"), ("tcp", port, "2001:db8:1::/64")}
-        return set(lb.tree(world, "web")["listeners"][0]["allowed_cidrs"])
+        return set(lb.active(world, "web")["listeners"][0]["allowed_cidrs"])
 
     assert open_to() == {"0.0.0.0/0", "::/0"}
     world.cluster.edit_service("web", loadBalancerSourceRanges=["198.51.100.0/24"])
@@ -91,7 +91,7 @@ def test_settings_per_port_and_the_tls_options_are_applied_and_reset(world, star
     world.cluster.edit_service("web", annotations=notes(dict.fromkeys(options)))
 
     def options_in_effect():
-        tls = lb.tree(world, "web")["listeners"][1]
+        tls = lb.active(world, "web")["listeners"][1]
         pool = tls["pool"]
         set_on_listener = [tls["tls_versions"] == ["TLSv1.3"], tls["tls_ciphers"] == options["tls-ciphers"]]
         return any([*set_on_listener, tls["sni_container_refs"], pool["tls_enabled"], pool["ca_tls_container_ref"]])

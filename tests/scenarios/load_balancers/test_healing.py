@@ -33,7 +33,7 @@ def test_vanished_members_return_and_other_peoples_settings_stay(world, start):
         world.project.force_status(part, "ERROR")
 
     def statuses():
-        [current] = lb.tree(world, "web")["listeners"]
+        [current] = lb.active(world, "web")["listeners"]
         return [(part["id"], part["provisioning_status"]) for part in (current, current["pool"])]
 
     world.until_equal("the same parts are ACTIVE", statuses, [(listener, "ACTIVE"), (pool["id"], "ACTIVE")])
@@ -62,7 +62,7 @@ def test_every_kind_of_drift_is_repaired_and_the_address_survives_the_load_balan
     address = world.address("web")
 
     def state():
-        balancer = lb.tree(world, "web")
+        balancer = lb.active(world, "web")
         listener = balancer["listeners"][0]
         assert len(balancer["listeners"]) == len(balancer["pools"]) == 1 and balancer["floating_ip"]
         assert listener["pool"] and listener["pool"]["healthmonitor"]
@@ -104,7 +104,7 @@ def test_an_internal_load_balancer_that_vanished_comes_back_at_the_same_address(
     address = world.address("db")
     old = lb.balancer_id(world, "db")
     world.project.octavia.delete(f"/loadbalancers/{old}", cascade="true")
-    world.until("it is replaced", lambda: lb.balancer_id(world, "db") != old and lb.tree(world, "db"))
+    world.until("it is replaced", lambda: lb.balancer_id(world, "db") != old and lb.active(world, "db"))
     assert world.load_balancer("db")["vip_address"] == address
     world.assert_settled()
 

@@ -16,7 +16,7 @@ def test_members_follow_nodes_listeners_follow_ports_and_nothing_is_left(world, 
     world.cluster.add_service("web", ports=[80, "53/UDP"])
 
     address = world.address("web")
-    tree = world.until("it is ACTIVE", lambda: lb.tree(world, "web"))
+    tree = lb.active(world, "web")
     assert world.cluster.ingress("web") == [{"ip": address, "ipMode": "VIP"}]
     assert (tree["name"], tree["floating_ip"]["floating_ip_address"]) == (NAME, address)
     assert tree["description"] == "Kubernetes external service default/web from cluster kubernetes"
@@ -261,7 +261,7 @@ def test_nodes_that_join_together_cost_one_batch_per_pool_and_delay_no_other_ser
 
     world.project.reset_behaviour()
     world.project.force_status(lb.balancer_id(world, "wide"), "ACTIVE")
-    world.until_equal("all pools", lambda: {len(pool["members"]) for pool in lb.tree(world, "wide")["pools"]}, {6})
+    world.until_equal("all pools", lambda: {len(pool["members"]) for pool in lb.active(world, "wide")["pools"]}, {6})
     world.assert_settled()
     assert lb.octavia_writes(daemon).count("PUT pools/members") == 10
     assert not [request for request in daemon.requests() if request.status == 409]

@@ -76,7 +76,7 @@ def test_a_move_that_never_served_keeps_the_old_address_and_can_be_taken_back(wo
     address, old = get_stuck_half_way(world)
     assert world.address("web") == address
     world.cluster.edit_service("web", annotations=dict.fromkeys(OTHER))
-    world.until("it has left the other", lambda: "default_web" not in str(lb.tree(world, "host")))
+    world.until("it has left the other", lambda: "default_web" not in str(lb.active(world, "host")))
     world.assert_settled()
     assert (world.address("web"), lb.attached(world), lb.balancer_id(world, "web")) == (address, address, old)
 

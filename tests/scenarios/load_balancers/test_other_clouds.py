@@ -115,7 +115,7 @@ def test_where_octavia_takes_ranges_of_one_family_the_other_is_open_to_all_or_to
     world.cluster.add_service("web", ipFamilyPolicy="RequireDualStack", loadBalancerSourceRanges=ranges, **DUAL_STACK)
 
     def allowed(service):
-        return lb.tree(world, service)["listeners"][0]["allowed_cidrs"]
+        return lb.active(world, service)["listeners"][0]["allowed_cidrs"]
 
     world.address("open")
     world.address("web")

@@ -199,7 +199,7 @@ def test_one_start_without_the_right_cluster_id_is_undone_by_the_next(world, sta
     lb.delete_services(world, "web")
     uid = world.cluster.add_service("web", annotations=annotations)["metadata"]["uid"]
     daemon.start()
-    world.until("the restored Service has it", lambda: f"occm.service={uid}" in lb.tree(world, "web")["tags"])
+    world.until("the restored Service has it", lambda: f"occm.service={uid}" in lb.active(world, "web")["tags"])
 
     def owners():
         tags = set()

@@ -85,7 +85,7 @@ def test_sharers_follow_a_load_balancer_that_had_to_be_replaced(world, start):
     old = lb.balancer_id(world, "a")
     world.cluster.add_service("b", ports=[81], annotations=notes({"load-balancer-id": old}))
     world.address("b")
-    world.until("it is ACTIVE", lambda: lb.tree(world, "a"))
+    lb.active(world, "a")
     world.project.octavia.delete(f"/loadbalancers/{old}", cascade="true")
     world.until_equal("both are on the new one", lambda: (ports(world, "a"), ports(world, "b")), ([80, 81],) * 2)
     world.assert_settled()
@@ -163,7 +163,7 @@ def test_a_cluster_rename_renames_everything_and_takes_nothing_from_the_owner(wo
 
     web = "kube_service_prod_1_default_web"
     guest = "kube_service_prod_1_default_a-guest"
-    world.until_equal("it is renamed", lambda: lb.tree(world, "web")["name"], web)
+    world.until_equal("it is renamed", lambda: lb.active(world, "web")["name"], web)
     world.assert_settled()
     tree = world.load_balancer("web")
     assert sorted(tag for tag in tree["tags"] if tag.startswith("kube_")) == [guest, web]

@@ -11,7 +11,7 @@ OURS = ("occm.", "kube_service_")
 
 
 def parts(world, service="web"):
-    whole = lb.tree(world, service)
+    whole = lb.active(world, service)
     return {"loadbalancer": whole, "listener": whole["listeners"][0], "pool": whole["pools"][0]}
 
 
@@ -51,7 +51,7 @@ def test_the_go_controllers_tags_go_with_the_annotation_and_other_peoples_stay(w
     for tag in ("old", "theirs"):
         tag_by_hand(world, tag)
     daemon.start()
-    world.until("it is adopted", lambda: any(tag.startswith("occm.owner=") for tag in lb.tree(world, "web")["tags"]))
+    world.until("it is adopted", lambda: any(tag.startswith("occm.owner=") for tag in lb.active(world, "web")["tags"]))
     world.assert_settled()
     assert lb.octavia_writes(daemon) == ["PUT loadbalancers"]
 

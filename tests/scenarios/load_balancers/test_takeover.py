@@ -122,7 +122,7 @@ def test_a_legacy_name_or_an_old_cluster_name_is_adopted_by_its_members(world):
 
     world.daemon(*FLAGS, "--cluster-name=new", conf=MANAGED_GROUPS)
     assert (lb.balancer_id(world, "legacy"), lb.balancer_id(world, "renamed")) == (legacy, renamed)
-    world.until_equal("renamed", lambda: lb.tree(world, "renamed")["name"], "kube_service_new_default_renamed")
+    world.until_equal("renamed", lambda: lb.active(world, "renamed")["name"], "kube_service_new_default_renamed")
     world.assert_settled()
     lb.delete_services(world, "legacy", "renamed")
     assert world.project.leftovers() == []

@@ -78,7 +78,7 @@ def _drop_monitor_ports(world: World, service: str) -> None:
 def _make_first_listener_http(world: World, service: str) -> None:
     """As the Go controller builds any port under `x-forwarded-for`."""
     balancer = lb.balancer_id(world, service)
-    old = lb.tree(world, service)["listeners"][0]
+    old = lb.active(world, service)["listeners"][0]
 
     def write(method: str, path: str, body: Json | None = None) -> Json:
         reply: Json = lb.by_hand(world.project, balancer, method, path, body)
