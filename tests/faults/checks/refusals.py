@@ -172,6 +172,8 @@ class Refusals:
         zone = annotation(service, services.ZONE)
         if not current or zone in (None, current["availability_zone"]):
             return
+        if self._truth.is_ovn:
+            yield "ovn has no availability zones"
         if is_internal(service) or annotation(service, services.PORT_ID):
             yield "a replacement would have another address"
         if services.group_tag(service) or self._is_shared(service, current):
