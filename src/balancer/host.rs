@@ -34,7 +34,7 @@ pub struct HostAddress<'a> {
 
 impl Host {
     pub fn is_leaving(&self) -> bool {
-        self.node.is_leaving
+        self.node.is_leaving()
     }
 
     /// If not, it may still stay in a pool that it is in.

@@ -26,8 +26,6 @@ pub struct Node {
     pub server_id: Option<ServerId>,
     /// The machine's own UUID, if that differs from `server_id`. It may be another server's id, or nobody's.
     pub other_system_id: Option<ServerId>,
-    /// It is about to go, or is excluded from load balancers.
-    pub is_leaving: bool,
     /// It is being deleted or replaced, so its pods are about to move.
     pub is_about_to_go: bool,
     /// It has the label that excludes it from load balancers.
@@ -56,6 +54,10 @@ pub enum NodeCloud {
 }
 
 impl Node {
+    pub fn is_leaving(&self) -> bool {
+        self.is_about_to_go || self.is_excluded
+    }
+
     pub fn is_in_this_cloud(&self) -> bool {
         self.cloud == NodeCloud::This
     }
@@ -149,7 +151,7 @@ impl NodeIndex {
 /// A kubelet that changes its name leaves its server with two Nodes. The one that stays and has addresses is kept,
 /// and else the older.
 pub fn one_for_each_server(mut nodes: Vec<Arc<Node>>) -> Vec<Arc<Node>> {
-    nodes.sort_by_key(|node| (node.is_leaving, !node.has_addresses, node.created));
+    nodes.sort_by_key(|node| (node.is_leaving(), !node.has_addresses, node.created));
     let mut servers = HashSet::new();
     nodes.retain(|node| match &node.server_id {
         Some(server_id) => servers.insert(server_id.clone()),

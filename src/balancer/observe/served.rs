@@ -64,7 +64,7 @@ pub async fn by_owner(sources: Sources<'_>, owner: &Owner) -> Result<Serves, Err
         return Ok(by_record);
     }
     let mut nodes = sources.cluster.selected_nodes(&owner.spec.selector).to_vec();
-    nodes.retain(|node| !node.is_leaving && node.has_addresses);
+    nodes.retain(|node| !node.is_leaving() && node.has_addresses);
     by_backends(sources, &Backends { nodes, ..Backends::default() }).await
 }
 

@@ -163,7 +163,6 @@ fn in_another_cloud(node: &Node, cloud: &CloudScope) -> NodeCloud {
 }
 
 pub fn to_node(node: &NodeInfo, region: &str, drain_taints: &[DrainTaint]) -> Node {
-    let is_about_to_go = node_signs::is_about_to_go(node, drain_taints);
     Node {
         cloud: NodeCloud::This,
         name: node.id.name.clone(),
@@ -175,8 +174,7 @@ pub fn to_node(node: &NodeInfo, region: &str, drain_taints: &[DrainTaint]) -> No
         pod_cidrs: node.pod_cidrs.clone(),
         server_id: node.server_id(region).cloned(),
         other_system_id: node.other_system_id(region),
-        is_leaving: is_about_to_go || node_signs::is_excluded(node),
-        is_about_to_go,
+        is_about_to_go: node_signs::is_about_to_go(node, drain_taints),
         is_excluded: node_signs::is_excluded(node),
         is_unready: node_signs::is_unready(node),
         is_shut_down: node.has_taint(SHUTDOWN),

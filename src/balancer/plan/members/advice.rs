@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn the_cause_is_the_one_that_rules_out_the_last_node() {
-        let excluded = || host(|node| node.is_leaving = true);
+        let excluded = || host(|node| node.is_excluded = true);
         let without_address = || host(|node| node.internal_ips.clear());
         let new = host(|node| *node = Node { is_uninitialised: true, ..Node::default() });
         let silent = Host { silent_since_start: true, ..host(|_| {}) };

@@ -11,7 +11,7 @@ use crate::balancer::endpoints::Endpoint;
 use crate::balancer::host::Host;
 use crate::balancer::node::{Node, NodeCloud};
 use crate::balancer::plan::input::PlanInput;
-use crate::balancer::plan::security_group::wanted::group_enforces_ranges;
+use crate::balancer::plan::security_group::other_groups::is_declared_reachable;
 use crate::balancer::plan::subnets::FamilySubnets;
 use crate::balancer::spec::Family;
 use crate::openstack::octavia::Member;
@@ -45,11 +45,6 @@ pub(super) fn admits_pod(input: PlanInput, served: &FamilySubnets, endpoint: &En
         }
         Some(node) => address_on_member_subnet(input, served, node).is_some(),
     }
-}
-
-/// The label does not count where only a security group, which the Node would lack, enforces the source ranges.
-fn is_declared_reachable(input: PlanInput, node: &Node) -> bool {
-    node.is_declared_reachable && !group_enforces_ranges(input)
 }
 
 fn address_on_member_subnet(input: PlanInput, served: &FamilySubnets, node: &Node) -> Option<IpAddr> {

@@ -10,6 +10,7 @@ use super::own::own_groups;
 use super::rule::{self, TargetPort};
 use super::wanted::{group_enforces_ranges, target_ports};
 use crate::balancer::host::{Host, HostAddress};
+use crate::balancer::node::Node;
 use crate::balancer::owner::Owner;
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::status::Plan;
@@ -54,11 +55,15 @@ pub fn open_addresses(input: PlanInput, subnets: &Subnets) -> BTreeMap<IpAddr, S
     open
 }
 
-/// Whether a Node outside the cloud joins no pool. Its label does not count where only a security group, which it cannot
-/// have, enforces the source ranges.
+/// The Node's label does not count where only a security group, which it cannot have, enforces the source ranges.
+pub fn is_declared_reachable(input: PlanInput, node: &Node) -> bool {
+    node.is_declared_reachable && !group_enforces_ranges(input)
+}
+
+/// Whether a Node outside the cloud joins no pool.
 pub fn is_kept_out(input: PlanInput, host: &Host) -> bool {
-    let is_in_by_its_label = host.node.is_declared_reachable && host.node.server_id.is_none();
-    host.is_outside_the_cloud || (is_in_by_its_label && group_enforces_ranges(input))
+    let rests_on_its_label = host.node.is_declared_reachable && host.node.server_id.is_none();
+    host.is_outside_the_cloud || (rests_on_its_label && !is_declared_reachable(input, &host.node))
 }
 
 fn may_get_traffic(input: PlanInput, host: &Host) -> bool {

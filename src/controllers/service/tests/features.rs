@@ -16,14 +16,14 @@ use crate::controllers::service::ClassFilter;
 fn a_drain_goes_to_weight_0_waits_its_period_and_can_be_undone() {
     let mut fixture = Fixture::plain().built();
     fixture.members()[0].weight = Some(5);
-    fixture.node(0).is_leaving = true;
+    fixture.node(0).is_excluded = true;
     assert_eq!(fixture.after_batch(), "node-1=0 node-2=1");
     fixture.observed.now += SignedDuration::from_secs(60);
     assert_eq!(fixture.steps(), NOTHING);
     assert_eq!(fixture.plan().status.again_after, Some(Duration::from_secs(1)));
-    fixture.node(0).is_leaving = false;
+    fixture.node(0).is_excluded = false;
     assert_eq!(fixture.after_batch(), "node-1=5 node-2=1");
-    fixture.node(0).is_leaving = true;
+    fixture.node(0).is_excluded = true;
     assert_eq!(fixture.after_batch(), "node-1=0 node-2=1");
     fixture.observed.now += SignedDuration::from_secs(61);
     assert_eq!(fixture.after_batch(), "node-2=1");
@@ -36,12 +36,12 @@ fn a_drain_is_skipped_or_withheld_where_it_would_not_help() {
         (|fixture| fixture.observed.hosts[0].server_gone = true, "node-2=1"),
         (|fixture| fixture.balancer().provider = "ovn".into(), "node-2=1"),
         (|fixture| fixture.annotate("drain-period", "0"), "node-2=1"),
-        (|fixture| fixture.node(1).is_leaving = true, "node-1=1 node-2=1"),
+        (|fixture| fixture.node(1).is_excluded = true, "node-1=1 node-2=1"),
         (|fixture| fixture.members()[1].weight = Some(0), "node-1=1 node-2=0"),
     ];
     for (edit, expected) in rows {
         let mut fixture = Fixture::plain().built();
-        fixture.node(0).is_leaving = true;
+        fixture.node(0).is_excluded = true;
         edit(&mut fixture);
         assert_eq!(fixture.after_batch(), expected);
     }

@@ -12,7 +12,6 @@ fn stop(fixture: &mut Fixture, index: usize) {
 }
 
 fn scale_down(fixture: &mut Fixture, index: usize) {
-    fixture.node(index).is_leaving = true;
     fixture.node(index).is_about_to_go = true;
 }
 

@@ -184,7 +184,7 @@ fn a_drained_node_keeps_the_group_only_if_it_is_about_to_go() {
         let mut fixture = service_for("node", &[]).built();
         add_own_group(&mut fixture, 30080, &[EVERYONE]);
         fixture.observed.ports_in_security_group = vec![port_of(&mut fixture.observed.hosts[0]).clone()];
-        fixture.node(0).is_leaving = true;
+        fixture.node(0).is_excluded = true;
         fixture.node(0).is_about_to_go = is_about_to_go;
         fixture.members().remove(0);
         assert_eq!(fixture.has_step("take the security group off ports"), !is_about_to_go);
