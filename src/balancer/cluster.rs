@@ -25,6 +25,9 @@ pub trait Cluster: Sync {
     /// `--take-over-until` is in force.
     fn is_taking_over(&self) -> bool;
 
+    /// It is before `--adopt-after`, or past `--adopt-until`.
+    fn is_adoption_put_off(&self) -> bool;
+
     /// Everything in the cluster that has a load balancer, asks for one, or names an address.
     fn owners(&self) -> Arc<[Arc<Owner>]>;
 

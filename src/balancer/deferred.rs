@@ -80,6 +80,10 @@ impl fmt::Display for SettingKey {
 pub struct DeferredSettings(BTreeMap<SettingKey, String>);
 
 impl DeferredSettings {
+    pub fn iter(&self) -> impl Iterator<Item = (SettingKey, &str)> {
+        self.0.iter().map(|(key, value)| (*key, value.as_str()))
+    }
+
     /// `None` unless it is a JSON object of strings. Unknown keys defer nothing.
     pub fn parse(text: &str) -> Option<Self> {
         let stored: BTreeMap<String, String> = serde_json::from_str(text).ok()?;

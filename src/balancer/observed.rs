@@ -32,6 +32,8 @@ pub struct Observed {
     pub doubt: Option<Doubt>,
     /// `--take-over-until` is in force.
     pub taking_over: bool,
+    /// It is outside the window for adoption.
+    pub adoption_is_put_off: bool,
     /// Servers of this cluster, to be recorded on the owner.
     pub servers_to_record: Vec<ServerId>,
     pub other_owners: Vec<Arc<Owner>>,

@@ -53,6 +53,9 @@ pub const IN_ERROR: &str = "LoadBalancerInError";
 pub const SLOW: &str = "LoadBalancerSlow";
 pub const STUCK: &str = "LoadBalancerPending";
 
+/// A call has failed.
+pub const OF_FAILURES: [&str; 3] = [SYNC_FAILED, UPDATE_FAILED, DELETE_FAILED];
+
 /// The source of the Event with this reason, as in the Go controller.
 pub fn is_from_provider(reason: &str) -> bool {
     [FORCED_INTERNAL, NO_EXTERNAL_NETWORK, RANGES_IGNORED, ZONE_IGNORED, FLOATING_IP_SKIPPED, RENAME, UNKNOWN_METHOD]

@@ -6,6 +6,7 @@
 pub mod credentials;
 pub mod failure;
 pub mod inventory;
+pub mod quotas;
 mod registry;
 mod scope;
 

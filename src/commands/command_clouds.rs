@@ -1,4 +1,4 @@
-//! The enabled clouds as `check`, `plan` and `orphans` reach them: all at once, and each by itself.
+//! The enabled clouds as the commands reach them: all at once, and each by itself.
 //!
 //! With one cloud, its failure ends the command. With several, it is reported and the others go on.
 
@@ -54,7 +54,7 @@ impl CommandClouds {
         kubernetes: Option<&Kubernetes>,
         gate: &WriteGate,
     ) -> Result<Self, OpenCloudError> {
-        let sources = CloudSources::load(flags.cloud_config()?, &flags.cloud_names())?.enabled;
+        let sources = CloudSources::load(&flags.config_source()?, &flags.cloud_names())?.enabled;
         let mut enabled = Self::not_yet_open(sources.iter().map(|source| source.name.clone()));
         let open_and_log_in = |source: CloudSource| async move {
             let name = source.name.clone();

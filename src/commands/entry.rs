@@ -8,9 +8,9 @@ use clap_complete::Shell;
 use tracing::Level;
 
 use super::exit::exit_code;
-use super::flags::{self, Command, CommandFlags, Invocation, PROGRAM};
+use super::flags::{self, Command, Invocation, PROGRAM};
 use super::output::{self, PrintError};
-use super::{check, daemon, orphans, plan};
+use super::{check, daemon, discovery, explain, init, orphans, plan, status};
 use crate::telemetry::logs;
 
 /// Work is mostly waiting, and the allocator keeps each thread's peak apart, so more threads would cost memory.
@@ -36,35 +36,33 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(command: Command) -> ExitCode {
+    // The warnings are among the findings of `check`.
+    let default_level = if matches!(command, Command::Check(_)) { Level::ERROR } else { Level::WARN };
+    let level = command.flags().and_then(|flags| flags.verbosity).map_or(default_level, logs::level);
+    logs::init(level, logs::Format::Text, false);
+
+    // They have been parsed, so they are text.
+    let arguments: Vec<String> = std::env::args_os().skip(1).filter_map(|word| word.into_string().ok()).collect();
+    let command = match discovery::complete(command, &arguments).await {
+        Ok(command) => command,
+        Err(error) => return fail(error),
+    };
     match command {
-        Command::Check(flags) => {
-            // The warnings are among its findings.
-            init_logs(&flags, Level::ERROR);
-            check::run(&flags).await.unwrap_or_else(fail)
-        }
-        Command::Plan(flags) => {
-            init_logs(&flags, Level::WARN);
-            plan::run(&flags).await.unwrap_or_else(fail)
-        }
-        Command::Orphans(flags) => {
-            init_logs(&flags.common, Level::WARN);
-            orphans::run(&flags).await.unwrap_or_else(fail)
-        }
+        Command::Status(flags) => status::run(&flags).await.unwrap_or_else(fail),
+        Command::Explain(flags) => explain::run(&flags).await.unwrap_or_else(fail),
+        Command::Init(flags) => init::run(&flags).await.unwrap_or_else(fail),
+        Command::Check(flags) => check::run(&flags).await.unwrap_or_else(fail),
+        Command::Plan(flags) => plan::run(&flags).await.unwrap_or_else(fail),
+        Command::Orphans(flags) => orphans::run(&flags).await.unwrap_or_else(fail),
         Command::Completions { shell } => print_completions(shell).unwrap_or_else(fail),
     }
 }
 
-fn init_logs(flags: &CommandFlags, default_level: Level) {
-    logs::init(
-        flags.verbosity.map_or(default_level, logs::level),
-        logs::Format::Text,
-        !flags.cluster.cloud_names().is_empty(),
-    );
-}
-
 /// Every message quotes its cause, so the sources are not printed.
 fn fail(error: impl Display) -> ExitCode {
-    let _ = writeln!(std::io::stderr(), "error: {error}");
+    for line in format!("error: {error}").lines() {
+        output::progress(line);
+    }
     ExitCode::FAILURE
 }
 

@@ -1,11 +1,16 @@
 //! The exit status.
 //!
-//! Every failure exits with 1, as the Go controller's do. clap would use 2, which `plan` keeps for "changes".
+//! Every failure exits with 1, as the Go controller's do. clap would use 2, which is kept for what a command has found.
 
 use std::process::ExitCode;
 
-pub const CHANGES_PENDING: u8 = 2;
+const FOUND_SOMETHING: u8 = 2;
 
 pub fn exit_code(succeeded: bool) -> ExitCode {
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// For a command that looks for changes or for problems. An error wins, as what it found is then incomplete.
+pub fn exit_code_of_a_search(errors: usize, found: usize) -> ExitCode {
+    if errors == 0 && found > 0 { FOUND_SOMETHING.into() } else { exit_code(errors == 0) }
 }

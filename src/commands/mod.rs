@@ -4,12 +4,18 @@ mod check;
 mod cluster_reader;
 mod command_clouds;
 mod daemon;
+mod diagnosis;
+mod discovery;
 mod entry;
 mod exit;
+mod explain;
 mod flags;
+mod init;
 mod operator;
 mod orphans;
 mod output;
 mod plan;
+mod status;
+mod survey;
 
 pub use entry::main;

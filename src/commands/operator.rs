@@ -1,4 +1,4 @@
-//! The Kubernetes cluster as `check`, `plan` and `orphans` reach it: with a client that cannot write.
+//! The Kubernetes cluster as the commands reach it: with a client that cannot write.
 
 use std::sync::Arc;
 use std::time::Duration;

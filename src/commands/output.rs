@@ -1,9 +1,11 @@
 //! How the commands print: aligned text or JSON on stdout, and progress on stderr.
 
 use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
+use tabwriter::TabWriter;
 
 pub const PLAIN: Style = Style::new();
 pub const HEADING: Style = Style::new().bold();
@@ -13,6 +15,7 @@ pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 const COLUMN_GAP: usize = 2;
+const PROGRESS_PERIOD: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -35,7 +38,7 @@ pub enum PrintError {
 
 pub fn print(report: &impl Report, format: Format) -> Result<(), PrintError> {
     let text = match format {
-        Format::Json => serde_json::to_string_pretty(report).map_err(PrintError::Json)? + "\n",
+        Format::Json => escape_controls(&serde_json::to_string_pretty(report).map_err(PrintError::Json)?) + "\n",
         Format::Text => {
             let mut page = Page { text: String::new(), colour: wants_colour() };
             report.write(&mut page);
@@ -43,6 +46,19 @@ pub fn print(report: &impl Report, format: Format) -> Result<(), PrintError> {
         }
     };
     print_bytes(text.as_bytes())
+}
+
+/// JSON allows the control characters from DEL on in a string, and some terminals obey them.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character.is_control() && character != '\n' {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
 pub fn print_bytes(bytes: &[u8]) -> Result<(), PrintError> {
@@ -59,13 +75,40 @@ pub fn progress(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
+/// Says every few seconds how far a long piece of work has come.
+pub struct Counter {
+    noun: &'static str,
+    done: usize,
+    total: usize,
+    last_said: Instant,
+}
+
+impl Counter {
+    pub fn new(total: usize, noun: &'static str) -> Self {
+        Self { noun, done: 0, total, last_said: Instant::now() }
+    }
+
+    pub fn advance(&mut self) {
+        self.done += 1;
+        if self.last_said.elapsed() >= PROGRESS_PERIOD {
+            progress(&format!("  {} of {}", self.done, count(self.total, self.noun)));
+            self.last_said = Instant::now();
+        }
+    }
+}
+
+/// Whether somebody is there to answer a question.
+pub fn is_attended() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 fn wants_colour() -> bool {
     let variable = |name| std::env::var_os(name).unwrap_or_default();
     io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
 }
 
 /// Names and descriptions are anyone's text, and must not be able to forge a line or drive the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -87,6 +130,33 @@ pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
 }
 
 pub type Cell = (Style, String);
+
+pub fn plain(text: impl Into<String>) -> Cell {
+    (PLAIN, text.into())
+}
+
+/// The first row of a table.
+pub fn column_names(names: &[&str]) -> Vec<Cell> {
+    names.iter().map(|name| (FAINT, (*name).to_owned())).collect()
+}
+
+/// How many rows of a long list are shown.
+#[derive(Clone, Copy)]
+pub struct Limit(usize);
+
+impl Limit {
+    /// `all` is the flag.
+    pub fn new(rows: usize, all: bool) -> Self {
+        Self(if all { usize::MAX } else { rows })
+    }
+
+    /// Returns the line that stands for what was cut off.
+    pub fn cut<T>(self, rows: &mut Vec<T>) -> Option<String> {
+        let hidden = rows.len().saturating_sub(self.0);
+        rows.truncate(self.0);
+        (hidden > 0).then(|| format!("and {hidden} more, which --all shows"))
+    }
+}
 
 /// A report as text, while it is being written.
 #[derive(Default)]
@@ -110,40 +180,40 @@ impl Page {
 
     /// Aligns the columns. A row's last cell runs on, and widens no column.
     pub fn table(&mut self, indent: &str, rows: impl IntoIterator<Item = Vec<Cell>>) {
-        let rows: Vec<_> = rows.into_iter().collect();
-        let widths = column_widths(&rows);
-        for row in &rows {
-            let mut line = indent.to_owned();
-            for ((style, text), width) in row.iter().zip(&widths) {
-                let style = if self.colour { *style } else { PLAIN };
-                let padding = " ".repeat(width.saturating_sub(text.chars().count()) + COLUMN_GAP);
-                // The alternate form of a style ends it.
-                line += &format!("{style}{}{style:#}{padding}", printable(text));
-            }
+        let mut aligned = TabWriter::new(Vec::new()).minwidth(0).padding(COLUMN_GAP).ansi(true);
+        for row in rows {
+            let cells: Vec<String> = row.iter().map(|cell| self.styled(cell)).collect();
+            // It writes to memory, which cannot fail.
+            let _ = writeln!(aligned, "{indent}{}", cells.join("\t"));
+        }
+        for line in String::from_utf8_lossy(&aligned.into_inner().unwrap_or_default()).lines() {
             self.text += line.trim_end();
             self.text.push('\n');
         }
     }
 
-    #[cfg(test)]
+    /// An indented table with a first row of names, and at most `limit` others.
+    pub fn list(&mut self, columns: &[&str], mut rows: Vec<Vec<Cell>>, limit: Limit) {
+        let hidden = limit.cut(&mut rows);
+        if !columns.is_empty() && !rows.is_empty() {
+            rows.insert(0, column_names(columns));
+        }
+        rows.extend(hidden.map(|line| vec![(FAINT, line)]));
+        self.table("  ", rows);
+    }
+
+    fn styled(&self, (style, text): &Cell) -> String {
+        let style = if self.colour && !text.is_empty() { *style } else { PLAIN };
+        // The alternate form of a style ends it.
+        format!("{style}{}{style:#}", printable(text))
+    }
+
+    /// Without colour.
     pub fn of(report: &impl Report) -> String {
         let mut page = Self::default();
         report.write(&mut page);
         page.text
     }
-}
-
-/// In characters.
-fn column_widths(rows: &[Vec<Cell>]) -> Vec<usize> {
-    let column_count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let mut widths = vec![0; column_count];
-    for row in rows {
-        let Some((_last, padded_cells)) = row.split_last() else { continue };
-        for (width, (_style, text)) in widths.iter_mut().zip(padded_cells) {
-            *width = text.chars().count().max(*width);
-        }
-    }
-    widths
 }
 
 #[cfg(test)]
@@ -156,5 +226,13 @@ mod tests {
         let mut page = Page::default();
         page.table(" ", [row(&["née", "a"]), row(&["longer", "b\n\x1b[2J"]), row(&["one cell that runs on"])]);
         assert_eq!(page.text, " née     a\n longer  b  [2J\n one cell that runs on\n");
+    }
+
+    #[test]
+    fn json_holds_no_character_that_a_terminal_obeys_and_means_the_same() {
+        let text = "a\u{9b}2J\u{7f}\x1b\n\u{e9}";
+        let json = escape_controls(&serde_json::to_string(text).unwrap());
+        assert!(!json.contains(char::is_control), "{json:?}");
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
     }
 }

@@ -10,6 +10,7 @@ use super::environment::Environment;
 use super::files::{self, FileSources};
 use super::kubernetes_secret::{CLOUDS_CONF, SecretData, SecretReference};
 use super::problems::{Place, Problem, Problems};
+use super::shell::{self, ShellLogin};
 use super::text::Text;
 use super::{auth_url, clouds_yaml, logins, tls};
 use crate::model::cloud_name::CloudName;
@@ -39,9 +40,24 @@ impl Draft {
     /// Fails only if there is no text to read. What is wrong inside it is kept, to be reported with all the rest.
     pub fn read(path: &Path, environment: &Environment, cloud: &CloudName) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let directory = files::directory_of_cloud_conf(path);
-        let text = files::read_cloud_conf(path, &directory, &mut problems)?.decode()?;
+        let directory = files::directory_of_cloud_conf(&environment.files, path);
+        let text = files::read_cloud_conf(&environment.files, path, &directory, &mut problems)?.decode()?;
         Ok(Self::parse(&text, directory, environment.clone(), cloud, problems))
+    }
+
+    pub(super) fn of_shell(login: &ShellLogin, environment: &Environment) -> Self {
+        let mut problems = Problems::default();
+        let mut entries = Entries::default();
+        entries.global = login.to_global(&mut problems);
+        Self {
+            cloud: CloudName::default(),
+            directory: PathBuf::from("."),
+            environment: Environment { is_a_shell: true, ..environment.clone() },
+            entries,
+            secret: None,
+            shares_its_secret: false,
+            problems,
+        }
     }
 
     pub(super) fn parse(
@@ -71,6 +87,13 @@ impl Draft {
     /// What cloud.conf shows by itself.
     pub fn problems(&self) -> &Problems {
         &self.problems
+    }
+
+    /// It names a user and has no secret, as the clouds.yaml that Horizon offers does.
+    pub fn lacks_a_password(mut self) -> bool {
+        self.access(None);
+        let global = &self.entries.global;
+        !global.has_secret() && (global.has("username") || global.has("user-id"))
     }
 
     pub fn finish(mut self, secret: Option<&SecretData>) -> Result<Loaded, Problems> {
@@ -110,6 +133,9 @@ impl Draft {
         if let Err(error) = clouds_yaml::apply(global, &self.cloud, &sources, problems) {
             problems.add_error(error);
             has_all_credentials = false;
+        }
+        if self.environment.is_a_shell {
+            global.fill_gaps_from(shell::defaults());
         }
         let interface = global.interface(problems);
         let tls = tls::read(global, &sources, problems);

@@ -1,7 +1,10 @@
-//! What the process's environment adds to the files.
+//! What the environment of this process, or of the controller's pod, adds to the files.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::file_system::{FileSystem, PodFiles};
 
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
@@ -9,6 +12,9 @@ pub struct Environment {
     pub directories: Vec<PathBuf>,
     /// Without those that are empty.
     pub variables: BTreeMap<&'static str, String>,
+    pub files: FileSystem,
+    /// There is no cloud.conf, and clouds.yaml is read as the `openstack` client reads it.
+    pub is_a_shell: bool,
 }
 
 impl Environment {
@@ -16,21 +22,32 @@ impl Environment {
         ["OS_CLIENT_CONFIG_FILE", "OS_CLOUD", "SECRET_NAME", "SECRET_NAMESPACE", "KUBECONFIG_PATH"];
 
     pub fn of_process() -> Self {
-        let mut directories = vec![PathBuf::from(".")];
-        if let Some(home_directory) = std::env::home_dir() {
-            directories.push(home_directory.join(".config/openstack"));
-        }
+        Self::new(PathBuf::from("."), std::env::home_dir(), FileSystem::Disk, |name| std::env::var(name).ok())
+    }
+
+    /// `variable` gives those of the container.
+    pub fn of_pod(files: PodFiles, working_directory: &str, variable: impl Fn(&str) -> Option<String>) -> Self {
+        let home_directory = variable("HOME").map(PathBuf::from);
+        Self::new(working_directory.into(), home_directory, FileSystem::Pod(Arc::new(files)), variable)
+    }
+
+    fn new(
+        working_directory: PathBuf,
+        home_directory: Option<PathBuf>,
+        files: FileSystem,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Self {
+        let mut directories = vec![working_directory];
+        directories.extend(home_directory.map(|home| home.join(".config/openstack")));
         directories.push(PathBuf::from("/etc/openstack"));
 
         let mut variables = BTreeMap::new();
         for name in Self::VARIABLES {
-            if let Ok(value) = std::env::var(name)
-                && !value.is_empty()
-            {
+            if let Some(value) = variable(name).filter(|value| !value.is_empty()) {
                 variables.insert(name, value);
             }
         }
-        Self { directories, variables }
+        Self { directories, variables, files, is_a_shell: false }
     }
 
     /// The variables that choose credentials speak for the default cloud only.

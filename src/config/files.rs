@@ -7,6 +7,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::environment::Environment;
+use super::file_system::FileSystem;
 use super::kubernetes_secret::SecretData;
 use super::problems::{Place, Problem, Problems};
 use super::text::RawFile;
@@ -14,8 +15,8 @@ use super::text::RawFile;
 const MOST_LISTED: usize = 20;
 
 /// The directory that holds cloud.conf, which is the path itself if `--cloud-config` names a directory.
-pub(super) fn directory_of_cloud_conf(path: &Path) -> PathBuf {
-    if path.is_dir() {
+pub(super) fn directory_of_cloud_conf(files: &FileSystem, path: &Path) -> PathBuf {
+    if files.is_directory(path) {
         return path.to_owned();
     }
     match path.parent() {
@@ -25,8 +26,13 @@ pub(super) fn directory_of_cloud_conf(path: &Path) -> PathBuf {
 }
 
 /// If there is no file at `path`, the only `*.conf` in `directory` is taken for it.
-pub(super) fn read_cloud_conf(path: &Path, directory: &Path, problems: &mut Problems) -> Result<RawFile, Problem> {
-    let error = match RawFile::read(path) {
+pub(super) fn read_cloud_conf(
+    files: &FileSystem,
+    path: &Path,
+    directory: &Path,
+    problems: &mut Problems,
+) -> Result<RawFile, Problem> {
+    let error = match RawFile::read(files, path) {
         Ok(file) => return Ok(file),
         Err(error) => error,
     };
@@ -36,33 +42,26 @@ pub(super) fn read_cloud_conf(path: &Path, directory: &Path, problems: &mut Prob
         return Err(unusable(format!("cannot be read: {error}")));
     }
 
-    let names = visible_names_in(directory);
+    let names = visible_names_in(files, directory);
     let conf_files: Vec<&String> = names.iter().filter(|name| name.ends_with(".conf")).collect();
     let [only_conf_file] = conf_files[..] else {
-        let contents = describe_contents(directory, &names);
+        let contents = describe_contents(files, directory, &names);
         return Err(unusable(format!("cannot be read: {error}; {} {contents}", directory.display())));
     };
     let substitute = directory.join(only_conf_file);
-    let file = RawFile::read(&substitute)
+    let file = RawFile::read(files, &substitute)
         .map_err(|error| unusable(format!("is missing, and {} cannot be read: {error}", substitute.display())))?;
     problems.warn(&place, format!("no such file; using {}, the only *.conf there", substitute.display()));
     Ok(file)
 }
 
 /// Sorted, and without hidden ones such as the kubelet's `..data`.
-fn visible_names_in(directory: &Path) -> Vec<String> {
-    let Ok(entries) = std::fs::read_dir(directory) else { return Vec::new() };
-    let mut names: Vec<String> = entries
-        .filter_map(Result::ok)
-        .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .filter(|name| !name.starts_with('.'))
-        .collect();
-    names.sort();
-    names
+fn visible_names_in(files: &FileSystem, directory: &Path) -> Vec<String> {
+    files.names_in(directory).into_iter().filter(|name| !name.starts_with('.')).collect()
 }
 
-fn describe_contents(directory: &Path, names: &[String]) -> String {
-    if !directory.is_dir() {
+fn describe_contents(files: &FileSystem, directory: &Path, names: &[String]) -> String {
+    if !files.is_directory(directory) {
         "does not exist".to_owned()
     } else if names.is_empty() {
         "is empty".to_owned()
@@ -83,7 +82,7 @@ pub(super) struct FileSources<'a> {
 impl FileSources<'_> {
     /// The file at `path`, or else the one of its base name beside cloud.conf or in the Secret.
     pub fn read(&self, path: &str, named_at: &Place, problems: &mut Problems) -> Result<RawFile, Problem> {
-        let error = match RawFile::read(Path::new(path)) {
+        let error = match RawFile::read(&self.environment.files, Path::new(path)) {
             Ok(file) => return Ok(file),
             Err(error) => error,
         };
@@ -103,7 +102,7 @@ impl FileSources<'_> {
     }
 
     fn find_by_name(&self, name: &str) -> Option<RawFile> {
-        match RawFile::read(&self.cloud_conf_directory.join(name)) {
+        match RawFile::read(&self.environment.files, &self.cloud_conf_directory.join(name)) {
             Ok(file) => Some(file),
             Err(_) => self.in_secret(name),
         }

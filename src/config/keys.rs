@@ -207,10 +207,11 @@ impl Sections {
     }
 
     /// Does nothing for a key that the section does not have.
-    pub fn set(&mut self, section: &Section, key: &str, input: &mut Input) -> Result<(), ValueError> {
+    pub fn set(&mut self, section: &Section, key: &'static str, input: &mut Input) -> Result<(), ValueError> {
         match section {
             Section::Global => Ok(()),
             Section::LoadBalancer => {
+                self.load_balancer.keys_in_the_file.insert(key);
                 set_by_table(LOAD_BALANCER, &mut self.load_balancer, key, input)?;
                 set_by_table(PLACEMENT, &mut self.load_balancer.placement, key, input)
             }

@@ -1,7 +1,9 @@
 //! cloud.conf, clouds.yaml and the Secret's contents, parsed into types.
 //!
-//! [`EnabledClouds`] says which clouds there are. Each is then read by itself, so that a mistake in one leaves the
-//! others alone. [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from
+//! A [`ConfigSource`] is a file or a shell's login, and [`EnabledClouds`] says which clouds it has. Each is then read
+//! by itself, so that a mistake in one leaves the others alone.
+//!
+//! [`Draft::read`] takes in cloud.conf. [`Draft::finish`] lays the Secret over it, fills the gaps from
 //! clouds.yaml, reads the TLS files and chooses the logins.
 //!
 //! On its way, a file is found by `files`, decoded by `text`, split into lines by `gcfg`, and sorted into its sections
@@ -21,6 +23,7 @@ mod drain_taint;
 mod duration;
 mod entries;
 mod environment;
+mod file_system;
 mod files;
 mod gcfg;
 mod global;
@@ -32,6 +35,8 @@ mod near_miss;
 mod problems;
 mod reading;
 mod sections;
+mod shell;
+mod source;
 mod text;
 mod tls;
 mod typos;
@@ -43,10 +48,13 @@ pub use draft::{Draft, Loaded};
 pub use drain_taint::DrainTaint;
 pub use duration::{DurationError, parse_duration};
 pub use environment::Environment;
+pub use file_system::PodFiles;
 pub use kubernetes_secret::{SecretData, SecretReference};
 pub use named_clouds::EnabledClouds;
 pub use problems::{Problem, Problems};
 pub use sections::{LoadBalancerConfig, NetworkingConfig, Placement, RouteConfig};
+pub use shell::ShellLogin;
+pub use source::ConfigSource;
 
 #[cfg(test)]
 mod tests;

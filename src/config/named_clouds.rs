@@ -24,8 +24,8 @@ impl EnabledClouds {
     pub fn read(path: &Path, environment: &Environment, flags: &[CloudName]) -> Result<Self, Problems> {
         // What is wrong within the sections is reported when each cloud is read.
         let mut of_syntax = Problems::default();
-        let directory = files::directory_of_cloud_conf(path);
-        let text = files::read_cloud_conf(path, &directory, &mut of_syntax)?.decode()?;
+        let directory = files::directory_of_cloud_conf(&environment.files, path);
+        let text = files::read_cloud_conf(&environment.files, path, &directory, &mut of_syntax)?.decode()?;
         let lines = gcfg::parse(&text, &mut of_syntax);
         let sections = GlobalSections::of(&lines);
 

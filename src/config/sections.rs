@@ -1,6 +1,6 @@
 //! The sections of cloud.conf that steer the controllers. A key that is unset or empty is `None`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use ipnet::IpNet;
@@ -43,6 +43,8 @@ pub struct LoadBalancerConfig {
     pub drain_taints: Vec<DrainTaint>,
     /// An ignored line that was probably meant as a restriction: its file, its line and what is wrong with it.
     pub near_miss: Option<String>,
+    /// The keys that the file sets, even if to their defaults.
+    pub keys_in_the_file: BTreeSet<&'static str>,
 }
 
 impl Default for LoadBalancerConfig {
@@ -73,6 +75,7 @@ impl Default for LoadBalancerConfig {
             drain_period: Duration::from_secs(60),
             drain_taints: Vec::new(),
             near_miss: None,
+            keys_in_the_file: BTreeSet::new(),
         }
     }
 }

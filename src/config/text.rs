@@ -6,8 +6,8 @@
 use std::io;
 use std::path::Path;
 
+use super::file_system::FileSystem;
 use super::problems::{Place, Problem};
-use super::reading;
 
 /// A file, or a key of the Secret, before it is decoded.
 pub(super) struct RawFile {
@@ -22,8 +22,8 @@ pub(super) struct Text {
 }
 
 impl RawFile {
-    pub fn read(path: &Path) -> io::Result<Self> {
-        let bytes = reading::read(path)?;
+    pub fn read(files: &FileSystem, path: &Path) -> io::Result<Self> {
+        let bytes = files.read(path)?;
         Ok(Self { place: Place::file(path.display()), bytes })
     }
 

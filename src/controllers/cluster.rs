@@ -1,5 +1,6 @@
 //! The Kubernetes cluster as all controllers see it: its identity, its Nodes and their kubelets. It knows no cloud.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ pub struct ClusterSettings {
     pub cluster_cidrs: Vec<IpNet>,
     /// `--take-over-until`.
     pub take_over_until: Option<Timestamp>,
+    /// From `--adopt-after` to `--adopt-until`.
+    pub adoption_window: Range<Timestamp>,
     pub process_started: Timestamp,
     /// How often the cloud is listed. Zero for a command, which lists it once.
     pub resync_period: Duration,

@@ -4,7 +4,7 @@
 //! expected to do. Each controller says in its `reconcile.rs` how much one `apply` does. The `plan` command stops
 //! after the second phase.
 
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use crate::kubernetes::queue::Requeue;
 use crate::model::plan::{Plan, Step};
@@ -19,8 +19,8 @@ pub(super) trait Reconcile {
     type Status;
     type Error: From<NotSettling>;
 
-    /// Such as "Service shop/front".
-    fn object(&self) -> String;
+    /// Names the object in the log.
+    fn span(&self) -> Span;
 
     /// Gathers all that the planner needs. It only reads.
     async fn observe(&mut self) -> Result<Self::Observed, Self::Error>;
@@ -54,7 +54,7 @@ pub(super) struct NotSettling;
 
 /// Runs one reconcile to its end, in a span that names its object.
 pub(super) async fn run<R: Reconcile>(reconcile: &mut R) -> Requeue {
-    let span = span_of(reconcile);
+    let span = reconcile.span();
     let work = async {
         match converge(reconcile).await {
             Ok(requeue) => requeue,
@@ -66,7 +66,7 @@ pub(super) async fn run<R: Reconcile>(reconcile: &mut R) -> Requeue {
 
 /// Observes and plans, and writes nothing.
 pub(super) async fn dry_run<R: Reconcile>(reconcile: &mut R) -> Result<(R::Observed, PlanOf<R>), R::Error> {
-    let span = span_of(reconcile);
+    let span = reconcile.span();
     let observed = reconcile.observe().instrument(span).await?;
     let plan = reconcile.plan(&observed);
     Ok((observed, plan))
@@ -81,10 +81,6 @@ async fn converge<R: Reconcile>(reconcile: &mut R) -> Result<Requeue, R::Error> 
         }
     }
     Err(NotSettling.into())
-}
-
-fn span_of(reconcile: &impl Reconcile) -> tracing::Span {
-    tracing::info_span!("reconcile", object = %reconcile.object())
 }
 
 #[cfg(test)]
@@ -125,8 +121,8 @@ mod tests {
         type Status = ();
         type Error = ();
 
-        fn object(&self) -> String {
-            "Countdown".to_owned()
+        fn span(&self) -> Span {
+            Span::none()
         }
 
         async fn observe(&mut self) -> Result<usize, ()> {

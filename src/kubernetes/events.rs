@@ -69,7 +69,7 @@ impl Events {
 
     /// Also logs the message.
     pub async fn warning(&self, object: &ObjectId, reason: &'static str, message: &str) {
-        tracing::warn!("{object}: {message}");
+        log_warning(object, message);
         self.send(self.new_event(object, "Warning", reason, message)).await;
     }
 
@@ -86,7 +86,7 @@ impl Events {
             of_object.retain(|earlier| earlier.reason != event.reason);
             of_object.push(event.clone());
         }
-        tracing::warn!("{object}: {message}");
+        log_warning(object, message);
         self.send(event).await;
     }
 
@@ -96,7 +96,7 @@ impl Events {
         let due = count_in(self.shared.lasting.lock().entry(object.uid.clone()).or_default(), new);
         let Some(event) = due else { return };
         if event.count == Some(1) {
-            tracing::warn!("{object}: {message}");
+            log_warning(object, message);
         }
         self.send(event).await;
     }
@@ -195,6 +195,10 @@ impl Shared {
             of_object.retain(|earlier| earlier.metadata.name != event.metadata.name);
         }
     }
+}
+
+fn log_warning(object: &ObjectId, message: &str) {
+    object.span().in_scope(|| tracing::warn!("{object}: {message}"));
 }
 
 fn is_repeated_by(earlier: &Event, new: &Event) -> bool {

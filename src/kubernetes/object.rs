@@ -4,6 +4,7 @@ use std::fmt;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::{Value, json};
+use tracing::{Span, field, info_span};
 
 use crate::model::ids::Uid;
 
@@ -31,6 +32,15 @@ impl ObjectId {
     /// `name`, or `namespace/name`.
     pub fn key(&self) -> String {
         if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+
+    /// Gives the lines of the log that are about this object their field.
+    pub fn span(&self) -> Span {
+        match self.kind {
+            "Node" => info_span!("node", node = %self.name),
+            "Service" => info_span!("service", service = %self.key(), load_balancer = field::Empty),
+            _ => Span::none(),
+        }
     }
 
     /// Makes the API server refuse `patch` if the name now belongs to another object.

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::cloud_name::CloudName;
 use super::ids::RouterId;
+use super::problem::Problem;
 
 /// A batch of a thousand members must still be one readable line.
 const MOST_FIELDS_SHOWN: usize = 8;
@@ -29,6 +30,24 @@ pub enum Place {
     Kubernetes,
     /// Conditions and annotations that only this controller writes.
     Bookkeeping,
+}
+
+impl Place {
+    pub const ALL: [Self; 4] = [Self::Cloud, Self::OwnershipTags, Self::Kubernetes, Self::Bookkeeping];
+
+    /// As in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Cloud => "cloud",
+            Self::OwnershipTags => "ownership_tags",
+            Self::Kubernetes => "kubernetes",
+            Self::Bookkeeping => "bookkeeping",
+        }
+    }
+
+    pub fn can_be_noticed_by_users(self) -> bool {
+        matches!(self, Self::Cloud | Self::Kubernetes)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -80,7 +99,7 @@ impl fmt::Display for FieldChange {
 }
 
 /// The object that a [`Preview`] is about.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Object {
     Node {
         name: String,
@@ -123,12 +142,28 @@ impl Serialize for Object {
 pub struct Preview {
     pub object: Object,
     pub changes: Vec<Change>,
-    pub warnings: Vec<String>,
+    #[serde(serialize_with = "only_messages")]
+    pub warnings: Vec<Problem>,
     /// Why no plan could be made.
     pub error: Option<String>,
 }
 
+fn only_messages<S: Serializer>(problems: &[Problem], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(problems.iter().map(|problem| &problem.message))
+}
+
 impl Preview {
+    pub fn of_problem(object: Object, problem: Problem) -> Self {
+        Self { warnings: vec![problem], ..Self::empty(object) }
+    }
+
+    /// Takes in another controller's plan for the same object.
+    pub fn merge(&mut self, other: Self) {
+        self.changes.extend(other.changes);
+        self.warnings.extend(other.warnings);
+        self.error = self.error.take().or(other.error);
+    }
+
     pub fn empty(object: Object) -> Self {
         Self { object, changes: Vec::new(), warnings: Vec::new(), error: None }
     }

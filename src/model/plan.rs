@@ -35,7 +35,7 @@ impl<S: Step, T> Plan<S, T> {
         Preview {
             object,
             changes: self.steps.iter().flat_map(Step::changes).collect(),
-            warnings: self.problems.iter().map(|problem| problem.message.clone()).collect(),
+            warnings: self.problems.clone(),
             error: None,
         }
     }

@@ -1,7 +1,9 @@
 //! Something that the operator should know about an object. It becomes an Event, and a line of a condition.
 
+use serde::Serialize;
+
 /// The message stays the same for as long as the trouble does, or a settled cluster would see writes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Problem {
     /// The reason of the Event and of the condition, such as `InvalidAnnotation`.
     pub reason: &'static str,
@@ -10,7 +12,8 @@ pub struct Problem {
 }
 
 /// In ascending order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// Everything is as asked, but may not be as meant.
     Advice,
@@ -31,6 +34,10 @@ impl Problem {
 
     pub fn blocker(reason: &'static str, message: impl Into<String>) -> Self {
         Self { reason, message: message.into(), severity: Severity::Blocker }
+    }
+
+    pub fn is_advice(&self) -> bool {
+        self.severity == Severity::Advice
     }
 
     pub fn blocks(&self) -> bool {

@@ -4,9 +4,11 @@
 //! apart. They are never used to hold a call back, as a gateway may change its path on the way.
 
 use regex::Regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+use super::service::Service;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub struct AccessRule {
     service: String,
@@ -21,6 +23,10 @@ pub fn allow(rules: &[AccessRule], service_type: &str, method: &str, path: &str)
 }
 
 impl AccessRule {
+    pub(super) fn new(service: Service, method: &str, path: String) -> Self {
+        Self { service: service.catalog_type().to_owned(), method: method.to_owned(), path }
+    }
+
     /// `*` and `{name}` stand for text within one segment, and `**` for any text. A gateway may take a prefix off the
     /// path before the service sees it, so only its end has to match.
     fn matches(&self, path: &str) -> bool {

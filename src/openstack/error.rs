@@ -170,6 +170,18 @@ impl Error {
         self.status() == Some(403) || self.0.is_outside_access_rules
     }
 
+    /// The service is down or overloaded, as opposed to refusing this one request.
+    pub(super) fn is_a_failure_of_the_service(&self) -> bool {
+        match self.0.kind {
+            Kind::Unreachable | Kind::Interrupted | Kind::Unreadable => true,
+            Kind::Answered { status, by_service } => {
+                let is_a_proxys_not_found = status == StatusCode::NOT_FOUND && !by_service;
+                status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS || is_a_proxys_not_found
+            }
+            Kind::Unsent | Kind::MissingEndpoint | Kind::NoLogin { .. } => false,
+        }
+    }
+
     pub fn is_missing_endpoint(&self) -> bool {
         self.0.kind == Kind::MissingEndpoint
     }

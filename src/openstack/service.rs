@@ -28,6 +28,17 @@ impl Service {
         }
     }
 
+    /// The label `api` of the metrics.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Identity => "keystone",
+            Self::Compute => "nova",
+            Self::Network => "neutron",
+            Self::LoadBalancer => "octavia",
+            Self::KeyManager => "barbican",
+        }
+    }
+
     fn major_version(self) -> u32 {
         match self {
             Self::Identity => 3,

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue, LOCATION, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode, Url};
+use tracing::Span;
 
 use super::call::Call;
 use super::error::{Error, Kind};
@@ -55,6 +56,12 @@ impl Transport {
         };
         let took = started.elapsed();
         metrics::openstack_call_finished(&self.cloud, call.metric, took, metrics::Outcome::of(&outcome));
+        let is_served = !outcome.as_ref().is_err_and(Error::is_a_failure_of_the_service);
+        metrics::api_call_finished(&self.cloud, call.service.label(), is_served);
+        if call.is_write() {
+            // It has an effect only in a span that has this field.
+            Span::current().record("request_id", outcome.as_ref().ok().and_then(Reply::request_id));
+        }
         match &outcome {
             Ok(reply) => tracing::debug!(?took, request_id = reply.request_id(), "{call}"),
             Err(error) => tracing::debug!(?took, "{error}"),

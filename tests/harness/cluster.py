@@ -226,9 +226,9 @@ class Cluster:
         request = {"spec": {"expirationSeconds": 86400}}
         return str(self.api.post(f"{_ACCOUNTS}/{account}/token", request)["status"]["token"])
 
-    def write_kubeconfig(self, path: Path, url: str | None = None) -> str:
-        """With a new token for the daemon's account, whose id is returned."""
-        token = self.new_token()
+    def write_kubeconfig(self, path: Path, url: str | None = None, account: str = rbac.ACCOUNT) -> str:
+        """With a new token for the account, whose id is returned."""
+        token = self.new_token(account)
         server = {"server": url or self.plane.url, "certificate-authority": str(self.plane.ca_file)}
         kubeconfig = {
             "apiVersion": "v1",

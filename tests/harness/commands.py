@@ -1,4 +1,4 @@
-"""Runs the `check`, `plan` and `orphans` commands with a daemon's files and permissions."""
+"""Runs the operator's commands with a daemon's files and permissions."""
 
 import json
 import subprocess
@@ -30,6 +30,8 @@ class Commands:
         return [
             str(self._daemon.binary),
             command,
+            # The daemon's account may not look for the DaemonSet, and a refusal would fail `assert_settled`.
+            "--workload=none",
             f"--cloud-config={self._daemon.cloud_conf}",
             f"--kubeconfig={self._daemon.kubeconfig}",
             f"--user-agent={self._daemon.user_agent}",

@@ -15,6 +15,8 @@ from .rest import ApiError, Json, Rest
 
 # The API group and the resource. Namespaces come last, when they are empty.
 _WIPED = (
+    ("/apis/admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings"),
+    ("/apis/admissionregistration.k8s.io/v1", "validatingadmissionpolicies"),
     ("/api/v1", "services"),
     ("/api/v1", "nodes"),
     ("/api/v1", "endpoints"),

@@ -17,6 +17,8 @@ from .cluster import Cluster
 from .project import Project
 from .rest import Rest
 
+OPEN_METRICS = "--authorization-always-allow-paths=/metrics"
+
 
 class Daemon:
     """Logs and calls accumulate over restarts. `flags` and `env` may be changed between starts."""
@@ -110,6 +112,11 @@ class Daemon:
         self.stop()
         self.start()
 
+    def act_as(self, account: str) -> None:
+        """For the next start. The account is one of kube-system, and gets no permissions from the harness."""
+        self._token_id = self.cluster.write_kubeconfig(self.kubeconfig, account=account)
+        self.before_start = lambda: None
+
     def write_cloud_conf(self, text: str) -> None:
         """Replaces the file in one step."""
         draft = self.dir / "draft"
@@ -157,6 +164,14 @@ class Daemon:
 
     def kubernetes_writes(self) -> list[KubernetesCall]:
         return [call for call in self.kubernetes_calls() if call.is_write]
+
+    def metric(self, series: str) -> float:
+        """The first series that begins so after our prefix, or a failed assertion. It needs `OPEN_METRICS`."""
+        assert "serving health and metrics" in self.log
+        for line in self.https().request("GET", "/metrics").text.splitlines():
+            if line.startswith(f"cloudprovider_openstack_{series}"):
+                return float(line.split()[-1])
+        raise AssertionError(f"there is no {series}")
 
     def https(self, token: str = "") -> Rest:
         """A client for its secure port. The certificate is self-signed, so it is not checked."""

@@ -14,6 +14,16 @@ from .world import Worker, World
 FINALIZER = "service.kubernetes.io/load-balancer-cleanup"
 
 
+def settled_nodes(world: World, count: int = 2) -> list[Worker]:
+    """As the Go controller leaves them."""
+    workers = world.join(*(f"worker-{number}" for number in range(count)), uninitialized=False)
+    for worker in workers:
+        world.cluster.patch_node(worker.name, {"spec": {"providerID": worker.server.provider_id}})
+        addresses = [{"type": "InternalIP", "address": ip} for ip in (worker.server.ipv4, worker.server.ipv6)]
+        world.cluster.api.patch(f"/api/v1/nodes/{worker.name}/status", {"status": {"addresses": addresses}})
+    return workers
+
+
 def build(world: World, name: str, workers: Sequence[Worker], *, on: str = "", record: bool = True) -> str:
     """For a Service that exists. Returns the load balancer's id.
 

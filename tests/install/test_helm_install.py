@@ -89,6 +89,9 @@ def test_the_pod_initialises_its_own_node_and_outlives_its_credential(world: Wor
     assert holder.startswith(f"{NODE}_")
     assert NODE in run("kubectl", "-n", "kube-system", "logs", f"--selector=app={NAME}", "--tail=-1")
 
+    in_the_pod = run("kubectl", "-n", "kube-system", "exec", f"daemonset/{NAME}", "--", NAME, "status")
+    assert holder in in_the_pod and "All is well." in in_the_pod
+
     def logins():
         return sum(
             request.is_login and request.status == 201 and NAME in request.user_agent

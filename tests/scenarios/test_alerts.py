@@ -3,18 +3,9 @@
 import pytest
 
 from harness import balancers as lb
+from harness.daemon import OPEN_METRICS
 
 pytestmark = pytest.mark.simulator_only
-
-OPEN_METRICS = "--authorization-always-allow-paths=/metrics"
-
-
-def value(daemon, series):
-    """Fails an assertion while the series is missing."""
-    for line in daemon.https().request("GET", "/metrics").text.splitlines():
-        if line.startswith(f"cloudprovider_openstack_{series}"):
-            return float(line.split()[-1])
-    raise AssertionError(f"there is no {series}")
 
 
 @pytest.mark.parametrize("service", ["nova", "octavia"])
@@ -23,12 +14,11 @@ def test_the_inventory_ages_on_a_leader_that_has_never_read_it(world, service):
     world.cluster.add_service("web")
     lb.fault(world, service=service, action="error", status=500)
     daemon = world.daemon(OPEN_METRICS, secure_port=True)
-    world.until("the port is open", lambda: "serving health and metrics" in daemon.log)
 
     three_periods = 6
-    world.until("the age grows", lambda: value(daemon, "inventory_age_seconds") > three_periods)
+    world.until("the age grows", lambda: daemon.metric("inventory_age_seconds") > three_periods)
     world.simulator.delete("/faults")
-    world.until("it is fresh", lambda: value(daemon, "inventory_age_seconds") < three_periods)
+    world.until("it is fresh", lambda: daemon.metric("inventory_age_seconds") < three_periods)
 
 
 def test_a_load_balancer_whose_deletion_never_ends_is_counted_as_pending(world):
@@ -37,5 +27,30 @@ def test_a_load_balancer_whose_deletion_never_ends_is_counted_as_pending(world):
     lb.serving(world)
     world.simulator.put("/behaviour", {"delete_delay": 3600})
     world.cluster.delete_service("web")
-    world.until("it has been pending for a while", lambda: value(daemon, "load_balancer_oldest_pending_seconds") > 4)
-    assert value(daemon, 'load_balancers{state="PENDING_DELETE"}') == 1
+    world.until("it has been pending for a while", lambda: daemon.metric("load_balancer_oldest_pending_seconds") > 4)
+    assert daemon.metric('load_balancers{state="PENDING_DELETE"}') == 1
+
+
+def test_what_is_held_back_or_not_routed_has_a_series_until_that_ends(world):
+    cluster = world.cluster
+    world.join("worker")
+    daemon = world.daemon(OPEN_METRICS, secure_port=True)
+    lb.serving(world)
+
+    foreign = lb.hand_made(world.project, "theirs", tags=["occm.owner=another-cluster"])
+    cluster.add_service("claimant", annotations=lb.notes({"load-balancer-id": foreign["id"]}))
+    held = 'service_held_back{namespace="default",name="claimant",reason="LoadBalancerNotOurs"}'
+    world.until("the Service is held back", lambda: daemon.metric(held))
+
+    lb.fault(world, service="neutron", method="PUT", path="routers", action="error", status=500)
+    world.join("late")
+    world.until("the Node is not routed", lambda: daemon.metric('node_not_routed{node="late"}'))
+
+    world.simulator.delete("/faults")
+    lb.delete_services(world, "claimant")
+
+    def troubles():
+        lines = daemon.https().request("GET", "/metrics").text.splitlines()
+        return [line for line in lines if 'name="claimant"' in line or "node=" in line]
+
+    world.until_equal("the series have gone", troubles, [])

@@ -42,6 +42,7 @@ pub async fn observe(
         neutron_has_tags: cloud.has_network_extension("standard-attr-tag").await? == Some(true),
         security_groups_are_forbidden: groups == Listing::Forbidden,
         taking_over: sources.cluster.is_taking_over(),
+        adoption_is_put_off: sources.cluster.is_adoption_put_off(),
         predecessors,
         tls_secrets,
         ..Observed::default()

@@ -39,7 +39,18 @@ pub(super) fn plan(input: PlanInput, target: &ObservedLoadBalancer, plan: &mut P
     } else {
         rename_own_children(input, target, &mut needed_tags, plan);
     }
-    plan.steps.extend(update_step(input, target, new_name, needed_tags));
+    match update_step(input, target, new_name, needed_tags) {
+        Some(step) if step.cause == Cause::Adoption && is_adoption_put_off(input, target) => {
+            plan.status.awaits_adoption = true;
+        }
+        step => plan.steps.extend(step),
+    }
+}
+
+/// Once it has an ownership tag, its tags are kept up to date at any time.
+fn is_adoption_put_off(input: PlanInput, target: &ObservedLoadBalancer) -> bool {
+    let has_tag = |tag: tags::Tag| tag.first(&target.balancer.tags).is_some();
+    input.observed.adoption_is_put_off && !has_tag(tags::OWNER) && !has_tag(tags::USER)
 }
 
 /// Set if the load balancer is this cluster's, and is named after another name of the cluster.

@@ -59,6 +59,8 @@ pub struct Status {
     pub again_after: Option<Duration>,
     /// The load balancer is being taken away, not kept in order.
     pub removing: bool,
+    /// The load balancer gets its ownership tags only in the window for adoption.
+    pub awaits_adoption: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tracing::{Instrument, Span, field};
+
 use super::adoption::Admission;
 use super::manager::Manager;
 use super::next_step;
@@ -149,7 +151,8 @@ impl<'a> Reconciliation<'a> {
 
     pub async fn take(&mut self, owner: &Arc<Owner>, step: &Step, action: &Action, status: &Status) -> Taken {
         let began = Instant::now();
-        let result = apply::apply(&self.manager.cloud, action, &step.cause).await;
+        let span = span_of_write(action);
+        let result = apply::apply(&self.manager.cloud, action, &step.cause).instrument(span.clone()).await;
         if step.cause == Cause::Adoption
             && let Some(balancer) = &status.balancer
         {
@@ -161,9 +164,10 @@ impl<'a> Reconciliation<'a> {
             Ok(Applied::Overtaken) => Taken::Overtaken,
             Ok(applied) => {
                 if let Applied::Created(id) = applied {
+                    span.record("load_balancer", id.as_str());
                     self.manager.learnt.lock().note_created(id);
                 }
-                tracing::info!("{}: {}", owner.id, step.change);
+                span.in_scope(|| tracing::info!("{}: {}", owner.id, step.change));
                 Taken::Written
             }
             Err(_) => {
@@ -253,6 +257,15 @@ impl<'a> Reconciliation<'a> {
         let message = format!("load balancer {} is managed, but not tagged as ours yet: {why}", balancer.id);
         Some(Next::AdoptionPaused(message))
     }
+}
+
+/// The client fills in the request's id.
+fn span_of_write(action: &Action) -> Span {
+    let span = tracing::info_span!("write", load_balancer = field::Empty, request_id = field::Empty);
+    if let Action::Octavia { balancer, .. } = action {
+        span.record("load_balancer", balancer.as_str());
+    }
+    span
 }
 
 fn certificates_on(id: &LoadBalancerId, observed: &Observed) -> Vec<String> {

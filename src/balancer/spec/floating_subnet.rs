@@ -35,6 +35,8 @@ impl FloatingSubnet {
 /// It is compiled for each use, as a spec is kept for as long as its owner exists and a compiled pattern can be large.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamePattern {
+    /// As it was written.
+    pub text: String,
     is_negated: bool,
     /// A regular expression that is known to compile, for the whole name.
     expression: String,
@@ -56,7 +58,7 @@ impl NamePattern {
             None => GlobBuilder::new(pattern).literal_separator(true).build().ok()?.regex().to_owned(),
         };
         compile(&expression)?;
-        Some(Self { is_negated: text.starts_with('!'), expression })
+        Some(Self { text: text.to_owned(), is_negated: text.starts_with('!'), expression })
     }
 
     fn matches(&self, name: &str) -> bool {

@@ -1,16 +1,13 @@
 //! Reads cloud.conf and the files that it names as they are now, and lays the Secret over them.
 
-use std::path::{Path, PathBuf};
-
 use super::error::Error;
 use super::secret::SecretState;
-use crate::config::{Draft, Environment, Loaded, Problems, SecretReference};
+use crate::config::{ConfigSource, Draft, Loaded, Problems, SecretReference};
 use crate::model::cloud_name::CloudName;
 
 #[derive(Clone)]
 pub(super) struct Files {
-    path: PathBuf,
-    environment: Environment,
+    source: ConfigSource,
     cloud: CloudName,
 }
 
@@ -21,13 +18,13 @@ pub(super) struct Snapshot {
 }
 
 impl Files {
-    pub fn new(path: &Path, environment: Environment, cloud: CloudName) -> Self {
-        Self { path: path.into(), environment, cloud }
+    pub fn new(source: ConfigSource, cloud: CloudName) -> Self {
+        Self { source, cloud }
     }
 
     /// Blocks.
     pub fn read_draft(&self) -> Result<Draft, Problems> {
-        Draft::read(&self.path, &self.environment, &self.cloud)
+        self.source.read_draft(&self.cloud)
     }
 
     /// Reads on another thread, so that a mount that hangs stops nothing else. `secret` is `None` if none is watched.

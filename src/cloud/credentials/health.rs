@@ -102,9 +102,14 @@ impl Reporter<'_> {
         self.failure = None;
         *self.project = Some(identity.project.clone());
 
+        if is_new_login {
+            metrics::credential_expiry(self.client.label(), None);
+        }
         if is_new_login || self.next_expiry_check <= Instant::now() {
             self.next_expiry_check = Instant::now() + EXPIRY_REMINDER;
-            log_expiry(self.client, identity).await;
+            if !report_expiry(self.client, identity).await {
+                self.next_expiry_check = Instant::now() + FAILURE_REMINDER;
+            }
         }
     }
 
@@ -159,15 +164,20 @@ pub fn project_warning(access: &Access, identity: &Identity) -> Option<String> {
     Some(format!("the token is for project {granted}, but the configuration names project {others}"))
 }
 
-async fn log_expiry(client: &OpenStackClient, identity: &Identity) {
+/// Returns false if Keystone may answer later. A credential that may not ask never will.
+async fn report_expiry(client: &OpenStackClient, identity: &Identity) -> bool {
     match client.credential_expiry().await {
-        Ok(Some(expiry)) => {
-            if let Some(warning) = expiry_warning(&identity.login, expiry, Timestamp::now()) {
+        Ok(expiry) => {
+            metrics::credential_expiry(client.label(), expiry);
+            if let Some(warning) = expiry.and_then(|expiry| expiry_warning(&identity.login, expiry, Timestamp::now())) {
                 tracing::warn!("{warning}");
             }
+            true
         }
-        Ok(None) => {}
-        Err(error) => tracing::debug!("cannot learn when {} expires: {error}", identity.login),
+        Err(error) => {
+            tracing::debug!("cannot learn when {} expires: {error}", identity.login);
+            error.is_forbidden()
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The two steps from `--cloud-config` to a client: check the files, and then open the cloud.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::cluster::ClusterReader;
@@ -12,7 +11,7 @@ use super::reload::{READINESS_PART, Reloader};
 use super::rotation::Rotation;
 use super::secret::SecretWatch;
 use super::warning_log::{Warning, WarningLog};
-use crate::config::{Access, CloudConfig, EnabledClouds, Environment, Loaded, Problem, Problems, SecretReference};
+use crate::config::{Access, CloudConfig, ConfigSource, EnabledClouds, Loaded, Problem, Problems, SecretReference};
 use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
 use crate::openstack::{ClientOptions, OpenStackClient, PasswordRecord};
@@ -53,15 +52,14 @@ pub struct CloudSources {
 impl CloudSources {
     /// Reports everything that can be known to be wrong without Kubernetes or OpenStack. `flags` are the values of
     /// `--cloud-name`.
-    pub fn load(path: &Path, flags: &[CloudName]) -> Result<Self, Problems> {
-        let environment = Environment::of_process();
-        let EnabledClouds { names, unused_sections } = EnabledClouds::read(path, &environment, flags)?;
+    pub fn load(source: &ConfigSource, flags: &[CloudName]) -> Result<Self, Problems> {
+        let EnabledClouds { names, unused_sections } = source.enabled_clouds(flags)?;
         let passwords = PasswordRecord::default();
         let mut enabled = Vec::new();
         let mut all_problems = Problems::default();
         for name in names {
             let label = if flags.is_empty() { CloudLabel::NONE } else { CloudLabel::named(name.as_str()) };
-            let files = Files::new(path, environment.clone(), name.clone());
+            let files = Files::new(source.clone(), name.clone());
             match label.span().in_scope(|| CloudSource::load(name, label.clone(), files, passwords.clone())) {
                 Ok(source) => enabled.push(source),
                 Err(problems) => all_problems.merge(problems),

@@ -97,7 +97,7 @@ pub async fn check_service(client: &OpenStackClient, service: Service) -> Servic
 }
 
 /// A version document is public, so a read that needs a role goes with it.
-async fn probe(client: &OpenStackClient, service: Service) -> Result<Option<ApiVersion>, Error> {
+pub async fn probe(client: &OpenStackClient, service: Service) -> Result<Option<ApiVersion>, Error> {
     let by_name = [("name", "kubernetes")];
     match service {
         Service::Compute => {

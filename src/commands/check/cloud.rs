@@ -1,7 +1,5 @@
 //! Each cloud's part of the report: cloud.conf, the login, OpenStack's services and what cloud.conf names in them.
 
-use std::path::Path;
-
 use futures::future::join_all;
 
 use super::access::{self, ServiceCheck};
@@ -12,7 +10,7 @@ use crate::cloud::failure;
 use crate::commands::command_clouds::{self, CommandClouds};
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
-use crate::config::{CloudConfig, Problems};
+use crate::config::{CloudConfig, ConfigSource, Problems};
 use crate::model::cloud_name::CloudName;
 use crate::model::write_gate::WriteGate;
 use crate::openstack::{OpenStackClient, Service};
@@ -42,14 +40,14 @@ pub struct Config {
 
 pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, findings: &mut Findings) -> Config {
     let unusable = || Config { enabled: CommandClouds::not_yet_open([CloudName::default()]), opened: Vec::new() };
-    let path = match flags.cloud_config() {
-        Ok(path) => path,
+    let config_source = match flags.config_source() {
+        Ok(source) => source,
         Err(error) => {
             findings.cloud.push(Finding::problem(FILE, error));
             return unusable();
         }
     };
-    let sources = match CloudSources::load(path, &flags.cloud_names()) {
+    let sources = match CloudSources::load(&config_source, &flags.cloud_names()) {
         Ok(sources) => sources,
         Err(problems) => {
             findings.cloud.extend(of_unusable_config(problems.into()));
@@ -66,7 +64,7 @@ pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, 
     for (name, outcome) in join_all(sources.enabled.into_iter().map(open)).await {
         match outcome {
             Ok(opened) => {
-                findings.add_of_cloud(&name, of_usable_config(path, &opened));
+                findings.add_of_cloud(&name, of_usable_config(&config_source, &opened));
                 config.opened.push(opened);
             }
             Err(error) => {
@@ -79,8 +77,8 @@ pub async fn read_config(flags: &ClusterFlags, kubernetes: Option<&Kubernetes>, 
     config
 }
 
-fn of_usable_config(path: &Path, opened: &Opened) -> Vec<Finding> {
-    let mut findings = vec![Finding::ok(FILE, path.display())];
+fn of_usable_config(source: &ConfigSource, opened: &Opened) -> Vec<Finding> {
+    let mut findings = vec![Finding::ok(FILE, source)];
     findings.extend(opened.warnings.iter().map(|warning| Finding::warning(FILE, warning)));
     if let Some(near_miss) = &opened.config.load_balancer.near_miss {
         let fix = "correct or remove the line; until then no Service gets a new public address";

@@ -10,7 +10,7 @@ use super::demand::Demand;
 use super::findings::{Findings, Verdict};
 use super::{cloud, cluster, quotas};
 use crate::commands::exit::exit_code;
-use crate::commands::flags::{ClusterFlags, CommandFlags};
+use crate::commands::flags::{ClusterFlags, CommandFlags, Controller};
 use crate::commands::output::{self, PrintError, progress};
 
 pub async fn run(flags: &CommandFlags) -> Result<ExitCode, PrintError> {
@@ -51,6 +51,6 @@ async fn check_quotas(
     let nodes = objects.nodes.get(&config.name).map_or(&[][..], Vec::as_slice);
     let services = objects.services.get(&config.name).map_or(&[][..], Vec::as_slice);
     let demand = Demand::of(services, nodes, &config.load_balancer);
-    let router_id = if flags.manages_routes() { config.route.router_id.as_ref() } else { None };
+    let router_id = if flags.runs(Controller::Route) { config.route.router_id.as_ref() } else { None };
     findings.add_of_cloud(&config.name, quotas::check(cloud, &demand, router_id, nodes).await);
 }

@@ -20,4 +20,6 @@ mod references;
 mod scheduling;
 mod services;
 
+pub use access::probe;
 pub use command::run;
+pub use nodes::of_match as describe_match;

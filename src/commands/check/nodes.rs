@@ -43,10 +43,11 @@ async fn check_cloud(context: &Context) -> Vec<Finding> {
         let message = "the project holds none of the servers behind this cluster's Nodes, or only a few new ones";
         return vec![Finding::problem(NODES, message).fix("use credentials of the cluster's own project and region")];
     }
-    node::matches(context).await.iter().map(of_match).collect()
+    let inspections = node::inspect(context, &node::Settings::from_environment()).await;
+    inspections.iter().map(|inspection| of_match(&inspection.matched)).collect()
 }
 
-fn of_match(NodeMatch { node, outcome }: &NodeMatch) -> Finding {
+pub fn of_match(NodeMatch { node, outcome }: &NodeMatch) -> Finding {
     let subject = node.id.to_string();
     match outcome {
         Match::Foreign { why } => Finding::skipped(subject, format!("left alone: {why}")),

@@ -1,30 +1,23 @@
 //! Is there room for what the present Services and Nodes still need?
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ipnet::IpNet;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::Value;
 
 use super::cloud::LoggedInCloud;
 use super::demand::Demand;
 use super::findings::Finding;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::ids::RouterId;
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::quotas::{Quota, ROUTES_OF_A_ROUTER};
+use crate::openstack::{OpenStackClient, Service};
 
 /// Before the limit became a quota it was a setting that clients cannot read, and this was its default.
 const USUAL_ROUTE_LIMIT: usize = 30;
 
-/// One kind of resource, by its name in the service's quotas.
-struct Quota {
-    name: &'static str,
-    /// A negative one is no limit.
-    limit: i64,
-    used: usize,
-    /// On top of `used`.
+struct Need {
+    quota: Quota,
+    /// On top of what is used.
     needed: usize,
 }
 
@@ -47,9 +40,9 @@ pub async fn check(
         let checked = match service {
             Service::Network => {
                 let routes = count_routes(cloud.client, router_id, nodes).await;
-                check_neutron(cloud.client, demand, routes).await
+                cloud.client.neutron_quotas().await.map(|quotas| of_neutron(&quotas, demand, routes))
             }
-            Service::LoadBalancer => check_octavia(cloud.client, demand).await,
+            Service::LoadBalancer => cloud.client.octavia_quotas().await.map(|quotas| of_octavia(&quotas, demand)),
             Service::Identity | Service::Compute | Service::KeyManager => continue,
         };
         match checked {
@@ -74,47 +67,23 @@ async fn count_routes(
     Some(RouteCount { on_router: routed.len(), missing })
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct NeutronQuota {
-    limit: i64,
-    used: usize,
-}
-
-async fn check_neutron(
-    client: &OpenStackClient,
-    demand: &Demand,
-    routes: Option<RouteCount>,
-) -> Result<Vec<Finding>, Error> {
-    let project = client.project_id().await?;
-    let call = Call::get(Service::Network, "quota_get", &["quotas", project.as_str(), "details"]);
-    let reported = client.read(call, "quota").await?;
-    Ok(of_neutron(&reported, demand, routes))
-}
-
-fn of_neutron(reported: &HashMap<String, NeutronQuota>, demand: &Demand, routes: Option<RouteCount>) -> Vec<Finding> {
-    let mut quotas = Vec::new();
-    for (name, needed) in [
-        ("floatingip", demand.floating_ips),
-        ("security_group", demand.security_groups),
-        ("security_group_rule", demand.rules),
-    ] {
-        if let Some(quota) = reported.get(name) {
-            quotas.push(Quota { name, limit: quota.limit, used: quota.used, needed });
-        }
-    }
-    let mut about_routes = None;
-    if let Some(routes) = routes {
-        let name = "router_route";
-        match reported.get(name) {
-            Some(quota) => {
-                quotas.push(Quota { name, limit: quota.limit, used: routes.on_router, needed: routes.missing })
+fn of_neutron(quotas: &[Quota], demand: &Demand, routes: Option<RouteCount>) -> Vec<Finding> {
+    let mut needs = Vec::new();
+    for &quota in quotas {
+        needs.push(match (quota.resource, routes) {
+            ("floatingip", _) => Need { quota, needed: demand.floating_ips },
+            ("security_group", _) => Need { quota, needed: demand.security_groups },
+            ("security_group_rule", _) => Need { quota, needed: demand.rules },
+            (ROUTES_OF_A_ROUTER, Some(routes)) => {
+                Need { quota: Quota { used: routes.on_router, ..quota }, needed: routes.missing }
             }
-            None => about_routes = of_usual_route_limit(routes),
-        }
+            _ => continue,
+        });
     }
-    let mut findings = of_quotas(Service::Network, &quotas);
-    findings.extend(about_routes);
+    let mut findings = of_needs(Service::Network, &needs);
+    if !quotas.iter().any(|quota| quota.resource == ROUTES_OF_A_ROUTER) {
+        findings.extend(routes.and_then(of_usual_route_limit));
+    }
     findings
 }
 
@@ -128,50 +97,25 @@ fn of_usual_route_limit(routes: RouteCount) -> Option<Finding> {
     Some(Finding::warning("Neutron quota", message).fix("ask that max_routes be raised"))
 }
 
-/// Any of Octavia's resources. Only a pool has members.
-#[derive(Deserialize)]
-struct Counted {
-    #[serde(default)]
-    members: Vec<IgnoredAny>,
-}
-
-/// Octavia reports limits only, so what is in use is counted from lists.
-async fn check_octavia(client: &OpenStackClient, demand: &Demand) -> Result<Vec<Finding>, Error> {
-    let project = client.project_id().await?;
-    let call = Call::get(Service::LoadBalancer, "quota_get", &["quotas", project.as_str()]);
-    let limits: Value = client.read(call, "quota").await?;
-
-    let mut quotas = Vec::new();
-    for (name, collection, needed) in [
-        ("load_balancer", "loadbalancers", demand.load_balancers),
-        ("listener", "listeners", demand.listeners),
-        ("pool", "pools", demand.listeners),
-        ("member", "pools", demand.members),
-        ("health_monitor", "healthmonitors", demand.monitors),
-    ] {
-        let Some(limit) = octavia_limit(&limits, name) else { continue };
-        let call =
-            Call::get(Service::LoadBalancer, "quota_usage_list", &[collection]).query("project_id", project.as_str());
-        let listed: Vec<Counted> = client.list(call, collection).await?;
-        let used = if name == "member" { listed.iter().map(|pool| pool.members.len()).sum() } else { listed.len() };
-        quotas.push(Quota { name, limit, used, needed });
-    }
-    Ok(of_quotas(Service::LoadBalancer, &quotas))
-}
-
-/// Two of the names have a newer spelling, without the underscore.
-fn octavia_limit(limits: &Value, name: &str) -> Option<i64> {
-    let limit = limits[name.replace('_', "")].as_i64().or_else(|| limits[name].as_i64());
-    limit.filter(|limit| *limit >= 0)
+fn of_octavia(quotas: &[Quota], demand: &Demand) -> Vec<Finding> {
+    let needed = |resource| match resource {
+        "load_balancer" => demand.load_balancers,
+        "listener" | "pool" => demand.listeners,
+        "member" => demand.members,
+        "health_monitor" => demand.monitors,
+        _ => 0,
+    };
+    let needs: Vec<Need> = quotas.iter().map(|&quota| Need { quota, needed: needed(quota.resource) }).collect();
+    of_needs(Service::LoadBalancer, &needs)
 }
 
 /// One finding for each quota that is short, and one for all the rest.
-fn of_quotas(service: Service, quotas: &[Quota]) -> Vec<Finding> {
+fn of_needs(service: Service, needs: &[Need]) -> Vec<Finding> {
     let subject = format!("{service} quota");
     let mut findings = Vec::new();
     let mut sufficient = Vec::new();
-    for &Quota { name, limit, used, needed } in quotas {
-        let Ok(limit) = usize::try_from(limit) else { continue };
+    for &Need { quota: Quota { resource: name, limit, used }, needed } in needs {
+        let Some(limit) = limit else { continue };
         let total = used + needed;
         if needed > 0 && total > limit {
             let message = format!("{name}: {used} of {limit} in use, and {needed} more needed");
@@ -199,12 +143,13 @@ mod tests {
     #[test]
     fn a_quota_is_a_problem_only_when_something_does_not_fit() {
         for (limit, used, needed, verdict, message) in [
-            (-1, 900, 5, Verdict::Ok, "no limits"),
-            (10, 7, 3, Verdict::Ok, "needs pool 10 of 10"),
-            (10, 7, 4, Verdict::Problem, "pool: 7 of 10 in use, and 4 more needed"),
-            (10, 12, 0, Verdict::Warning, "pool: 12 of 10 in use, so there is no room to grow"),
+            (None, 900, 5, Verdict::Ok, "no limits"),
+            (Some(10), 7, 3, Verdict::Ok, "needs pool 10 of 10"),
+            (Some(10), 7, 4, Verdict::Problem, "pool: 7 of 10 in use, and 4 more needed"),
+            (Some(10), 12, 0, Verdict::Warning, "pool: 12 of 10 in use, so there is no room to grow"),
         ] {
-            let findings = of_quotas(Service::LoadBalancer, &[Quota { name: "pool", limit, used, needed }]);
+            let findings =
+                of_needs(Service::LoadBalancer, &[Need { quota: Quota { resource: "pool", limit, used }, needed }]);
             let seen: Vec<_> = findings.iter().map(|finding| (finding.verdict, finding.message.as_str())).collect();
             assert_eq!(seen, [(verdict, message)]);
         }
@@ -219,7 +164,7 @@ mod tests {
             (None, 31, 2, "no limits"),
         ] {
             let reported =
-                HashMap::from_iter(limit.map(|limit| ("router_route".to_owned(), NeutronQuota { limit, used: 0 })));
+                Vec::from_iter(limit.map(|limit| Quota { resource: ROUTES_OF_A_ROUTER, limit: Some(limit), used: 0 }));
             let findings = of_neutron(&reported, &Demand::default(), Some(RouteCount { on_router, missing }));
             let messages: Vec<_> = findings.into_iter().map(|finding| finding.message).collect();
             assert_eq!(messages.join("; "), expected);

@@ -10,8 +10,10 @@ use tokio::task::JoinSet;
 use tracing::Instrument;
 
 use super::clients::KubernetesClients;
+use super::dry_run;
 use super::error::Error;
-use crate::cloud::{CloudScope, Clouds, Opening};
+use super::gauges::Gauges;
+use crate::cloud::{CloudScope, Clouds, Opening, quotas};
 use crate::commands::flags::{Controller, DaemonFlags};
 use crate::config::{CloudConfig, RouteConfig};
 use crate::controllers::cluster::Cluster;
@@ -58,11 +60,20 @@ impl<'a> Controllers<'a> {
 
         tasks.spawn(cluster.clone().watch_nodes_for_ever());
         tasks.spawn(report_readiness(READINESS_PART, "Nodes", Permission::Needed, cluster.nodes.progress()));
-        let node_client = runs_a_node_controller(flags).then(|| controllers.node_client.clone());
+        let writes_to_nodes = flags.cluster.runs_a_node_controller() && !flags.dry_run;
+        let node_client = writes_to_nodes.then(|| controllers.node_client.clone());
         tasks.spawn(node::find_clouds_for_ever(cluster.clone(), clouds.clone(), node_client));
-        let events_client = controllers.service_clients.status.clone();
+        let events_client = (!flags.dry_run).then(|| controllers.service_clients.status.clone());
         tasks.spawn(watches.clone().follow(cluster.client.clone(), flags.cluster.class_filter(), events_client));
-        for controller in Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)) {
+        if flags.dry_run {
+            return Ok(controllers);
+        }
+
+        if flags.serving.settings().is_some() {
+            let (cluster, clouds, watches) = (cluster.clone(), clouds.clone(), watches.clone());
+            tasks.spawn(Gauges { cluster, clouds, watches, flags: flags.cluster.clone() }.publish_for_ever());
+        }
+        for controller in Controller::ALL.into_iter().filter(|controller| flags.cluster.runs(*controller)) {
             metrics::controller_started(controller.alias());
         }
         Ok(controllers)
@@ -70,7 +81,7 @@ impl<'a> Controllers<'a> {
 
     /// Call as soon as a cloud's configuration is known, so that its Services are told why it cannot be reached.
     pub fn watch_services_for(&self, config: &CloudConfig) {
-        if self.flags.runs(Controller::Service) && config.load_balancer.enabled {
+        if self.flags.cluster.runs(Controller::Service) && config.load_balancer.enabled {
             self.watches.want_services();
         }
     }
@@ -91,7 +102,15 @@ impl<'a> Controllers<'a> {
 
         tasks.spawn(cloud.clone().refresh_servers_for_ever(refresh_period(flags)).instrument(span.clone()));
         tasks.spawn(self.clouds.clone().note_refreshes_of(cloud.clone()));
-        if runs_a_node_controller(flags) {
+        if flags.dry_run {
+            tasks.spawn(dry_run::run(context, self.watches.clone(), flags.cluster.clone()).instrument(span));
+            return Ok(tasks);
+        }
+
+        if flags.serving.settings().is_some() {
+            tasks.spawn(quotas::publish_for_ever(cloud.clone(), refresh_period(flags)).instrument(span.clone()));
+        }
+        if flags.cluster.runs_a_node_controller() {
             let run = node::run(context.clone(), self.node_client.clone(), node_settings(flags));
             tasks.spawn(run.instrument(span.clone()));
         }
@@ -105,7 +124,7 @@ impl<'a> Controllers<'a> {
             let run = route::run_on_other_routers(context.clone(), self.route_client.clone(), settings_of);
             tasks.spawn(run.instrument(span.clone()));
         }
-        if flags.runs(Controller::Service) && cloud.load_balancer_config.enabled {
+        if flags.cluster.runs(Controller::Service) && cloud.load_balancer_config.enabled {
             let settings = service::Settings {
                 class_filter: flags.cluster.class_filter(),
                 workers: flags.controllers.concurrent_service_syncs,
@@ -119,7 +138,7 @@ impl<'a> Controllers<'a> {
 
 /// Checks `--cluster-cidr`, so that a bad one ends the process at once and not only when it comes to lead.
 pub fn check_routes(flags: &DaemonFlags, config: &CloudConfig) -> Result<(), Error> {
-    if flags.runs(Controller::Route) && route_settings(flags, &config.route)?.is_none() {
+    if flags.cluster.runs(Controller::Route) && route_settings(flags, &config.route)?.is_none() {
         tracing::info!("pod routes are not managed, as cloud.conf has no {} router-id", config.name.header("Route"));
     }
     Ok(())
@@ -130,26 +149,17 @@ fn refresh_period(flags: &DaemonFlags) -> Duration {
     flags.controllers.cloud_resync_period.min(flags.controllers.node_status_update_frequency)
 }
 
-fn runs_a_node_controller(flags: &DaemonFlags) -> bool {
-    flags.runs(Controller::Node) || flags.runs(Controller::NodeLifecycle)
-}
-
 fn node_settings(flags: &DaemonFlags) -> node::Settings {
     node::Settings {
-        initialise: flags.runs(Controller::Node),
-        lifecycle: flags.runs(Controller::NodeLifecycle),
         monitor_period: flags.controllers.node_monitor_period,
         initialisation_workers: flags.controllers.concurrent_node_syncs,
         update_workers: flags.controllers.node_update_workers(),
-        ..node::Settings::from_environment()
+        ..flags.cluster.node_settings()
     }
 }
 
 /// `None` if routes are off, or the cloud has no router to manage.
 fn route_settings(flags: &DaemonFlags, config: &RouteConfig) -> Result<Option<route::Settings>, Error> {
-    if !flags.runs(Controller::Route) {
-        return Ok(None);
-    }
-    let settings = route::Settings::new(config, flags.cluster.cluster_cidr.as_deref())?;
+    let settings = flags.cluster.route_settings(config)?;
     Ok(settings.map(|settings| route::Settings { period: flags.controllers.route_reconciliation_period, ..settings }))
 }

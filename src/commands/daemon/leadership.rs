@@ -28,7 +28,7 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    /// Without an election, this process leads from the start.
+    /// Without an election, this process leads from the start. A dry run starts likewise, but with its gate closed.
     pub async fn lead_whenever_possible(mut self, election: Option<&mut Election>) -> Error {
         // A replica that cannot log in must leave the Lease to one that can, as during a rollout with a bad Secret. One
         // cloud is enough, or a cloud that is down would stop all.
@@ -37,8 +37,12 @@ impl Candidate<'_> {
         readiness::forget(STARTUP_READINESS_PART);
 
         let Some(election) = election else {
-            self.gate.open();
-            metrics::role(metrics::Role::Leader);
+            if self.flags.dry_run {
+                tracing::info!("this is a dry run: no Lease is taken, and nothing is written");
+            } else {
+                self.gate.open();
+                metrics::role(metrics::Role::Leader);
+            }
             return self.lead(&mut JoinSet::new()).await;
         };
         loop {

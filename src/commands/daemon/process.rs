@@ -50,7 +50,7 @@ pub async fn main(flags: DaemonFlags) -> ExitCode {
 async fn run(flags: DaemonFlags) -> Result<(), Error> {
     let mut terminate = signal(SignalKind::terminate()).map_err(Error::Signals)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::Signals)?;
-    let sources = CloudSources::load(flags.cluster.cloud_config()?, &flags.cluster.cloud_names())?;
+    let sources = CloudSources::load(&flags.cluster.config_source()?, &flags.cluster.cloud_names())?;
     let mut process = Process::start(flags).await?;
     let outcome = tokio::select! {
         outcome = process.work(sources.enabled) => outcome,
@@ -65,7 +65,7 @@ struct Process {
     flags: DaemonFlags,
     clients: KubernetesClients,
     gate: WriteGate,
-    /// `None` with `--leader-elect=false`.
+    /// `None` with `--leader-elect=false` or `--dry-run`.
     election: Option<Election>,
     /// What runs on a standby too: the endpoint, and the rotation of the credentials.
     background: JoinSet<()>,
@@ -111,7 +111,7 @@ impl Process {
                 regions: RegionChooser::new(cluster.clone()),
                 tasks: JoinSet::new(),
             };
-            let is_only_replica = self.election.is_none();
+            let is_only_replica = self.election.is_none() && !self.flags.dry_run;
             let options = CloudOptions {
                 client_options: ClientOptions { is_only_replica, ..self.flags.cluster.client_options() },
                 gate: self.gate.clone(),

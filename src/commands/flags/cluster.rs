@@ -1,22 +1,26 @@
 //! The flags that the daemon and the commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgAction, Args};
 use jiff::Timestamp;
 
+use super::controllers::{Controller, Selection};
 use super::values;
-use crate::config::RouteConfig;
+use crate::config::{ConfigSource, RouteConfig};
 use crate::controllers::cluster::ClusterSettings;
-use crate::controllers::route;
 use crate::controllers::service::ClassFilter;
+use crate::controllers::{node, route};
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::ClusterId;
 use crate::openstack::ClientOptions;
 
 #[derive(Debug, thiserror::Error)]
-#[error("no cloud configuration: pass --cloud-config=FILE with the path of cloud.conf")]
+#[error(
+    "no cloud configuration: pass --cloud-config=FILE with the path of cloud.conf; a command can also take it from the \
+     controller in the cluster of your kubeconfig, or log in with OS_CLOUD or the variables of an openrc file"
+)]
 pub struct NoCloudConfig;
 
 /// Which cluster, in which cloud.
@@ -44,6 +48,14 @@ pub struct ClusterFlags {
     /// Until this time, within a day, take over what serves the running servers of a dead cluster of this identity
     #[arg(long, value_name = "TIME", value_parser = values::time_within_a_day)]
     pub take_over_until: Option<Timestamp>,
+    /// Put off adoption, which reloads the Go controller's amphorae, until this time
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    adopt_after: Option<Timestamp>,
+
+    /// Begin no adoption after this time
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    adopt_until: Option<Timestamp>,
+
     /// Handle only Services of class openstack.org/octavia, and no Nodes or routes, beside another controller
     #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false")]
     pub load_balancer_class_only: bool,
@@ -59,8 +71,25 @@ pub struct ClusterFlags {
     /// Most calls in flight to each OpenStack service of each cloud
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
     pub openstack_api_concurrency: usize,
+    #[command(flatten)]
+    selection: Selection,
+
     #[arg(skip = Timestamp::now())]
     pub(super) process_started: Timestamp,
+
+    #[arg(skip)]
+    pub found: Found,
+}
+
+/// What a command has found out by itself. It is empty for the daemon.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The controller in the cluster, such as `DaemonSet kube-system/ccm`.
+    pub workload: Option<String>,
+    /// Stands in for `--cloud-config`.
+    pub config_source: Option<ConfigSource>,
+    /// The controller's `OS_CCM_REGIONAL`.
+    pub is_regional: bool,
 }
 
 impl ClusterFlags {
@@ -68,8 +97,43 @@ impl ClusterFlags {
         if self.load_balancer_class_only { ClassFilter::OurClassOnly } else { ClassFilter::OurClassAndNoClass }
     }
 
-    pub fn cloud_config(&self) -> Result<&Path, NoCloudConfig> {
-        self.cloud_config.as_deref().ok_or(NoCloudConfig)
+    pub fn config_source(&self) -> Result<ConfigSource, NoCloudConfig> {
+        let given = self.cloud_config.as_deref().map(ConfigSource::file);
+        given.or_else(|| self.found.config_source.clone()).ok_or(NoCloudConfig)
+    }
+
+    pub fn runs(&self, controller: Controller) -> bool {
+        let allowed = match controller {
+            Controller::Service => true,
+            Controller::Route => self.configure_cloud_routes && !self.load_balancer_class_only,
+            Controller::Node | Controller::NodeLifecycle => !self.load_balancer_class_only,
+        };
+        allowed && self.selection.selects(controller)
+    }
+
+    pub fn runs_a_node_controller(&self) -> bool {
+        self.runs(Controller::Node) || self.runs(Controller::NodeLifecycle)
+    }
+
+    pub fn node_settings(&self) -> node::Settings {
+        let defaults = node::Settings::from_environment();
+        node::Settings {
+            initialise: self.runs(Controller::Node),
+            lifecycle: self.runs(Controller::NodeLifecycle),
+            regional: defaults.regional || self.found.is_regional,
+            ..defaults
+        }
+    }
+
+    /// What is wrong with values that each parsed.
+    pub(super) fn problems(&self) -> Vec<String> {
+        let mut problems = self.selection.problems();
+        if let (Some(after), Some(until)) = (self.adopt_after, self.adopt_until)
+            && until <= after
+        {
+            problems.push(format!("--adopt-until ({until}) must be later than --adopt-after ({after})"));
+        }
+        problems
     }
 
     /// An empty name is how cinder-csi's flag means the default cloud, which needs none here.
@@ -77,13 +141,9 @@ impl ClusterFlags {
         values::items(&self.cloud_name).filter(|name| !name.is_empty()).map(CloudName::from).collect()
     }
 
-    pub fn manages_routes(&self) -> bool {
-        self.configure_cloud_routes && !self.load_balancer_class_only
-    }
-
     /// `None` if routes are not managed.
     pub fn route_settings(&self, config: &RouteConfig) -> Result<Option<route::Settings>, route::ClusterCidrError> {
-        if !self.manages_routes() {
+        if !self.runs(Controller::Route) {
             return Ok(None);
         }
         route::Settings::new(config, self.cluster_cidr.as_deref())
@@ -106,6 +166,7 @@ impl ClusterFlags {
             cluster_id: self.cluster_id.clone(),
             cluster_cidrs: cluster_cidrs.filter_map(|cidr| cidr.trim().parse().ok()).collect(),
             take_over_until: self.take_over_until,
+            adoption_window: self.adopt_after.unwrap_or(Timestamp::MIN)..self.adopt_until.unwrap_or(Timestamp::MAX),
             process_started: self.process_started,
             resync_period,
         }

@@ -56,13 +56,16 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Invocation
     if command_line.version.is_some_and(|version| version != "false") {
         return Ok(Invocation::Version);
     }
-    if let Some(command) = command_line.command {
-        return Ok(Invocation::Command(Box::new(command)));
-    }
-    let problems = command_line.daemon.problems();
+    let problems = match &command_line.command {
+        Some(command) => command.flags().map(|flags| flags.cluster.problems()).unwrap_or_default(),
+        None => command_line.daemon.problems(),
+    };
     if !problems.is_empty() {
         // Each further problem lines up under the first, which follows clap's "error: ".
         return Err(definition.error(ErrorKind::ValueValidation, problems.join("\n       ")));
     }
-    Ok(Invocation::Daemon(Box::new(command_line.daemon)))
+    Ok(match command_line.command {
+        Some(command) => Invocation::Command(Box::new(command)),
+        None => Invocation::Daemon(Box::new(command_line.daemon)),
+    })
 }

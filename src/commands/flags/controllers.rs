@@ -59,9 +59,6 @@ impl Controller {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Controllers")]
 pub struct ControllerFlags {
-    /// Which to run: *, or any of cloud-node, cloud-node-lifecycle, service and route; -NAME disables one
-    #[arg(long, value_name = "LIST", value_parser = values::list, default_value = "*")]
-    controllers: Vec<List>,
     /// Pause between refreshes of the view of the cloud, which is when drift is found
     #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "50s")]
     pub cloud_resync_period: Duration,
@@ -97,7 +94,18 @@ impl ControllerFlags {
         };
         for_addresses.max(self.concurrent_node_lifecycle_syncs)
     }
+}
 
+/// The commands take it too, so that they plan nothing for a controller that does not run.
+#[derive(Clone, Debug, Args)]
+#[command(about = None)]
+pub struct Selection {
+    /// Which to run: *, or any of cloud-node, cloud-node-lifecycle, service and route; -NAME disables one
+    #[arg(long, value_name = "LIST", value_parser = values::list, default_value = "*", help_heading = "Controllers")]
+    controllers: Vec<List>,
+}
+
+impl Selection {
     /// The first entry that names the controller decides; without one, `*` does.
     pub(super) fn selects(&self, controller: Controller) -> bool {
         match values::items(&self.controllers).find(|entry| controller.is_named_by(entry)) {

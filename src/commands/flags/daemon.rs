@@ -3,8 +3,8 @@
 use clap::{ArgAction, Args};
 
 use super::cluster::ClusterFlags;
-use super::controllers::{Controller, ControllerFlags};
-use super::election::{CLASS_ONLY_LEASE, ElectionFlags, SHARED_LEASE};
+use super::controllers::ControllerFlags;
+use super::election::{ElectionFlags, SHARED_LEASE};
 use super::serving::ServingFlags;
 use super::values;
 use crate::kubernetes::client::RateLimit;
@@ -16,6 +16,11 @@ pub struct DaemonFlags {
     /// Must be openstack
     #[arg(long, value_name = "NAME", help_heading = "Cluster and cloud")]
     cloud_provider: Option<String>,
+    /// Take no Lease and write nothing, but log and count what would be done
+    #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false")]
+    #[arg(help_heading = "Cluster and cloud")]
+    pub dry_run: bool,
+
     #[command(flatten)]
     pub cluster: ClusterFlags,
     #[command(flatten)]
@@ -31,19 +36,12 @@ pub struct DaemonFlags {
 }
 
 impl DaemonFlags {
-    pub fn runs(&self, controller: Controller) -> bool {
-        let allowed = match controller {
-            Controller::Service => true,
-            Controller::Route => self.cluster.manages_routes(),
-            Controller::Node | Controller::NodeLifecycle => !self.cluster.load_balancer_class_only,
-        };
-        allowed && self.controllers.selects(controller)
-    }
-
-    /// `None` without leader election.
+    /// `None` without leader election, and in a dry run.
     pub fn lease(&self) -> Option<LeaseSettings> {
-        let default_name = if self.cluster.load_balancer_class_only { CLASS_ONLY_LEASE } else { SHARED_LEASE };
-        self.election.lease(default_name)
+        if self.dry_run {
+            return None;
+        }
+        self.election.lease(&self.cluster)
     }
 
     /// What is wrong with values that each parsed.
@@ -54,7 +52,7 @@ impl DaemonFlags {
             Some(other) => problems.push(format!("--cloud-provider must be openstack, not {other:?}")),
             None => problems.push("--cloud-provider=openstack is required".to_owned()),
         }
-        problems.extend(self.controllers.problems());
+        problems.extend(self.cluster.problems());
         let uses_shared_lease = self.lease().is_some_and(|lease| lease.name == SHARED_LEASE);
         if self.cluster.load_balancer_class_only && uses_shared_lease {
             problems.push(format!(

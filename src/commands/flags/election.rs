@@ -4,19 +4,44 @@ use std::time::Duration;
 
 use clap::{ArgAction, Args};
 
+use super::cluster::ClusterFlags;
 use super::values;
 use crate::kubernetes::lease::{LeaseSettings, Timings};
 
 /// The Go controller's Lease, so that it and ours never lead at the same time.
 pub const SHARED_LEASE: &str = "cloud-controller-manager";
-pub const CLASS_ONLY_LEASE: &str = "openstack-load-balancer-class";
+const CLASS_ONLY_LEASE: &str = "openstack-load-balancer-class";
+
+/// Which Lease the leader holds. `status` takes these too.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Leader election", about = None)]
+pub struct LeaseFlags {
+    /// Work only while holding the Lease
+    #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "true")]
+    pub leader_elect: bool,
+
+    /// The Lease's name: cloud-controller-manager, or openstack-load-balancer-class with --load-balancer-class-only
+    #[arg(long, value_name = "NAME", value_parser = values::object_name)]
+    leader_elect_resource_name: Option<String>,
+
+    /// The Lease's namespace
+    #[arg(long, value_name = "NAME", default_value = "kube-system")]
+    pub leader_elect_resource_namespace: String,
+}
+
+impl LeaseFlags {
+    pub fn name(&self, cluster: &ClusterFlags) -> &str {
+        let default_name = if cluster.load_balancer_class_only { CLASS_ONLY_LEASE } else { SHARED_LEASE };
+        self.leader_elect_resource_name.as_deref().unwrap_or(default_name)
+    }
+}
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Leader election")]
 pub struct ElectionFlags {
-    /// Work only while holding the Lease
-    #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "true")]
-    leader_elect: bool,
+    #[command(flatten)]
+    lease: LeaseFlags,
+
     /// How long a standby waits for a leader that has gone silent
     #[arg(long, value_name = "DURATION", value_parser = values::duration, default_value = "15s")]
     leader_elect_lease_duration: Duration,
@@ -26,12 +51,6 @@ pub struct ElectionFlags {
     /// Pause between renewals
     #[arg(long, value_name = "DURATION", value_parser = values::duration, default_value = "2s")]
     leader_elect_retry_period: Duration,
-    /// The Lease's name: cloud-controller-manager, or openstack-load-balancer-class with --load-balancer-class-only
-    #[arg(long, value_name = "NAME", value_parser = values::object_name)]
-    leader_elect_resource_name: Option<String>,
-    /// The Lease's namespace
-    #[arg(long, value_name = "NAME", default_value = "kube-system")]
-    leader_elect_resource_namespace: String,
     /// Must be leases
     #[arg(long, value_name = "KIND", default_value = "leases", hide = true)]
     leader_elect_resource_lock: String,
@@ -42,13 +61,13 @@ pub struct ElectionFlags {
 
 impl ElectionFlags {
     /// `None` without leader election.
-    pub fn lease(&self, default_name: &str) -> Option<LeaseSettings> {
-        if !self.leader_elect {
+    pub fn lease(&self, cluster: &ClusterFlags) -> Option<LeaseSettings> {
+        if !self.lease.leader_elect {
             return None;
         }
         Some(LeaseSettings {
-            namespace: self.leader_elect_resource_namespace.clone(),
-            name: self.leader_elect_resource_name.as_deref().unwrap_or(default_name).to_owned(),
+            namespace: self.lease.leader_elect_resource_namespace.clone(),
+            name: self.lease.name(cluster).to_owned(),
             timings: self.timings(),
         })
     }
@@ -71,10 +90,10 @@ impl ElectionFlags {
                     .to_owned(),
             );
         }
-        if !self.leader_elect {
+        if !self.lease.leader_elect {
             return problems;
         }
-        if let Err(error) = values::object_name(&self.leader_elect_resource_namespace) {
+        if let Err(error) = values::object_name(&self.lease.leader_elect_resource_namespace) {
             problems.push(format!("--leader-elect-resource-namespace: {error}"));
         }
         if self.leader_elect_resource_lock != "leases" {

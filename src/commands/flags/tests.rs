@@ -200,8 +200,11 @@ fn the_first_mention_of_a_controller_decides() {
         ("--load-balancer-class-only --controllers=*,route", "service"),
     ] {
         let flags = daemon(line);
-        let running: Vec<_> =
-            Controller::ALL.into_iter().filter(|controller| flags.runs(*controller)).map(Controller::alias).collect();
+        let running: Vec<_> = Controller::ALL
+            .into_iter()
+            .filter(|controller| flags.cluster.runs(*controller))
+            .map(Controller::alias)
+            .collect();
         assert_eq!(running.join(" "), expected, "{line}");
     }
 }

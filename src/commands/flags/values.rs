@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::config;
+use crate::model::change::Object;
 use crate::model::ids::ClusterId;
 
 const SHORTEST_PERIOD: Duration = Duration::from_millis(100);
@@ -51,6 +52,10 @@ pub enum ValueError {
     TlsGroup(String),
     #[error("expected CERT,KEY or CERT,KEY:NAME,NAME")]
     NamedKeyFiles,
+    #[error("expected NAMESPACE/NAME, or none")]
+    Workload,
+    #[error("expected service/NAMESPACE/NAME or node/NAME")]
+    ServiceOrNode,
 }
 
 pub fn boolean(text: &str) -> Result<bool, ValueError> {
@@ -215,11 +220,42 @@ pub fn time_within_a_day(text: &str) -> Result<Timestamp, ValueError> {
 }
 
 fn time_within_a_day_of(text: &str, now: Timestamp) -> Result<Timestamp, ValueError> {
-    let time: Timestamp = text.parse().map_err(ValueError::Time)?;
+    let time = time(text)?;
     if time.duration_since(now) > SignedDuration::from_hours(24) {
         return Err(ValueError::TimeTooFarAhead);
     }
     Ok(time)
+}
+
+pub fn time(text: &str) -> Result<Timestamp, ValueError> {
+    text.parse().map_err(ValueError::Time)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorkloadChoice {
+    None,
+    Named { namespace: String, name: String },
+}
+
+pub fn workload(text: &str) -> Result<WorkloadChoice, ValueError> {
+    if text == "none" {
+        return Ok(WorkloadChoice::None);
+    }
+    let (namespace, name) = text.split_once('/').ok_or(ValueError::Workload)?;
+    Ok(WorkloadChoice::Named { namespace: object_name(namespace)?, name: object_name(name)? })
+}
+
+/// The kinds may be spelt as kubectl takes them.
+pub fn service_or_node(text: &str) -> Result<Object, ValueError> {
+    let parts: Vec<&str> = text.split('/').collect();
+    let kind = parts.first().map(|kind| kind.to_ascii_lowercase()).unwrap_or_default();
+    match (kind.as_str(), parts.as_slice()) {
+        ("service" | "services" | "svc", [_, namespace, name]) => {
+            Ok(Object::Service { namespace: object_name(namespace)?, name: object_name(name)? })
+        }
+        ("node" | "nodes" | "no", [_, name]) => Ok(Object::Node { name: object_name(name)? }),
+        _ => Err(ValueError::ServiceOrNode),
+    }
 }
 
 #[cfg(test)]

@@ -49,7 +49,7 @@ async fn read_routes(client: &OpenStackClient, router_id: &RouterId) -> Result<V
 
 async fn add_nodes(topology: &mut Topology, context: &Context) {
     let region = context.cloud.region();
-    for matched in node::matches(context).await {
+    for node::Inspection { matched, .. } in node::inspect(context, &node::Settings::from_environment()).await {
         let Match::Server { server, .. } = matched.outcome else { continue };
         // A kubelet speaks for the server that it runs on, which a providerID may no longer name.
         let server_id = context.successor_of(&matched.node, &region).unwrap_or_else(|| server.id.clone());

@@ -4,3 +4,4 @@ mod command;
 mod report;
 
 pub use command::run;
+pub use report::change_rows;

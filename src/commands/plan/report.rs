@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use crate::commands::exit::CHANGES_PENDING;
+use crate::commands::exit::exit_code_of_a_search;
 use crate::commands::output::{self, Cell, Page, Report, count};
 use crate::model::change::{Change, FieldChange, Place, Preview};
 
@@ -22,19 +22,15 @@ pub struct PlanReport {
 }
 
 impl PlanReport {
-    pub fn new(previews: Vec<Preview>) -> Self {
-        let objects = merge_by_object(previews);
+    pub fn new(mut objects: Vec<Preview>) -> Self {
+        objects
+            .retain(|preview| !preview.changes.is_empty() || !preview.warnings.is_empty() || preview.error.is_some());
         Self { summary: Summary::of(&objects), objects }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        if self.summary.errors > 0 {
-            ExitCode::FAILURE
-        } else if self.summary.changes > 0 {
-            CHANGES_PENDING.into()
-        } else {
-            ExitCode::SUCCESS
-        }
+    pub fn exit_code(&self, ignore_bookkeeping: bool) -> ExitCode {
+        let Summary { changes, cloud, kubernetes, errors, .. } = self.summary;
+        exit_code_of_a_search(errors, if ignore_bookkeeping { cloud + kubernetes } else { changes })
     }
 
     /// An object without rows is left out, and so is a section without objects.
@@ -58,31 +54,11 @@ impl PlanReport {
 impl Report for PlanReport {
     fn write(&self, page: &mut Page) {
         for (heading, places) in SECTIONS {
-            self.write_section(page, heading, |preview| change_rows(preview, places));
+            self.write_section(page, heading, |preview| change_rows(&preview.changes, places));
         }
         self.write_section(page, "Problems", problem_rows);
         page.heading(self.summary.sentence());
     }
-}
-
-/// Both the Node controller and the route controller have a plan for a Node.
-fn merge_by_object(previews: Vec<Preview>) -> Vec<Preview> {
-    let mut merged: Vec<Preview> = Vec::new();
-    for preview in previews {
-        if preview.changes.is_empty() && preview.warnings.is_empty() && preview.error.is_none() {
-            continue;
-        }
-        let Some(earlier) = merged.iter_mut().find(|earlier| earlier.object == preview.object) else {
-            merged.push(preview);
-            continue;
-        };
-        earlier.changes.extend(preview.changes);
-        earlier.warnings.extend(preview.warnings);
-        if earlier.error.is_none() {
-            earlier.error = preview.error;
-        }
-    }
-    merged
 }
 
 #[derive(Default, Serialize)]
@@ -133,9 +109,9 @@ impl Summary {
     }
 }
 
-fn change_rows(preview: &Preview, places: &[Place]) -> Vec<Vec<Cell>> {
+pub fn change_rows(changes: &[Change], places: &[Place]) -> Vec<Vec<Cell>> {
     let mut rows = Vec::new();
-    for change in preview.changes.iter().filter(|change| places.contains(&change.place)) {
+    for change in changes.iter().filter(|change| places.contains(&change.place)) {
         rows.push(summary_row(change));
         let name_width = change.fields.iter().map(|field| field.name.chars().count()).max().unwrap_or(0);
         rows.extend(change.fields.iter().map(|field| field_row(field, name_width)));
@@ -171,7 +147,7 @@ fn problem_rows(preview: &Preview) -> Vec<Vec<Cell>> {
         rows.push(vec![(output::BAD, "ERROR".to_owned()), (output::PLAIN, error.clone())]);
     }
     for warning in &preview.warnings {
-        rows.push(vec![(output::DOUBTFUL, "warning".to_owned()), (output::PLAIN, warning.clone())]);
+        rows.push(vec![(output::DOUBTFUL, "warning".to_owned()), (output::PLAIN, warning.message.clone())]);
     }
     rows
 }
@@ -192,11 +168,11 @@ mod tests {
             some("10.0.0.1"),
             None,
         );
+        let tag = Change::new(Place::OwnershipTags, "tag").field("tag", None, some("x"));
         let plan = PlanReport::new(vec![
             preview(node("settled"), vec![]),
-            preview(service("b"), vec![update, Change::new(Place::Bookkeeping, "set condition")]),
+            preview(service("b"), vec![update, Change::new(Place::Bookkeeping, "set condition"), tag]),
             preview(node("gone"), vec![Change::new(Place::Kubernetes, "delete").destructive()]),
-            preview(service("b"), vec![Change::new(Place::OwnershipTags, "tag").field("tag", None, some("x"))]),
             Preview::failed(service("c"), "Octavia is down"),
         ]);
         let expected = "\

@@ -10,7 +10,6 @@ use crate::config::global::{Global, Setting};
 use crate::config::problems::{Place, Problem, Problems};
 use crate::config::text::{self, RawFile, Text};
 use crate::config::typos;
-use crate::config::values::parse_boolean;
 
 const NO_BREAK_SPACE: char = '\u{A0}';
 const TAB_STOP: usize = 8;
@@ -100,7 +99,7 @@ impl Document {
         }
     }
 
-    /// The entry under cloud.conf's key names, plus `profile`, `auth-type` and `default-domain-id`.
+    /// The entry under cloud.conf's key names, plus `profile`, `auth-type`, `verify` and `default-domain-id`.
     pub fn entry(&self, name: &str, problems: &mut Problems) -> Option<Global> {
         let mut global = Global::default();
         let Some(entry) = self.entries.get(name)? else {
@@ -121,12 +120,6 @@ impl Document {
     }
 
     fn warn_of_ignored_fields(&self, entry: &Entry, auth: &Auth, problems: &mut Problems) {
-        if let Some(verify) = &entry.verify
-            && parse_boolean(&verify.value) == Some(false)
-        {
-            let message = "ignored, so certificates are verified; set cacert, or tls-insecure=true in cloud.conf";
-            problems.warn(&self.place_of(verify, "verify"), message);
-        }
         if let Some(trust) = &auth.trust_id {
             problems.warn(&self.place_of(trust, "auth.trust_id"), "ignored; set trust-id in cloud.conf");
         }
@@ -200,6 +193,7 @@ fn fields<'a>(entry: &'a Entry, auth: &'a Auth) -> Vec<Field<'a>> {
         Field { key: "region", path: "region_name", value: &entry.region_name },
         Field { key: "os-endpoint-type", path: "endpoint_type", value: &entry.endpoint_type },
         Field { key: "os-endpoint-type", path: "interface", value: &entry.interface },
+        Field { key: "verify", path: "verify", value: &entry.verify },
         Field { key: "ca-file", path: "cacert", value: &entry.cacert },
         Field { key: "cert-file", path: "cert", value: &entry.cert },
         Field { key: "key-file", path: "key", value: &entry.key },

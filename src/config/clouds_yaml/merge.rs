@@ -5,6 +5,7 @@ use super::search;
 use crate::config::files::FileSources;
 use crate::config::global::{Global, LOGIN_KEYS, Setting};
 use crate::config::problems::{Place, Problem, Problems};
+use crate::config::values::parse_boolean;
 use crate::model::cloud_name::CloudName;
 
 /// Fills the gaps in `[Global]` from clouds.yaml, if that is asked for. After an error the credentials are not known.
@@ -28,6 +29,16 @@ pub fn apply(
     let namesake = Some(cloud.as_str()).filter(|name| !cloud.is_default() && clouds.names().contains(name));
     let name = global.text("cloud").or(sources.environment.variable("OS_CLOUD")).or(namesake);
     let mut entry = merged_entry(&clouds, name, sources, problems)?;
+    if let Some(verify) = entry.remove("verify")
+        && parse_boolean(verify.text()) == Some(false)
+    {
+        if sources.environment.is_a_shell {
+            entry.set("tls-insecure", Setting { value: "true".into(), ..verify });
+        } else {
+            let message = "ignored, so certificates are verified; set cacert, or tls-insecure=true in cloud.conf";
+            problems.warn(&verify.place, message);
+        }
+    }
 
     if let Some(cloud_key) = global.place_of("cloud")
         && entry.has_secret()

@@ -31,14 +31,14 @@ pub(super) fn find_clouds_yaml(
         return sources.read(clouds_file.text(), &clouds_file.place, problems).map(Some);
     }
     if let Some(path) = sources.environment.variable(FILE_VARIABLE)
-        && (uses_clouds || Path::new(path).exists())
+        && (uses_clouds || sources.environment.files.is_file(Path::new(path)))
     {
         return sources.read(path, &Place::file(FILE_VARIABLE), problems).map(Some);
     }
     if let Some(file) = in_usual_directories("clouds", sources)? {
         return Ok(Some(file));
     }
-    if let Some(file) = read_first("clouds", &[sources.cloud_conf_directory.to_owned()])? {
+    if let Some(file) = read_first("clouds", &[sources.cloud_conf_directory.to_owned()], sources)? {
         return Ok(Some(file));
     }
 
@@ -47,7 +47,8 @@ pub(super) fn find_clouds_yaml(
     searched.push(sources.cloud_conf_directory.display().to_string());
     let not_found = format!("there is no clouds.yaml in {}", searched.join(", "));
     if let Some(use_clouds) = global.get("use-clouds") {
-        return Err(use_clouds.place.problem(format!("{not_found}; set clouds-file")));
+        let setting = if sources.environment.is_a_shell { FILE_VARIABLE } else { "clouds-file" };
+        return Err(use_clouds.place.problem(format!("{not_found}; set {setting}")));
     }
     if let Some(cloud) = global.get("cloud") {
         problems.warn(&cloud.place, format!("{not_found}, so the key is ignored"));
@@ -57,7 +58,7 @@ pub(super) fn find_clouds_yaml(
 
 /// `stem` is the file's name without `.yaml`.
 pub(super) fn in_usual_directories(stem: &str, sources: &FileSources) -> Result<Option<RawFile>, Problem> {
-    read_first(stem, &sources.environment.directories)
+    read_first(stem, &sources.environment.directories, sources)
 }
 
 /// In the Secret, beside clouds.yaml or beside cloud.conf.
@@ -70,18 +71,19 @@ pub(super) fn near(clouds_yaml: &Place, stem: &str, sources: &FileSources) -> Re
         directories.push(directory.to_owned());
     }
     directories.push(sources.cloud_conf_directory.to_owned());
-    read_first(stem, &directories)
+    read_first(stem, &directories, sources)
 }
 
 /// A `.yaml` in any of the directories wins over a `.yml`.
-fn read_first(stem: &str, directories: &[PathBuf]) -> Result<Option<RawFile>, Problem> {
+fn read_first(stem: &str, directories: &[PathBuf], sources: &FileSources) -> Result<Option<RawFile>, Problem> {
+    let files = &sources.environment.files;
     for extension in ["yaml", "yml"] {
         for directory in directories {
             let path = directory.join(stem).with_extension(extension);
-            if !path.is_file() {
+            if !files.is_file(&path) {
                 continue;
             }
-            return match RawFile::read(&path) {
+            return match RawFile::read(files, &path) {
                 Ok(file) => Ok(Some(file)),
                 Err(error) => Err(Place::file(path.display()).problem(format!("cannot be read: {error}"))),
             };

@@ -161,7 +161,7 @@ fn cloud_conf_wins_key_by_key_unless_it_names_the_entry() {
 fn fields_that_have_no_effect_are_warned_about_and_verification_stays_on() {
     let yaml = format!("clouds:\n{}    verify: false\n", entry("a", "user_id: u, password: s, trust_id: t"));
     let loaded = with_clouds(yaml, USE_CLOUDS).unwrap();
-    assert_problems(&loaded.warnings, &["clouds.yaml:5: verify: ignored", "clouds.yaml:4: auth.trust_id: ignored"]);
+    assert_problems(&loaded.warnings, &["clouds.yaml:4: auth.trust_id: ignored", "clouds.yaml:5: verify: ignored"]);
     assert!(!loaded.config.access.tls.insecure);
 }
 

@@ -8,5 +8,6 @@ mod named_clouds;
 mod near_misses;
 mod properties;
 mod reference;
+mod sources;
 mod support;
 mod syntax;

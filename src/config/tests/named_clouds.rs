@@ -100,8 +100,8 @@ fn a_named_cloud_takes_behaviour_from_the_unnamed_sections_and_nothing_else() {
                [LoadBalancer]\nsubnet-id=d\nnetwork-id=e\nmember-subnet-id=f\nfloating-network-id=g\n\
                floating-subnet-id=h\nfloating-subnet=i\nfloating-subnet-tags=j\nflavor-id=k\navailability-zone=l\n\
                [LoadBalancerClass \"office\"]\nsubnet-id=m\n";
-    let west = cloud("west", &format!("{behaviour}{ids}")).unwrap().config;
-    let without_ids = cloud("default", behaviour).unwrap().config;
+    let west = in_effect(cloud("west", &format!("{behaviour}{ids}")).unwrap());
+    let without_ids = in_effect(cloud("default", behaviour).unwrap());
     assert_eq!(west.load_balancer, without_ids.load_balancer);
     assert_eq!(west.networking, without_ids.networking);
     assert_eq!(west.route, RouteConfig::default());

@@ -50,7 +50,7 @@ fn writing_out_the_manuals_defaults_changes_nothing() {
     for section in Section::ALL {
         for (key, default) in documented(&section).into_iter().filter(|(_, default)| default.starts_with('`')) {
             let loaded = minimal_and(&format!("[{}]\n{key}={}\n", section.name(), default.trim_matches('`')));
-            assert_eq!(loaded.unwrap().config, unset, "{key}");
+            assert_eq!(in_effect(loaded.unwrap()), unset, "{key}");
             checked += 1;
         }
     }
@@ -69,8 +69,7 @@ fn every_key_of_the_controllers_has_an_effect_of_its_own_that_is_named_as_needin
     for section in [Section::LoadBalancer, Section::Networking, Section::Route] {
         for key in section.keys().into_iter().filter(|key| *key != "lb-version") {
             let with = |value| minimal_and(&format!("[{}]\n{key}={value}\n", section.name())).ok();
-            let mut configs =
-                ["10.0.0.0/8", "true", "false", "7"].into_iter().filter_map(with).map(|loaded| loaded.config);
+            let mut configs = ["10.0.0.0/8", "true", "false", "7"].into_iter().filter_map(with).map(in_effect);
             let changed = configs.find(|config| *config != unset).unwrap_or_else(|| panic!("{key} has no effect"));
             assert_eq!(unset.changes_needing_restart(&changed), [format!("[{}] {key}", section.name())]);
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::config::problems::Place;
 use crate::config::text::RawFile;
-use crate::config::{Draft, Environment, Loaded, Problem, Problems, SecretData};
+use crate::config::{CloudConfig, Draft, Environment, Loaded, Problem, Problems, SecretData};
 
 /// Enough to load; a test appends what it is about.
 pub const MINIMAL: &str =
@@ -103,4 +103,11 @@ pub fn resaved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("empty lines", text.replace('\n', "\n\n").into()),
         ("a Latin-1 comment", [b"# r\xE9seau\n", text.as_bytes()].concat()),
     ]
+}
+
+/// Without the record of which keys were written out, which changes no behaviour.
+pub fn in_effect(loaded: Loaded) -> CloudConfig {
+    let mut config = loaded.config;
+    config.load_balancer.keys_in_the_file.clear();
+    config
 }

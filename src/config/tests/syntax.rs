@@ -48,6 +48,7 @@ fn a_full_file_is_read_into_types() {
         monitor_delay: Duration::from_secs(90),
         placement: Placement { floating_subnet_tags: Some("a,b".into()), ..Default::default() },
         classes: [("Front End".into(), class)].into(),
+        keys_in_the_file: ["floating-subnet-tags", "internal-lb", "lb-provider", "monitor-delay"].into(),
         ..Default::default()
     };
     assert_eq!(load_balancer, expected);

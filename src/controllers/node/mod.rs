@@ -41,6 +41,7 @@ mod which_cloud;
 pub use controller::run;
 pub use matching::Evidence;
 pub use plan::WhyKept;
-pub use preview::{Match, NodeMatch, matches, nodes_after_plan, preview};
+pub use preview::{Inspection, Match, NodeMatch, inspect};
+pub use problems::why_held_back;
 pub use settings::Settings;
 pub use which_cloud::{find_clouds_for_ever, find_clouds_once};

@@ -53,17 +53,29 @@ pub enum Match {
     },
 }
 
-/// Which Node is which server, in the order of their names.
-pub async fn matches(context: &Context) -> Vec<NodeMatch> {
-    let mut matches = Vec::new();
-    for run in dry_run_all(context, &Settings::from_environment()).await {
-        let outcome = match &run.observed {
-            Some(observed) => match_of(&run.node, observed, run.plan.status.why_kept),
-            None => Match::Unreadable { why: run.error.unwrap_or_default() },
+/// All that the controller knows of one Node, and what it would do.
+pub struct Inspection {
+    pub matched: NodeMatch,
+    pub preview: Preview,
+    /// The Node as it will be once this controller is done with it. `None` if it is deleted.
+    pub afterwards: Option<NodeInfo>,
+}
+
+/// One for each Node, in the order of their names.
+pub async fn inspect(context: &Context, settings: &Settings) -> Vec<Inspection> {
+    let mut inspections = Vec::new();
+    for DryRun { node, observed, error, plan } in dry_run_all(context, settings).await {
+        let outcome = match &observed {
+            Some(observed) => match_of(&node, observed, plan.status.why_kept.clone()),
+            None => Match::Unreadable { why: error.clone().unwrap_or_default() },
         };
-        matches.push(NodeMatch { node: run.node, outcome });
+        inspections.push(Inspection {
+            preview: Preview { error, ..plan.preview(Object::Node { name: node.id.name.clone() }) },
+            afterwards: node_after(&node, &plan.steps),
+            matched: NodeMatch { node, outcome },
+        });
     }
-    matches
+    inspections
 }
 
 fn match_of(node: &NodeInfo, observed: &ObservedNode, why_kept: Option<WhyKept>) -> Match {
@@ -76,24 +88,6 @@ fn match_of(node: &NodeInfo, observed: &ObservedNode, why_kept: Option<WhyKept>)
         (Identity::Foreign(why), _) => Match::Foreign { why },
         (Identity::Unmatched(why), _) => Match::Unmatched { why },
     }
-}
-
-/// One entry for each Node, with or without changes.
-pub async fn preview(context: &Context, settings: &Settings) -> Vec<Preview> {
-    let runs = dry_run_all(context, settings).await;
-    let mut previews = Vec::new();
-    for run in runs {
-        let preview = run.plan.preview(Object::Node { name: run.node.id.name.clone() });
-        previews.push(Preview { error: run.error, ..preview });
-    }
-    previews
-}
-
-/// The Nodes as they will be once this controller is done with them, which is what routes and load balancers are
-/// then planned on. Those that it would delete are left out.
-pub async fn nodes_after_plan(context: &Context, settings: &Settings) -> Vec<Arc<NodeInfo>> {
-    let runs = dry_run_all(context, settings).await;
-    runs.iter().filter_map(|run| node_after(&run.node, &run.plan.steps)).map(Arc::new).collect()
 }
 
 struct DryRun {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::kubernetes::node::Condition;
+use crate::kubernetes::node::{Condition, NodeInfo};
 use crate::model::cloud_name::CloudName;
 use crate::model::problem::Problem;
 
@@ -46,6 +46,12 @@ pub fn condition(problems: &[Problem]) -> Option<Condition> {
     let first = problems.first()?;
     let messages: Vec<&str> = problems.iter().map(|problem| problem.message.as_str()).collect();
     Some(Condition { status: "True".into(), reason: first.reason.into(), message: messages.join("\n") })
+}
+
+/// The reason, if the Node's server is missing and the Node is kept all the same.
+pub fn why_held_back(node: &NodeInfo) -> Option<&str> {
+    let reason = node.problem.as_ref()?.reason.as_str();
+    [SERVER_NOT_FOUND, SERVER_REPLACED, WRONG_PROJECT].contains(&reason).then_some(reason)
 }
 
 /// The message of the problem whose reason the condition has.

@@ -72,8 +72,8 @@ impl Reconcile for NodeReconcile<'_> {
     type Status = Status;
     type Error = ReconcileError;
 
-    fn object(&self) -> String {
-        self.node.id.to_string()
+    fn span(&self) -> tracing::Span {
+        self.node.id.span()
     }
 
     /// A failed read is no error yet, as a part of the plan needs no cloud.

@@ -29,8 +29,9 @@ mod state;
 
 pub use controller::{run, run_on_other_routers};
 pub use error::Error;
+pub use network_condition::{lacks_its_routes, why_held_back};
 pub use orphans::{Certainty, Leftover, LeftoverFinder, Resource};
-pub use preview::preview;
+pub use preview::{Inspection, inspect};
 pub use router_client::Written;
 pub use settings::{ClusterCidrError, Settings};
 pub use shared_subnets::clouds_that_route;

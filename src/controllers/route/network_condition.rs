@@ -42,3 +42,13 @@ pub fn was_routed(node: &NodeInfo) -> bool {
     let Some(condition) = &node.network_unavailable else { return false };
     condition.status == "False" || condition.reason == WITHHELD
 }
+
+/// For a Node whose routes are managed. A network plugin may bring it up without them.
+pub fn lacks_its_routes(node: &NodeInfo) -> bool {
+    !node.pod_cidrs.is_empty() && node.network_unavailable.as_ref().is_none_or(|condition| condition.status != "False")
+}
+
+/// The reason, if its routes wait until its kubelet reports.
+pub fn why_held_back(node: &NodeInfo) -> Option<&'static str> {
+    node.network_unavailable.as_ref().filter(|condition| condition.reason == WITHHELD).map(|_| WITHHELD)
+}

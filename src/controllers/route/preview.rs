@@ -1,4 +1,4 @@
-//! What the `plan` command prints of the routes.
+//! What the commands and a dry run show of the routes.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +11,27 @@ use crate::cloud::CloudScope;
 use crate::controllers::context::Context;
 use crate::model::change::{Object, Preview};
 use crate::model::plan::Step;
+use crate::model::problem::Problem;
+use crate::openstack::neutron::Route;
 
-/// The router, then each Node that has a change or a warning. The router is that of `owner`.
-pub async fn preview(context: &Context, owner: &CloudScope, settings: &Settings) -> Vec<Preview> {
-    let router = Preview::empty(Object::Router { id: settings.router_id.clone() });
+pub struct Inspection {
+    /// The router, then each Node that has a change or a warning.
+    pub previews: Vec<Preview>,
+    /// Those on the router that serve a Node.
+    pub routes: Vec<Route>,
+}
+
+/// For the router of `owner`.
+pub async fn inspect(context: &Context, owner: &CloudScope, settings: &Settings) -> Inspection {
+    let router = Object::Router { id: settings.router_id.clone() };
+    let only = |preview| Inspection { previews: vec![preview], routes: Vec::new() };
     match plan_routes(context, owner, settings).await {
-        Ok(Some(plan)) => by_object(&plan, router),
-        Ok(None) => vec![Preview { warnings: vec![UNSUPPORTED.to_owned()], ..router }],
-        Err(error) => vec![Preview { error: Some(error.to_string()), ..router }],
+        Ok(Some(plan)) => Inspection {
+            previews: by_object(&plan, Preview::empty(router)),
+            routes: plan.status.serving_routes.iter().map(|serving| serving.route).collect(),
+        },
+        Ok(None) => only(Preview::of_problem(router, Problem::warning("NotSupportedByCloud", UNSUPPORTED))),
+        Err(error) => only(Preview::failed(router, error)),
     }
 }
 
@@ -37,9 +50,9 @@ fn by_object(plan: &RoutePlan, mut router: Preview) -> Vec<Preview> {
         };
         preview.changes.extend(step.changes());
     }
-    router.warnings = plan.problems.iter().map(|problem| problem.message.clone()).collect();
+    router.warnings.clone_from(&plan.problems);
     for (name, problem) in &plan.status.node_problems {
-        preview_of(&mut nodes, name).warnings.push(problem.message.clone());
+        preview_of(&mut nodes, name).warnings.push(problem.clone());
     }
 
     let mut previews = vec![router];

@@ -50,8 +50,8 @@ impl Reconcile for RouterReconcile<'_, '_> {
     type Status = Status;
     type Error = Error;
 
-    fn object(&self) -> String {
-        self.router.settings.router_name()
+    fn span(&self) -> tracing::Span {
+        tracing::info_span!("router", router = %self.router.settings.router_id)
     }
 
     async fn observe(&mut self) -> Result<Observed, Error> {
@@ -87,6 +87,7 @@ impl Reconcile for RouterReconcile<'_, '_> {
         let departed = &self.observer.kubelets.departed;
 
         reporter.log_what_is_left_alone(&settings.router_name(), &plan.status);
+        reporter.count_what_is_left_alone(&settings.router_id);
         reporter.warn_of_failed_writes(state, &self.observer.nodes, departed).await;
         state.remember(&plan.status, client.router(), departed, Instant::now());
         let conditions = reporter.set_conditions(&plan.steps).await;
@@ -102,7 +103,7 @@ impl Reconcile for RouterReconcile<'_, '_> {
     }
 
     async fn report_failure(&mut self, error: Error) -> Requeue {
-        report::log_failure(&self.object(), &error);
+        report::log_failure(&self.router.settings.router_name(), &error);
         Requeue::WithBackoff
     }
 }

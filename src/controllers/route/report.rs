@@ -24,6 +24,7 @@ use crate::kubernetes::events::Events;
 use crate::kubernetes::lenient::Lenient;
 use crate::kubernetes::node::{NETWORK_UNAVAILABLE, NodeInfo, condition_patch};
 use crate::kubernetes::object::ObjectId;
+use crate::model::ids::RouterId;
 use crate::telemetry::metrics;
 
 const CONDITIONS_AT_ONCE: usize = 8;
@@ -74,6 +75,11 @@ impl Reporter {
         self.logged = all.into_iter().collect();
     }
 
+    /// Call after [`Self::log_what_is_left_alone`].
+    pub fn count_what_is_left_alone(&self, router_id: &RouterId) {
+        metrics::routes_held_back(self.context.cloud.label(), router_id.as_str(), self.logged.len());
+    }
+
     /// A write that keeps failing is one Event, with a rising count.
     pub async fn warn_of_failed_writes(
         &self,
@@ -111,7 +117,7 @@ impl Reporter {
         match self.api.patch_status(&id.name, &PatchParams::default(), &patch).await {
             Ok(reply) => {
                 self.context.cluster.nodes.record(reply);
-                tracing::info!("{id}: {}", step.change());
+                id.span().in_scope(|| tracing::info!("{id}: {}", step.change()));
                 if let Some(event) = &step.event {
                     self.events.failure(id, event.reason, &event.message).await;
                 }

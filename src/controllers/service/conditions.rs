@@ -2,9 +2,11 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 
+use crate::balancer::reasons;
 use crate::kubernetes::service::ServiceInfo;
 use crate::kubernetes::substitutes;
 use crate::model::ids::ServerId;
+use crate::model::problem::Problem;
 
 pub const READY: &str = "LoadBalancerReady";
 pub const CONFIGURED: &str = "LoadBalancerConfigured";
@@ -39,4 +41,11 @@ pub fn recorded_servers(service: &ServiceInfo) -> Vec<ServerId> {
 pub fn show_that_we_served(service: &ServiceInfo) -> bool {
     let has_one = ALL.iter().any(|kind| find(service, kind).is_some());
     has_one && (service.field_owners.we_wrote_conditions || !recorded_servers(service).is_empty())
+}
+
+/// The failed call that the Service's conditions tell of.
+pub fn recorded_failure(service: &ServiceInfo) -> Option<Problem> {
+    let configured = find(service, CONFIGURED).filter(|condition| condition.status == "False")?;
+    let reason = reasons::OF_FAILURES.into_iter().find(|reason| configured.reason == *reason)?;
+    Some(Problem::blocker(reason, configured.message.lines().next()?))
 }

@@ -330,10 +330,7 @@ impl Controller {
 
     async fn look_for_drift(&self, since: Instant) -> Result<(), openstack::Error> {
         let inventory = &self.shared.context.cloud.balancers;
-        let needs_the_lists =
-            |service: &Arc<ServiceInfo>| self.shared.handles(service) || self.shared.is_searched_for(service);
-        let is_needed =
-            self.shared.watches.services.all().iter().any(needs_the_lists) || !self.shared.finalized.lock().is_empty();
+        let is_needed = self.shared.needs_the_lists() || !self.shared.finalized.lock().is_empty();
         inventory.version().await?;
         if !is_needed {
             return Ok(());
@@ -374,6 +371,7 @@ impl Controller {
         loop {
             let in_use = self.remembered.lock().balancers.clone();
             gauges::publish(&self.shared.context.cloud, &in_use);
+            metrics::certificate_expiries(self.shared.context.cloud.label(), &self.shared.tls_secrets.expiries());
             tokio::time::sleep(METRICS_PERIOD).await;
         }
     }

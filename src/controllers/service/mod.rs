@@ -9,6 +9,7 @@
 //! - `controller` and `triggers` say when a Service is reconciled, and `reconcile` runs one reconcile.
 //! - Each cloud has a controller of its own, for the Services that `which_cloud` gives it. They share `watches`.
 //! - `annotations` declares each annotation, and `spec` reads them. Nothing further in sees their text.
+//! - `preview`, `membership` and `setting_sources` tell the commands what would be done, and why.
 //! - Only this module writes to a Service. The finalizer comes before the first write to the cloud, and goes only
 //!   when fresh lists show that nothing is left.
 
@@ -21,6 +22,7 @@ mod endpoints;
 mod finalized;
 mod gauges;
 mod manifest;
+mod membership;
 mod node_signs;
 mod observe;
 mod operation;
@@ -33,6 +35,8 @@ mod remembered;
 mod report;
 mod run_state;
 mod servers_down;
+mod setting_sources;
+mod setting_values;
 mod shared;
 mod spec;
 mod status;
@@ -46,7 +50,10 @@ mod which_cloud;
 
 pub use class::ClassFilter;
 pub use controller::{READINESS_PART, run};
-pub use preview::{preview, preview_without_cloud};
+pub use gauges::trouble_of;
+pub use membership::Membership;
+pub use preview::{Inspection, Inspector, Planned, inspect_without_cloud};
+pub use setting_sources::{SettingInEffect, Source, settings_in_effect};
 pub use shared::{Clients, Settings};
 pub use spec::parse_spec;
 pub use translate::to_owner;

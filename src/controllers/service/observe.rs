@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use ipnet::IpNet;
+use jiff::Timestamp;
 
 use super::shared::Shared;
 use super::{endpoints, translate};
@@ -71,6 +72,10 @@ impl Cluster for ClusterView<'_> {
 
     fn is_taking_over(&self) -> bool {
         self.shared.context.cluster.settings.is_taking_over()
+    }
+
+    fn is_adoption_put_off(&self) -> bool {
+        !self.shared.context.cluster.settings.adoption_window.contains(&Timestamp::now())
     }
 
     fn owners(&self) -> Arc<[Arc<Owner>]> {

@@ -20,8 +20,8 @@ impl Reconcile for ServiceReconcile<'_> {
     type Status = Status;
     type Error = Error;
 
-    fn object(&self) -> String {
-        self.service.id.to_string()
+    fn span(&self) -> tracing::Span {
+        self.service.id.span()
     }
 
     async fn observe(&mut self) -> Result<ObservedService, Error> {
@@ -34,6 +34,7 @@ impl Reconcile for ServiceReconcile<'_> {
             self.service = current.filter(is_still_ours).ok_or(Error::Outdated)?;
             self.owner = shared.owner_of(&self.service, &self.owner.cluster);
         }
+        self.name_in_the_log(self.owner.spec.balancer_id.clone());
         if shared.manager.needs_endpoints(&self.owner) {
             shared.watches.wait_for_slices().await;
         }
@@ -62,6 +63,7 @@ impl Reconcile for ServiceReconcile<'_> {
     async fn apply(&mut self, observed: &ObservedService, plan: &Plan) -> Result<Applied, Error> {
         // Not in `report`: during a rolling update, each reconcile ends behind the lock of its own write.
         self.shared.watches.gates.note_working(observed.owner.uid(), &plan.status.gated_pods);
+        self.name_in_the_log(plan.status.balancer.as_ref().map(|balancer| balancer.id.clone()));
         apply::next_step(self, observed, plan).await
     }
 

@@ -26,8 +26,6 @@ const RESTART_PAUSE: Duration = Duration::from_millis(250);
 const RESTARTS_WITHOUT_BACKOFF: u32 = 20;
 const LONGEST_RESTART_PAUSE: Duration = Duration::from_secs(10);
 
-const FAILURE_REASONS: [&str; 3] = [reasons::SYNC_FAILED, reasons::UPDATE_FAILED, reasons::DELETE_FAILED];
-
 pub async fn after_plan(
     run: &mut ServiceReconcile<'_>,
     observed: &ObservedService,
@@ -218,7 +216,7 @@ pub async fn begin_operation(run: &mut ServiceReconcile<'_>, observed: &Observed
 
 async fn end_operation(run: &ServiceReconcile<'_>, under_way: UnderWay) {
     under_way.count(run.shared.context.cloud.label(), Outcome::Succeeded);
-    for reason in FAILURE_REASONS {
+    for reason in reasons::OF_FAILURES {
         run.shared.events.resolved(&run.service.id, reason);
     }
     let event = under_way.operation.last_event();

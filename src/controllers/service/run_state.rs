@@ -37,6 +37,8 @@ pub struct ServiceReconcile<'a> {
     /// A read or a write has failed in this reconcile.
     pub has_failed: bool,
     pub ending: Ending,
+    /// The load balancer that the span names.
+    logged_balancer: Option<LoadBalancerId>,
 }
 
 /// How the applying of steps ended.
@@ -69,6 +71,15 @@ impl<'a> ServiceReconcile<'a> {
             began: Instant::now(),
             has_failed: false,
             ending: Ending::NothingToTake { failures: Vec::new() },
+            logged_balancer: None,
+        }
+    }
+
+    /// The text log would repeat a field that is recorded again, so the first load balancer stays.
+    pub fn name_in_the_log(&mut self, balancer: Option<LoadBalancerId>) {
+        if let Some(id) = balancer.filter(|_| self.logged_balancer.is_none()) {
+            tracing::Span::current().record("load_balancer", id.as_str());
+            self.logged_balancer = Some(id);
         }
     }
 }

@@ -122,6 +122,11 @@ impl Shared {
             && may_have_resources(service)
     }
 
+    /// Whether any Service is served in this cloud, or may turn out to be.
+    pub fn needs_the_lists(&self) -> bool {
+        self.watches.services.all().iter().any(|service| self.handles(service) || self.is_searched_for(service))
+    }
+
     pub fn handled_services(&self) -> Vec<Arc<ServiceInfo>> {
         let mut services = self.watches.services.all();
         services.retain(|service| self.handles(service));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use futures::future::{AbortHandle, abortable};
 use futures::stream::FuturesUnordered;
+use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 use kube::Client;
 use parking_lot::Mutex;
@@ -83,6 +84,17 @@ impl SecretWatches {
             contents.insert(name, entry.content.clone());
         }
         contents
+    }
+
+    /// The namespace and the name of each usable Secret, with the end of its certificate.
+    pub fn expiries(&self) -> Vec<(String, String, Timestamp)> {
+        let mut expiries = Vec::new();
+        for (secret, entry) in self.entries.lock().iter() {
+            if let Ok(certificate) = &entry.content {
+                expiries.push((secret.namespace.clone(), secret.name.clone(), certificate.not_after));
+            }
+        }
+        expiries
     }
 
     /// Never returns. `on_change` is given the key of each Service whose Secret has changed.

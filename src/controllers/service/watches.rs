@@ -69,10 +69,18 @@ impl Watches {
         self.services_wanted.notify_one();
     }
 
-    /// Never returns. `events` is for pods, and for the Services that no cloud serves.
-    pub async fn follow(self: Arc<Self>, client: kube::Client, filter: ClassFilter, events: kube::Client) {
+    /// Never returns. `events` is for pods, and for the Services that no cloud serves. Without it, as in a dry run,
+    /// nothing is written.
+    pub async fn follow(self: Arc<Self>, client: kube::Client, filter: ClassFilter, events: Option<kube::Client>) {
         self.services_wanted.notified().await;
-        let events = || Events::new(events.clone(), EVENT_SOURCE);
+        let follow_pods_and_report = async {
+            let Some(events) = events else { return self.gates.only_watch(&client).await };
+            let events = || Events::new(events.clone(), EVENT_SOURCE);
+            tokio::join!(
+                which_cloud::report_for_ever(&self.services, &self.which_cloud, filter, events()),
+                self.gates.follow(&client, &self.services, filter, events()),
+            );
+        };
         let follow_slices = async {
             self.slices_wanted.notified().await;
             tokio::join!(
@@ -83,8 +91,7 @@ impl Watches {
         tokio::join!(
             watch::follow(&self.services, &client),
             report_readiness("services", "Services", Permission::Needed, self.services.progress()),
-            which_cloud::report_for_ever(&self.services, &self.which_cloud, filter, events()),
-            self.gates.follow(&client, &self.services, filter, events()),
+            follow_pods_and_report,
             follow_slices,
         );
     }

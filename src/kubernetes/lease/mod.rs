@@ -4,10 +4,12 @@
 //! until a moment before any rival may take over, counted from before the renewal was sent.
 
 mod election;
+mod leader;
 mod lock;
 mod rules;
 mod watchdog;
 
 pub use election::Election;
+pub use leader::{Leader, read_leader};
 pub use rules::{LeaseSettings, Timings};
 pub use watchdog::Watchdog;

@@ -78,7 +78,7 @@ impl ObservedLease {
     }
 }
 
-fn holder(spec: &LeaseSpec) -> Option<&str> {
+pub(super) fn holder(spec: &LeaseSpec) -> Option<&str> {
     spec.holder_identity.as_deref().filter(|holder| !holder.is_empty())
 }
 

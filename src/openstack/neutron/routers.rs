@@ -18,6 +18,8 @@ use crate::openstack::wire::nullable;
 #[serde(default)]
 pub struct Router {
     pub id: RouterId,
+    #[serde(deserialize_with = "nullable")]
+    pub name: String,
     #[serde(rename = "tenant_id", deserialize_with = "nullable")]
     pub project_id: ProjectId,
     /// As Neutron spells them, so that a write of the whole list keeps even those that we cannot read.

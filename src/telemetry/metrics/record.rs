@@ -11,7 +11,7 @@ use super::series::{Calls, SERIES};
 use crate::telemetry::CloudLabel;
 
 /// Also held while a set of gauges is replaced, so that no scrape sees half of one.
-static START_TIMES: Mutex<BTreeMap<CloudLabel, StartTimes>> = Mutex::new(BTreeMap::new());
+pub(super) static START_TIMES: Mutex<BTreeMap<CloudLabel, StartTimes>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -76,6 +76,13 @@ fn record_call(calls: &Calls, cloud: &CloudLabel, label: &str, took: Duration, o
     if outcome == Outcome::Failed {
         calls.errors.in_cloud(cloud, &[label]).inc();
     }
+}
+
+/// `api` is such as `nova`.
+pub fn api_call_finished(cloud: &CloudLabel, api: &'static str, is_served: bool) {
+    // Both series start together, as Prometheus sees no increase in a series' first sample.
+    SERIES.api_calls.in_cloud(cloud, &[api, "served"]).inc_by(is_served.into());
+    SERIES.api_calls.in_cloud(cloud, &[api, "failed"]).inc_by((!is_served).into());
 }
 
 pub fn login_works(cloud: &CloudLabel, works: bool) {
@@ -200,6 +207,9 @@ pub fn controller_started(name: &'static str) {
 pub fn controllers_stopped() {
     cloud_stopped(&CloudLabel::NONE);
     SERIES.running_controllers.clear(&CloudLabel::NONE);
+    for gauge in SERIES.of_services_in_trouble().into_iter().chain(SERIES.of_nodes_in_trouble()) {
+        gauge.clear(&CloudLabel::NONE);
+    }
     START_TIMES.lock().clear();
     SERIES.inventory_age.clear(&CloudLabel::NONE);
 }
@@ -213,6 +223,12 @@ pub fn cloud_stopped(cloud: &CloudLabel) {
         &SERIES.oldest_pending,
         &SERIES.service_status,
         &SERIES.unmatched_nodes,
+        &SERIES.routes_held_back,
+        &SERIES.quota_used,
+        &SERIES.quota_limit,
+        &SERIES.certificate_expiry,
+        &SERIES.dry_run_pending,
+        &SERIES.dry_run_unplanned,
         &SERIES.queue_depth,
         &SERIES.queue_unfinished,
         &SERIES.queue_longest_running,

@@ -48,6 +48,22 @@ pub struct Series {
     pub unmatched_nodes: Gauges,
     pub drift_repairs: Counters,
     pub inventory_age: Gauges,
+    pub api_calls: Counters,
+    pub service_without_address: Gauges,
+    pub service_not_configured: Gauges,
+    pub service_held_back: Gauges,
+    pub node_uninitialised: Gauges,
+    pub node_not_routed: Gauges,
+    pub node_held_back: Gauges,
+    pub routes_held_back: Gauges,
+    pub quota_used: Gauges,
+    pub quota_limit: Gauges,
+    pub credential_expiry: Gauges,
+    pub certificate_expiry: Gauges,
+    pub dry_run_plans: Counters,
+    pub dry_run_changes: Counters,
+    pub dry_run_pending: Gauges,
+    pub dry_run_unplanned: Gauges,
     pub registry: Registry,
     #[cfg(test)]
     pub declarations: Vec<super::family::Declaration>,
@@ -61,6 +77,14 @@ pub struct Calls {
 }
 
 impl Series {
+    pub fn of_services_in_trouble(&self) -> [&Gauges; 3] {
+        [&self.service_without_address, &self.service_not_configured, &self.service_held_back]
+    }
+
+    pub fn of_nodes_in_trouble(&self) -> [&Gauges; 3] {
+        [&self.node_uninitialised, &self.node_not_routed, &self.node_held_back]
+    }
+
     // A table: rustfmt would give each metric six lines.
     #[rustfmt::skip]
     fn new() -> Self {
@@ -126,6 +150,37 @@ impl Series {
                 "Changes made by others in the cloud that were put right"),
             inventory_age: add.gauge("cloudprovider_openstack_inventory_age_seconds", &[],
                 "Time since the whole view of the cloud was last refreshed, or since this leader began"),
+            api_calls: add.counter("cloudprovider_openstack_api_calls", &["api", "result"],
+                "Calls to each OpenStack service; the result is failed if it was down or overloaded, and else served"),
+            service_without_address: add.gauge("cloudprovider_openstack_service_without_address",
+                &["namespace", "name"], "1 for each Service that waits for its address"),
+            service_not_configured: add.gauge("cloudprovider_openstack_service_not_configured",
+                &["namespace", "name", "reason"], "1 for each Service with a setting that is not in effect"),
+            service_held_back: add.gauge("cloudprovider_openstack_service_held_back", &["namespace", "name", "reason"],
+                "1 for each Service whose load balancer is left alone for safety"),
+            node_uninitialised: add.gauge("cloudprovider_openstack_node_uninitialised", &["node"],
+                "1 for each Node that waits to be initialised"),
+            node_not_routed: add.gauge("cloudprovider_openstack_node_not_routed", &["node"],
+                "1 for each Node that waits for its pod routes"),
+            node_held_back: add.gauge("cloudprovider_openstack_node_held_back", &["node", "reason"],
+                "1 for each Node that is not deleted or not routed for safety"),
+            routes_held_back: add.gauge("cloudprovider_openstack_routes_held_back", &["router"],
+                "Routes and address pairs that no Node needs, and that are kept for safety"),
+            quota_used: add.gauge("cloudprovider_openstack_quota_used", &["api", "resource"],
+                "How many of a limited resource the project has"),
+            quota_limit: add.gauge("cloudprovider_openstack_quota_limit", &["api", "resource"],
+                "How many of it the project may have"),
+            credential_expiry: add.gauge("cloudprovider_openstack_credential_expiry_timestamp_seconds", &[],
+                "When the application credential expires, if it does"),
+            certificate_expiry: add.gauge("cloudprovider_openstack_certificate_expiry_timestamp_seconds",
+                &["namespace", "secret"], "When the certificate expires in each Secret that a Service names"),
+            dry_run_plans: add.counter("cloudprovider_openstack_dry_run_plans", &[], "Plans that a dry run has made"),
+            dry_run_changes: add.counter("cloudprovider_openstack_dry_run_changes", &["place", "destructive"],
+                "Changes that a dry run would have made, each counted when it first appears"),
+            dry_run_pending: add.gauge("cloudprovider_openstack_dry_run_pending_changes", &["place", "destructive"],
+                "Changes in the latest plan of a dry run"),
+            dry_run_unplanned: add.gauge("cloudprovider_openstack_dry_run_errors", &[],
+                "Errors in the latest plan of a dry run"),
             registry: add.registry,
             #[cfg(test)]
             declarations: add.declarations,

@@ -38,7 +38,7 @@ class Incidents:
             4: self.wrong_cluster_id,
             5: self.stale_clone,
             6: self.wrong_project_at_start,
-            7: self.nothing,
+            7: self.dry_run,
             8: self.wrong_project,
             9: self.wrong_cluster_id,
             10: self.wrong_project_at_start,
@@ -92,6 +92,17 @@ class Incidents:
         ]
         all_have_pools = all(balancer["pools"] for cloud in clouds for balancer in cloud["loadbalancers"])
         return all_have_pools and all(pool["members"] for cloud in clouds for pool in cloud["pools"])
+
+    # A dry run
+
+    def dry_run(self) -> None:
+        beside = self.scene.daemon("--dry-run", conf=self.conf)
+        log("started a dry run")
+        perform_all([self.users.add_service, *self._some_edits(5)], self.random)
+        self.world.await_refreshes(2, beside)
+        beside.stop()
+        assert not beside.cloud_writes() and not beside.kubernetes_writes(), "the dry run wrote"
+        log("ended the dry run")
 
     # A wrong identity
 

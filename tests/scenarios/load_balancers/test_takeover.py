@@ -1,22 +1,15 @@
 """Taking over what the Go controller built. `tests/peer/` does the same with the Go controller itself."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from harness import balancers as lb
 from harness import go_state
 from harness.balancers import INTERNAL, MANAGED_GROUPS, notes
+from harness.commands import Commands
 
 FLAGS = ("--configure-cloud-routes=false",)
-
-
-def settled_nodes(world, count=2):
-    """As the Go controller leaves them."""
-    workers = world.join(*(f"worker-{number}" for number in range(count)), uninitialized=False)
-    for worker in workers:
-        world.cluster.patch_node(worker.name, {"spec": {"providerID": worker.server.provider_id}})
-        addresses = [{"type": "InternalIP", "address": ip} for ip in (worker.server.ipv4, worker.server.ipv6)]
-        world.cluster.api.patch(f"/api/v1/nodes/{worker.name}/status", {"status": {"addresses": addresses}})
-    return workers
 
 
 def is_tagged(balancer):
@@ -26,7 +19,7 @@ def is_tagged(balancer):
 @pytest.mark.real
 def test_a_swap_writes_only_ownership_tags_and_deleting_the_services_leaves_nothing(world):
     """Covers INV-4 (a swap is silent)."""
-    workers = settled_nodes(world)
+    workers = go_state.settled_nodes(world)
     add = world.cluster.add_service
     monitored = notes({"enable-health-monitor": "true"})
     add("web", ports=[80, 443])
@@ -55,7 +48,7 @@ def test_a_swap_writes_only_ownership_tags_and_deleting_the_services_leaves_noth
 
 def test_what_go_ignored_is_reported_and_applied_once_it_is_edited(world):
     """Covers INV-4 (a swap is silent)."""
-    workers = settled_nodes(world, 1)
+    workers = go_state.settled_nodes(world, 1)
     world.cluster.add_service("web", externalTrafficPolicy="Local", ipFamilyPolicy="PreferDualStack")
     go_state.build(world, "web", workers)
     address = world.address("web")
@@ -80,7 +73,7 @@ def test_what_go_ignored_is_reported_and_applied_once_it_is_edited(world):
 
 @pytest.mark.simulator_only
 def test_adoption_goes_a_few_at_a_time_pauses_at_a_failure_and_the_rest_are_still_managed(world):
-    workers = settled_nodes(world, 1)
+    workers = go_state.settled_nodes(world, 1)
     names = [f"web-{number}" for number in range(6)]
     for name in names:
         world.cluster.add_service(name)
@@ -111,7 +104,7 @@ def test_adoption_goes_a_few_at_a_time_pauses_at_a_failure_and_the_rest_are_stil
 
 
 def test_a_legacy_name_or_an_old_cluster_name_is_adopted_by_its_members(world):
-    workers = settled_nodes(world, 1)
+    workers = go_state.settled_nodes(world, 1)
     uid = world.cluster.add_service("legacy", annotations=INTERNAL)["metadata"]["uid"]
     world.cluster.add_service("renamed")
     legacy, renamed = (go_state.build(world, name, workers, record=False) for name in ("legacy", "renamed"))
@@ -126,3 +119,27 @@ def test_a_legacy_name_or_an_old_cluster_name_is_adopted_by_its_members(world):
     world.assert_settled()
     lb.delete_services(world, "legacy", "renamed")
     assert world.project.leftovers() == []
+
+
+def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
+    workers = go_state.settled_nodes(world, 1)
+    world.cluster.add_service("web")
+    go_state.build(world, "web", workers)
+    commands = Commands(world, conf=MANAGED_GROUPS)
+    only_services = "--controllers=service"
+    commands.run("plan", only_services, exits=2)
+    commands.run("plan", only_services, "--ignore-bookkeeping")
+    world.cluster.edit_service("web", ports=[80, 443])
+    commands.run("plan", only_services, "--ignore-bookkeeping", exits=2)
+
+    def from_now(**span):
+        return f"{datetime.now(UTC) + timedelta(**span):%Y-%m-%dT%H:%M:%SZ}"
+
+    daemon = world.daemon(*FLAGS, f"--adopt-after={from_now(days=30)}", conf=MANAGED_GROUPS)
+    world.until_equal("the edit is applied all the same", lambda: lb.listener_ports(world), [80, 443])
+    world.assert_settled()
+    assert "PUT loadbalancers" not in lb.octavia_writes(daemon)
+
+    daemon.flags.append(f"--adopt-after={from_now(seconds=5)}")
+    daemon.restart()
+    world.until("it is tagged once the window opens", lambda: is_tagged(lb.active(world)))

@@ -15,6 +15,8 @@ use crate::controllers::route::plan::step::{
 use crate::controllers::route::router_client::{RouteEdit, RouterClient, Written};
 use crate::controllers::route::schedule::Outcome;
 use crate::controllers::route::state::{Addition, ReconcileState, TagTarget};
+use crate::kubernetes::node::NodeInfo;
+use crate::model::change::Change;
 use crate::openstack::Error;
 use crate::openstack::neutron::Route;
 
@@ -160,7 +162,7 @@ impl Applier<'_, '_> {
         let routes_held = self.client.router().stored_routes.len();
         for step in due {
             if on_router.contains(&step.route) {
-                tracing::info!("{}: {}", step.node.id, step.change());
+                log_change(&step.node, &step.change());
             } else if let Some(failure) = failures.get(&step.route) {
                 self.note_failed_addition(step.route, Addition::Route, routes_held, failure);
             }
@@ -286,7 +288,7 @@ async fn tag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -
 
 async fn tag_port_of_node(client: &RouterClient<'_>, step: &TagPort) -> Result<(), Error> {
     client.tag_port(&step.tag.port, &step.tag.tag).await?;
-    tracing::info!("{}: {}", step.node.id, step.tag.addition());
+    log_change(&step.node, &step.tag.addition());
     Ok(())
 }
 
@@ -353,7 +355,7 @@ async fn add_pair(client: &RouterClient<'_>, step: &AllowCidr, revisions: Revisi
             }
         }
     }
-    tracing::info!("{}: {}", step.node.id, step.change());
+    log_change(&step.node, &step.change());
     Ok(())
 }
 
@@ -362,4 +364,8 @@ async fn send_pair(client: &RouterClient<'_>, step: &AllowCidr, revisions: Revis
         client.compute.reread(&step.port).await?;
     }
     client.add_pair(&step.port, step.route.destination).await
+}
+
+fn log_change(node: &NodeInfo, change: &Change) {
+    node.id.span().in_scope(|| tracing::info!("{}: {change}", node.id));
 }

@@ -10,6 +10,8 @@ mod reference;
 mod table;
 mod typos;
 
+#[cfg(test)]
+pub use annotation::Level;
 pub use annotation::{Annotation, LONGEST_VALUE, PREFIX};
 pub use reader::Reader;
 pub use table::*;

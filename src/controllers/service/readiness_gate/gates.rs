@@ -71,7 +71,7 @@ impl Gates {
 
     /// Never returns.
     pub async fn follow(&self, client: &Client, services: &Store<ServiceInfo>, filter: ClassFilter, events: Events) {
-        self.wait_for_permission(client).await;
+        self.wait_for_permission(client, FOR_READINESS_GATES).await;
         tokio::join!(
             follow(&self.pods, client),
             report_readiness("pods", "pods", Permission::Optional, self.pods.progress()),
@@ -79,10 +79,16 @@ impl Gates {
         );
     }
 
+    /// The same for a dry run, which lets no pod pass.
+    pub async fn only_watch(&self, client: &Client) {
+        self.wait_for_permission(client, permission::cluster_wide("", "pods", &["list", "watch"])).await;
+        follow(&self.pods, client).await;
+    }
+
     /// A pod whose Service is gone has to pass too, so no Service can say that the pods are needed.
-    async fn wait_for_permission(&self, client: &Client) {
+    async fn wait_for_permission(&self, client: &Client, rule: permission::Rule) {
         for attempts in 1.. {
-            let denied = permission::find_denied(client, &[FOR_READINESS_GATES]).await;
+            let denied = permission::find_denied(client, &[rule]).await;
             let is_permitted = denied.as_ref().is_ok_and(Vec::is_empty);
             self.is_permitted.send_replace(Some(is_permitted));
             if is_permitted {

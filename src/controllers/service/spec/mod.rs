@@ -10,4 +10,5 @@ mod service;
 mod tags;
 mod tls;
 
+pub use port::names as port_names;
 pub use service::{member_ready_timeout, parse_spec};

@@ -1,6 +1,7 @@
 //! The tables of the parser and of the planner, which start from real Services.
 
 mod addresses;
+mod adoption_window;
 mod certificates;
 mod clouds;
 mod doubts;
@@ -12,6 +13,7 @@ mod gated_pods;
 mod large_pools;
 mod manifests;
 mod members_elsewhere;
+mod membership;
 mod networks;
 mod nodes;
 mod ovn;

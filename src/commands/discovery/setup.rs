@@ -1,0 +1,159 @@
+//! Completes a command's flags, and says what it found.
+//!
+//! The configuration is the first of `--cloud-config`, the controller's and the shell's login. `init` prefers the
+//! shell's login to the controller's. A teardown takes nothing from a controller, as the cluster at hand is another.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::error::Error;
+use super::search;
+use super::variables::Variables;
+use super::volumes::{self, Reader};
+use super::workload::Workload;
+use crate::commands::flags::{self, Command, CommandFlags, ControllerArguments, Found, Invocation, WorkloadChoice};
+use crate::commands::operator::Kubernetes;
+use crate::commands::output::{is_attended, progress};
+use crate::config::{ConfigSource, Environment, ShellLogin};
+use crate::model::cloud_name::CloudName;
+
+/// In a container, this is the process that the container was started for.
+const FIRST_PROCESS: &str = "/proc/1/cmdline";
+
+/// The controller whose flags are used.
+struct Controller {
+    description: String,
+    arguments: ControllerArguments,
+    is_regional: bool,
+    /// With where it is, in words. It is read only if it is needed.
+    config: Option<(ConfigSource, String)>,
+}
+
+/// `arguments` are those that `command` was parsed from, without the program's name.
+pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Command, Error> {
+    let Some(given) = command.flags() else { return Ok(command) };
+    let shell_login = ShellLogin::read(|name| std::env::var(name).ok());
+    let has_cloud_config = given.cluster.config_source().is_ok();
+    let prefers_the_shell = matches!(command, Command::Init(_)) && shell_login.is_some();
+    let is_a_teardown = matches!(&command, Command::Orphans(flags) if flags.teardown);
+
+    let mut found = Found::default();
+    if !is_a_teardown && let Some(controller) = find(given, !has_cloud_config && !prefers_the_shell).await? {
+        progress(&format!("Found the controller: {}.", controller.description));
+        command = inherit(command, arguments, &controller)?;
+        if let Some((source, place)) = controller.config {
+            progress(&format!("Using its {place}."));
+            found.config_source = Some(source);
+        }
+        found.workload = Some(controller.description);
+        found.is_regional = controller.is_regional;
+    }
+    if !has_cloud_config && found.config_source.is_none() {
+        found.config_source = shell_login.map(of_shell).transpose()?;
+    }
+    if let Some(flags) = command.flags_mut() {
+        flags.cluster.found = found;
+    }
+    Ok(command)
+}
+
+async fn find(given: &CommandFlags, needs_its_config: bool) -> Result<Option<Controller>, Error> {
+    let kubernetes = Kubernetes::find(&given.cluster);
+    let (workload, kubernetes) = match &given.workload {
+        Some(WorkloadChoice::None) => return Ok(None),
+        Some(WorkloadChoice::Named { namespace, name }) => {
+            let kubernetes = kubernetes.map_err(Error::NoCluster)?;
+            (search::by_name(&kubernetes.client, namespace, name).await?, kubernetes)
+        }
+        None => {
+            if given.cluster.kubeconfig.is_none()
+                && let Some(controller) = in_this_pod(needs_its_config)
+            {
+                return Ok(Some(controller));
+            }
+            // The command itself says what is wrong with the kubeconfig, if it needs one.
+            let Ok(kubernetes) = kubernetes else { return Ok(None) };
+            let Some(workload) = search_or_say_why_not(&kubernetes, needs_its_config).await? else { return Ok(None) };
+            (workload, kubernetes)
+        }
+    };
+    Ok(Some(read(&workload, &kubernetes, needs_its_config).await))
+}
+
+async fn search_or_say_why_not(kubernetes: &Kubernetes, needs_its_config: bool) -> Result<Option<Workload>, Error> {
+    let why_not = match search::find(&kubernetes.client).await {
+        Ok(Some(workload)) => return Ok(Some(workload)),
+        Ok(None) => format!("no DaemonSet or Deployment at {} runs one", kubernetes.server),
+        Err(error @ Error::Several(_)) if needs_its_config => return Err(error),
+        Err(error) => error.to_string(),
+    };
+    progress(&format!("No controller's flags are used: {why_not}"));
+    Ok(None)
+}
+
+async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bool) -> Controller {
+    let Workload { container, volumes, namespace, .. } = workload;
+    let reader = Reader { client: &kubernetes.client, namespace };
+    let variables = Variables::read(container, &reader).await;
+    let arguments = workload.arguments(&variables);
+
+    let mut config = None;
+    if needs_its_config && let Some(path) = arguments.value("cloud-config") {
+        let working_directory = container.working_dir.as_deref().unwrap_or("/");
+        let path = Path::new(working_directory).join(path);
+        let place = match volumes::describe_holders(container, volumes, &path) {
+            Some(holders) => format!("{}, from {holders}", path.display()),
+            None => path.display().to_string(),
+        };
+        let files = volumes::read(container, volumes, &reader).await;
+        let environment = Environment::of_pod(files, working_directory, |name| variables.get(name));
+        config = Some((ConfigSource::CloudConf { path, environment }, place));
+    }
+    Controller {
+        description: format!("{workload}, with the image {}", container.image.as_deref().unwrap_or_default()),
+        is_regional: variables.get("OS_CCM_REGIONAL").is_some_and(|value| value == "true"),
+        arguments,
+        config,
+    }
+}
+
+/// Under `kubectl exec`, where the files and the variables are at hand, and the account may not list DaemonSets.
+fn in_this_pod(needs_its_config: bool) -> Option<Controller> {
+    let command_line = std::fs::read_to_string(FIRST_PROCESS).ok()?;
+    let words: Vec<String> = command_line.split('\0').map(str::to_owned).collect();
+    let arguments = ControllerArguments::read(&words);
+    if arguments.value("cloud-provider") != Some("openstack") {
+        return None;
+    }
+    let path = arguments.value("cloud-config").filter(|_| needs_its_config).map(PathBuf::from);
+    let config = path.map(|path| (ConfigSource::file(&path), path.display().to_string()));
+    Some(Controller { description: "the process of this pod".to_owned(), arguments, is_regional: false, config })
+}
+
+/// Parses the command line again, with the controller's flags before the operator's.
+fn inherit(command: Command, arguments: &[String], controller: &Controller) -> Result<Command, Error> {
+    let inherited = controller.arguments.inherited_by(arguments);
+    let Some((name, given)) = arguments.split_first().filter(|_| !inherited.is_empty()) else { return Ok(command) };
+    progress(&format!("Using its flags {}", inherited.join(" ")));
+
+    let program = flags::PROGRAM.to_owned();
+    match flags::parse([&program, name].into_iter().chain(&inherited).chain(given).map(OsString::from)) {
+        Ok(Invocation::Command(command)) => Ok(*command),
+        Ok(Invocation::Version | Invocation::Daemon(_)) => Ok(command),
+        Err(error) => {
+            let why = error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            Err(Error::Flags { workload: controller.description.clone(), why })
+        }
+    }
+}
+
+fn of_shell(mut login: ShellLogin) -> Result<ConfigSource, Error> {
+    progress(&format!("Logging in with {}.", login.describe()));
+    let source =
+        |login: &ShellLogin| ConfigSource::Shell { login: login.clone(), environment: Environment::of_process() };
+    if is_attended() && source(&login).read_draft(&CloudName::default()).is_ok_and(|draft| draft.lacks_a_password()) {
+        let password = dialoguer::Password::new().with_prompt("OpenStack password").interact();
+        login.set_password(&password.map_err(Error::Password)?);
+    }
+    Ok(source(&login))
+}

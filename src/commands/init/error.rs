@@ -1,0 +1,48 @@
+//! Why `init` has written nothing.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::commands::command_clouds::OpenCloudError;
+use crate::commands::output::PrintError;
+use crate::controllers::route::ClusterCidrError;
+use crate::openstack;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    OpenCloud(#[from] OpenCloudError),
+    #[error(transparent)]
+    OpenStack(#[from] openstack::Error),
+    #[error(transparent)]
+    ClusterCidr(#[from] ClusterCidrError),
+    /// It lists the choices, one a line.
+    #[error("{0}")]
+    Undecided(String),
+    #[error("cannot ask: {0}")]
+    Prompt(#[from] dialoguer::Error),
+    #[error("the project has no subnet; create one for the Nodes first")]
+    NoSubnet,
+    #[error("--cluster-cidr asks for pod routes, but the project has no router on subnet {0}")]
+    NoRouter(String),
+    #[error("a token soon expires, so it is not written to a file; pass --create-credential")]
+    TokenLogin,
+    #[error("{0} has a control character, which cloud.conf cannot hold")]
+    ControlCharacter(&'static str),
+    #[error("your only roles in the project are an administrator's, which the controller must not have; add member")]
+    OnlyAdministrator,
+    #[error("cannot create the application credential: {source}{advice}")]
+    CreateCredential { source: openstack::Error, advice: &'static str },
+    #[error("the new application credential does not work, and was deleted: {0}")]
+    CredentialRefused(#[source] openstack::Error),
+    #[error("cannot write the values: {0}")]
+    Yaml(#[from] serde_saphyr::ser::Error),
+    #[error("{} exists; pass --force to overwrite it", .0.display())]
+    Exists(PathBuf),
+    #[error("{} is no regular file", .0.display())]
+    NotAFile(PathBuf),
+    #[error("cannot write {}: {source}", .path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Print(#[from] PrintError),
+}

@@ -1,0 +1,71 @@
+//! Each cloud in `status`: where it is, its login and its quotas.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::cloud::credentials::expiry_warning;
+use crate::cloud::{Cloud, CloudScope, CloudState, quotas};
+use crate::model::cloud_name::CloudName;
+use crate::model::problem::Problem;
+use crate::telemetry::metrics::QuotaUse;
+
+/// The same as in the chart's alert.
+const NEARLY_USED_PERCENT: usize = 90;
+
+#[derive(Default, Serialize)]
+pub struct CloudStatus {
+    pub name: CloudName,
+    /// Why it is not worked in.
+    pub unavailable: Option<String>,
+    pub region: Option<String>,
+    pub project: Option<String>,
+    pub login: Option<String>,
+    pub credential_expires: Option<Timestamp>,
+    /// Those that have a limit.
+    pub quotas: Vec<QuotaUse>,
+}
+
+impl CloudStatus {
+    /// Why a cloud is unavailable is not among the problems, as the survey has reported that.
+    pub async fn read(cloud: &Cloud) -> (Self, Vec<Problem>) {
+        let why = match cloud.state() {
+            CloudState::Open(scope) => return Self::of_scope(&scope).await,
+            CloudState::Starting => "has no login".to_owned(),
+            CloudState::Unavailable { why } => why,
+            CloudState::SameAs(other) => format!("is the same as cloud {other}"),
+        };
+        (Self { name: cloud.name.clone(), unavailable: Some(why), ..Self::default() }, Vec::new())
+    }
+
+    async fn of_scope(cloud: &CloudScope) -> (Self, Vec<Problem>) {
+        let client = &cloud.client;
+        let (identity, expiry, quotas) =
+            tokio::join!(client.identity(), client.credential_expiry(), quotas::read(cloud));
+        let identity = identity.ok();
+        // Many credentials may not ask.
+        let expiry = expiry.ok().flatten();
+
+        let mut problems: Vec<Problem> = quotas.iter().filter_map(nearly_used).collect();
+        if let (Some(identity), Some(expiry)) = (&identity, expiry) {
+            let warning = expiry_warning(&identity.login, expiry, Timestamp::now());
+            problems.extend(warning.map(|message| Problem::warning("CredentialExpiresSoon", message)));
+        }
+        let status = Self {
+            name: cloud.name.clone(),
+            unavailable: None,
+            region: Some(cloud.location.region.clone()),
+            project: identity.as_ref().map(|identity| identity.project.to_string()),
+            login: identity.as_ref().map(|identity| identity.login.to_string()),
+            credential_expires: expiry,
+            quotas,
+        };
+        (status, problems)
+    }
+}
+
+/// A limit of zero switches a resource off on purpose.
+fn nearly_used(&QuotaUse { api, resource, used, limit }: &QuotaUse) -> Option<Problem> {
+    let is_nearly_used = limit > 0 && used.saturating_mul(100) >= limit.saturating_mul(NEARLY_USED_PERCENT);
+    let message = format!("{used} of the {limit} that the {api} quota for {resource} allows are in use");
+    is_nearly_used.then(|| Problem::warning("QuotaNearlyUsed", message))
+}

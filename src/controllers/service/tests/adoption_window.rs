@@ -1,0 +1,27 @@
+//! What is and is not done for the Go controller's load balancer while its adoption is put off.
+
+use super::fixture::*;
+
+fn put_off(mut fixture: Fixture) -> Fixture {
+    fixture.observed.adoption_is_put_off = true;
+    fixture
+}
+
+#[test]
+fn outside_the_window_the_load_balancer_is_not_tagged_but_is_still_kept_in_order() {
+    let in_the_window = Fixture::plain().built_by_go();
+    assert!(!in_the_window.plan().status.awaits_adoption);
+
+    let mut outside = put_off(Fixture::plain().built_by_go());
+    assert!(outside.plan().status.awaits_adoption);
+    assert_eq!(outside.steps().len() + 1, in_the_window.steps().len(), "{:?}", outside.steps());
+
+    outside.observed.hosts.push(host(3));
+    assert_eq!(outside.after_batch(), "node-1=1 node-2=1 node-3=1");
+}
+
+#[test]
+fn a_new_load_balancer_is_ours_from_the_start_whatever_the_window() {
+    assert!(put_off(Fixture::plain()).create_body().to_string().contains("occm.owner="));
+    assert!(!put_off(Fixture::plain().built()).plan().status.awaits_adoption);
+}

@@ -1,0 +1,117 @@
+"""`init`: from an OpenStack login to a configuration with which the daemon works."""
+
+import base64
+import os
+import pty
+import subprocess
+
+import pytest
+import yaml
+
+from harness import World, chart
+from harness import balancers as lb
+from harness.workstation import Workstation
+from harness.world import CLUSTER_CIDR, daemon_binary
+
+AMPHORA = "--provider=amphora"
+
+
+def credentials(project):
+    listed = project.keystone.list(f"/users/{project.user_id}/application_credentials")
+    return [credential for credential in listed if credential["id"] != project.credential["id"]]
+
+
+@pytest.mark.real
+def test_the_daemon_works_with_what_init_writes_and_the_credential_that_it_creates(world: World):
+    project = world.project
+    project.boot("desktop", networks=[project.add_network("office", "10.9.0.0/24")])
+    server = project.boot("worker")
+    worker = world.register(server, system_uuid=server.id)
+    shell = Workstation.with_kubeconfig(world).source_openrc(project)
+    arguments = ("init", AMPHORA, f"--cluster-cidr={CLUSTER_CIDR}", "--create-credential", "--output-file=cloud.conf")
+
+    report = shell.json(*arguments)
+    found = [report[key]["id"] for key in ("subnet", "router", "external_network")]
+    assert found == [project.network.subnet_id, project.router_id, world.cloud.external_network_id]
+    [created] = credentials(project)
+    assert {role["name"] for role in created["roles"]} - {"reader"} == {"member", "load-balancer_member"}
+    assert created["access_rules"] and report["contents"] is None
+    file = shell.home / "cloud.conf"
+    text = file.read_text()
+    assert file.stat().st_mode & 0o777 == 0o600 and "password" not in text
+
+    assert "--force" in shell.run(*arguments, "--credential-name=second", exits=1).stderr
+    assert "--credential-name" in shell.run(*arguments, "--force", exits=1).stderr
+    assert (file.read_text(), len(credentials(project)), list(shell.home.iterdir())) == (text, 1, [file])
+
+    daemon = world.daemon(conf=text)
+    assert lb.serving(world) == lb.attached(world)
+    world.until_equal("the pods are routed", project.routes, {(worker.pod_cidr, server.ipv4)})
+    lb.delete_services(world, "web")
+    assert [request for request in daemon.requests() if request.status in (401, 403)] == []
+
+
+def test_without_a_cluster_it_logs_in_by_clouds_yaml_lists_the_choices_and_writes_helm_values(world: World):
+    project = world.project
+    assert project.network
+    project.add_network("isolated", "10.9.0.0/24", routed=False)
+    credential = project.new_credential(secret='1e3 "yes" #\\')
+    auth = {
+        "auth_url": world.cloud.auth_url,
+        "application_credential_id": credential["id"],
+        "application_credential_secret": credential["secret"],
+    }
+    shell = Workstation(world, {"OS_CLOUD": "lab"})
+    (shell.home / "clouds.yaml").write_text(yaml.safe_dump({"clouds": {"lab": {"auth": auth}}}))
+    assert "OS_CLOUD=lab" in shell.run("check").stderr
+
+    listing = shell.run("init", exits=1)
+    assert f"--subnet={project.network.subnet_id} (cluster-v4, 10.0.0.0/19)" in listing.stderr and not listing.stdout
+    assert "--provider=ovn" in shell.run("init", "--subnet=isolated-v4", exits=1).stderr
+    choices = ("--subnet=isolated-v4", AMPHORA)
+    assert "no router" in shell.run("init", *choices, "--cluster-cidr=10.244.0.0/16", exits=1).stderr
+
+    values = yaml.safe_load(shell.run("init", *choices, "--helm-values", "--cluster-name=007").stdout)
+    assert values["cluster"]["name"] == "007" and values["cloudConfig"]["loadBalancer"]["internal-lb"] == "true"
+    rendered = chart.one(chart.render(values), "Secret")["data"]["cloud.conf"]
+    (shell.home / "cloud.conf").write_bytes(base64.b64decode(rendered))
+    assert credential["id"] in shell.run("check", "--cloud-config=cloud.conf").stdout
+
+
+@pytest.mark.simulator_only
+def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world: World):
+    project = world.project
+    assert project.network
+    shell = Workstation(world, {}).source_openrc(project)
+    arguments = ("init", AMPHORA, "--create-credential", "--user-agent=scenario-init")
+
+    lb.fault(world, service="nova", action="error", status=403)
+    assert "does not work, and was deleted" in shell.run(*arguments, exits=1).stderr
+    assert credentials(project) == []
+
+    world.simulator.delete("/faults")
+    lb.fault(world, service="nova", action="error", status=403, times=1)
+    report = shell.json(*arguments)
+    assert [credential["id"] for credential in credentials(project)] == [report["credential"]["id"]]
+    assert not report["credential"]["has_access_rules"] and report["credential"]["id"] in report["contents"]
+
+
+def test_on_a_terminal_it_asks(world: World):
+    assert world.project.network
+    shell = Workstation(world, {"TERM": "xterm"}).source_openrc(world.project)
+    file = shell.home / "cloud.conf"
+    file.write_text("mine")
+    ours, theirs = pty.openpty()
+    line = [daemon_binary(), "init", f"--output-file={file}"]
+    with subprocess.Popen(line, env=shell.env, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        screen = b""
+        # The second choice is one step down.
+        for prompt, keys in ((b"Overwrite it?", b"y"), (b"ovn", b"j\n"), (b"Wrote", b"")):
+            while prompt not in screen:
+                screen += os.read(ours, 4096)
+            os.write(ours, keys)
+        assert process.wait() == 0
+    os.close(ours)
+    assert 'lb-provider = "ovn"' in file.read_text()
+    assert b"\x1b[1mWrote" in screen, "a terminal gets colour"
