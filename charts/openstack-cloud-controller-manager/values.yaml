@@ -1,5 +1,9 @@
 # Every value of the Go controller's chart means the same here. A value that would have no effect is refused.
 
+# With dry-run or load-balancer-class-only, the release runs beside another controller. Its objects then have the
+# suffix -dry-run or -class-only, and its port is 10268 or 10278 in place of 10258.
+mode: normal
+
 image:
   # No image is published. Build one from the Dockerfile, push it, and name it here.
   repository: localhost/openstack-cloud-controller-manager
@@ -153,3 +157,26 @@ serviceMonitor:
 prometheusRule:
   enabled: false
   additionalLabels: {}
+  # Where your team reads docs/troubleshooting.md. Each alert links to its paragraph there.
+  runbookURL: docs/troubleshooting.md
+# A ConfigMap with a Grafana dashboard, for Grafana's sidecar to load.
+dashboard:
+  enabled: false
+  # Empty means the release's namespace.
+  namespace: ""
+  # Empty means grafana_dashboard: "1".
+  labels: {}
+
+# --- Shared clusters ---
+
+# A ValidatingAdmissionPolicy for Services, which needs Kubernetes 1.30. "*" stands for every namespace.
+admissionPolicy:
+  enabled: false
+  # May name an address, a port, a subnet, a certificate or a load balancer of the project, and have public addresses.
+  trustedNamespaces: [kube-system]
+  # May have public addresses.
+  publicNamespaces: []
+  # Users to whom it does not apply, such as the account that restores backups.
+  exemptUsers: []
+  # [Warn, Audit] tries the policy out, and refuses nothing.
+  validationActions: [Deny]

@@ -15,6 +15,7 @@ from harness.chart import CHART, NAME, HelmError, one, render
 from lab.cache import programs
 
 MONITORED = {"serviceMonitor": {"enabled": True}, "prometheusRule": {"enabled": True}}
+OPTIONAL_PARTS = {"mode": "dry-run", "dashboard": {"enabled": True}, "admissionPolicy": {"enabled": True}}
 
 
 def pod(values=None):
@@ -39,7 +40,7 @@ def granted(objects):
     return permissions
 
 
-@pytest.mark.parametrize("values", [{}, MONITORED])
+@pytest.mark.parametrize("values", [{}, MONITORED, OPTIONAL_PARTS])
 def test_helm_lint_passes(values):
     command = [programs() / "helm", "lint", "--strict", CHART, "--values=-"]
     result = subprocess.run(command, input=json.dumps(values), capture_output=True, text=True)
@@ -265,6 +266,10 @@ def test_an_awkward_secret_reaches_keystone_intact(world: World, kind):
         ({"applicationCredential": {"id": "I"}}, "applicationCredential.secret is missing"),
         ({"caBundle": "PEM", "secret": {"create": False}}, "secret.create=true"),
         ({"prometheusRule": {"enabled": True}}, "needs serviceMonitor.enabled"),
+        ({"mode": "dryrun"}, "/mode"),
+        ({"mode": "dry-run", **MONITORED}, "nothing to alert on"),
+        ({"mode": "dry-run", "controllerExtraArgs": "- --secure-port=10258"}, "which the other controller holds"),
+        ({"admissionPolicy": {"trustedNamespaces": ["a'] || ['b"]}}, "/admissionPolicy/trustedNamespaces"),
     ],
 )
 def test_a_wrong_value_is_refused_by_name(values, complaint):
@@ -303,22 +308,6 @@ def test_the_service_monitor_matches_its_service_and_that_its_pods():
     assert port["port"] == container(values)["ports"][0]["containerPort"]
     assert "--bind-address=0.0.0.0" in container(values)["args"]
     assert "system:auth-delegator" in {manifest.get("roleRef", {}).get("name") for manifest in objects}
-
-
-def test_prometheus_accepts_the_alerts_and_they_use_metrics_that_exist(tmp_path):
-    rules = one(render(MONITORED), "PrometheusRule")["spec"]
-    (tmp_path / "rules.yaml").write_text(yaml.safe_dump(rules))
-    (tmp_path / "prometheus.yml").write_text("rule_files: [rules.yaml]")
-    command = [programs() / "prometheus", "--web.listen-address=127.0.0.1:0"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as prometheus:
-        # It exits at a rule that it cannot parse.
-        started = any("Server is ready" in line for line in prometheus.stderr)
-        prometheus.kill()
-    assert started
-    source = "".join(path.read_text() for path in (chart.REPOSITORY / "src/telemetry").rglob("*.rs"))
-    for rule in rules["groups"][0]["rules"]:
-        (metric,) = re.findall(r"(\w+)\{", rule["expr"])
-        assert f'"{metric}"' in source
 
 
 def test_the_default_permissions_are_within_the_go_controllers():

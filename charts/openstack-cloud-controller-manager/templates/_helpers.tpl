@@ -1,7 +1,8 @@
 {{/* Names and selectors equal those of the Go controller's chart, so that either can replace the other in place. */}}
 
 {{- define "occm.name" -}}
-{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- $suffix := include "occm.suffix" . -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc (sub 63 (len $suffix) | int) | trimSuffix "-" }}{{ $suffix }}
 {{- end }}
 
 {{- define "occm.chart" -}}
@@ -57,10 +58,10 @@ metadata:
 {{ if ne (toString .Values.hostNetwork) "false" }}yes{{ end }}
 {{- end }}
 
-{{/* Not empty while the kubelet can reach the health paths on port 10258 without logging in. */}}
+{{/* Not empty while the kubelet can reach the health paths on the chart's port without logging in. */}}
 {{- define "occm.canProbe" -}}
 {{- $reachable := include "occm.onHostNetwork" . | empty | ternary "0\\.0\\.0\\.0" "0\\.0\\.0\\.0|127\\.0\\.0\\.1" -}}
-{{- $usual := printf "--bind-address[= ](%s)( |$)|--secure-port[= ]10258( |$)" $reachable -}}
+{{- $usual := printf "--bind-address[= ](%s)( |$)|--secure-port[= ]%s( |$)" $reachable (include "occm.port" .) -}}
 {{- $flags := regexReplaceAll $usual (include "occm.extraFlags" .) "" -}}
 {{ if not (regexMatch "--(bind-address|secure-port|authorization-always-allow-paths)" $flags) }}yes{{ end }}
 {{- end }}
@@ -72,7 +73,7 @@ httpGet:
   {{- if include "occm.onHostNetwork" (index . 0) }}
   host: 127.0.0.1
   {{- end }}
-  port: 10258
+  port: {{ include "occm.port" (index . 0) }}
   path: {{ index . 1 }}
 periodSeconds: 10
 timeoutSeconds: 5

@@ -10,7 +10,7 @@ roleRef:
   name: {{ index . 5 | quote }}
 subjects:
   - kind: ServiceAccount
-    name: {{ quote $root.Values.serviceAccountName }}
+    name: {{ include "occm.serviceAccount" $root | quote }}
     namespace: {{ quote $root.Release.Namespace }}
 {{- end }}
 
@@ -29,5 +29,5 @@ extra argument continues, the first mention decides, and `*` stands for those no
 {{- range reverse $entries }}
   {{- if has (trimPrefix "-" .) $names }}{{ $runs = not (hasPrefix "-" .) }}{{ end }}
 {{- end }}
-{{- if $runs }}yes{{ end }}
+{{- if and $runs (or (has "service" $names) (not (include "occm.isClassOnly" $root))) }}yes{{ end }}
 {{- end }}

@@ -51,6 +51,9 @@ values.schema.json checks the types.
   {{- end }}
 {{- end }}
 
+{{- if and (include "occm.suffix" .) (regexMatch "--secure-port[= ]10258( |$)" (include "occm.extraFlags" .)) }}
+  {{- $complaints = append $complaints "controllerExtraArgs has --secure-port=10258, which the other controller holds: remove it" }}
+{{- end }}
 {{- with $complaints }}{{ fail (print "\n" (join "\n" .)) }}{{ end }}
 {{- end }}
 
@@ -61,11 +64,12 @@ Helm and installers such as RKE2 add `global`, a parent chart's condition is `en
 {{- define "occm.knownValues" -}}
 top: [
   global, enabled, common,
-  image, imagePullSecrets, cluster, clusterCIDR, secret, cloudConfig, cloudConfigContents, applicationCredential,
+  mode, image, imagePullSecrets, cluster, clusterCIDR, secret, cloudConfig, cloudConfigContents, applicationCredential,
   caBundle, clouds, enabledControllers, logVerbosityLevel, controllerExtraArgs, rbac, clusterRoleName, serviceAccountName,
   nodeSelector, tolerations, priorityClassName, hostNetwork, dnsPolicy, hostAliases, resources, livenessProbe,
   readinessProbe, podSecurityContext, securityContext, extraEnv, extraInitContainers, extraVolumes, extraVolumeMounts,
-  podAnnotations, podLabels, commonAnnotations, nameOverride, serviceMonitor, prometheusRule ]
+  podAnnotations, podLabels, commonAnnotations, nameOverride, serviceMonitor, prometheusRule, dashboard,
+  admissionPolicy ]
 image: [repository, tag, digest, pullPolicy]
 cluster: [name]
 secret: [enabled, create, name, key]

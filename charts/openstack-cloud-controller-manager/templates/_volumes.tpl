@@ -10,7 +10,7 @@ name a file in one, or replace only the volume or only the mount. Then the missi
 {{- $volumes := list }}
 {{- $mounts := list }}
 {{- if .Values.secret.enabled }}
-  {{- $secret := dict "secretName" (.Values.secret.name | default "cloud-config") }}
+  {{- $secret := dict "secretName" (include "occm.secretName" .) }}
   {{- $volumes = append $volumes (dict "name" "cloud-config-volume" "secret" $secret) }}
   {{- $mounts = append $mounts (dict "name" "cloud-config-volume" "mountPath" "/etc/config" "readOnly" true) }}
 {{- end }}

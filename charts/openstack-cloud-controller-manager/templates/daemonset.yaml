@@ -2,6 +2,8 @@
 {{- $selector := include "occm.podSelector" . | fromYaml }}
 {{- $monitored := (.Values.serviceMonitor).enabled }}
 {{- $onHostNetwork := include "occm.onHostNetwork" . }}
+{{- $isDryRun := include "occm.isDryRun" . }}
+{{- $port := include "occm.port" . }}
 {{- $storage := include "occm.volumes" . | fromYaml }}
 {{- /* The Go chart's example lists bare names. */}}
 {{- $pullSecrets := list }}
@@ -18,13 +20,20 @@
   {{- end }}
 {{- end -}}
 apiVersion: apps/v1
-kind: DaemonSet
+kind: {{ if $isDryRun }}Deployment{{ else }}DaemonSet{{ end }}
 {{ include "occm.metadata" (list . (include "occm.name" .) .Release.Namespace nil) }}
 spec:
   selector:
     matchLabels: {{- toYaml $selector | nindent 6 }}
+  {{- if $isDryRun }}
+  {{- /* A dry run takes no Lease, so each further pod would read the whole cloud again. */}}
+  replicas: 1
+  strategy:
+    type: Recreate
+  {{- else }}
   updateStrategy:
     type: RollingUpdate
+  {{- end }}
   template:
     metadata:
       {{- $origin := dict "chart" (include "occm.chart" .) "heritage" .Release.Service }}
@@ -32,7 +41,7 @@ spec:
       {{- $checksum := dict "checksum/config" (include "occm.restartingSettings" . | sha256sum) }}
       annotations: {{- mergeOverwrite $checksum (.Values.commonAnnotations | default dict) (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
-      serviceAccountName: {{ quote .Values.serviceAccountName }}
+      serviceAccountName: {{ include "occm.serviceAccount" . | quote }}
       hostNetwork: {{ not (empty $onHostNetwork) }}
       {{- with $nodeLabels }}
       nodeSelector: {{- toYaml . | nindent 8 }}
@@ -75,6 +84,10 @@ spec:
             - --use-service-account-credentials=false
             - {{ print "--controllers=" (join "," (.Values.enabledControllers | default list)) | quote }}
             - --bind-address={{ if or $monitored (not $onHostNetwork) }}0.0.0.0{{ else }}127.0.0.1{{ end }}
+            {{- if include "occm.suffix" . }}
+            - --{{ .Values.mode }}
+            - --secure-port={{ $port }}
+            {{- end }}
             {{- with .Values.clusterCIDR }}
             - {{ print "--cluster-cidr=" . | quote }}
             {{- end }}
@@ -95,9 +108,9 @@ spec:
           {{- if $monitored }}
           ports:
             - name: http
-              containerPort: 10258
+              containerPort: {{ $port }}
               {{- if $onHostNetwork }}
-              hostPort: 10258
+              hostPort: {{ $port }}
               {{- end }}
               protocol: TCP
           {{- end }}

@@ -8,7 +8,7 @@ spec:
   ports:
     # It speaks HTTPS. The name is the one that the Go controller's chart gave it.
     - name: http
-      port: 10258
+      port: {{ include "occm.port" . }}
       protocol: TCP
 ---
 apiVersion: monitoring.coreos.com/v1

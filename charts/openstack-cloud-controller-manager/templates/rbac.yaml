@@ -3,16 +3,17 @@
 {{- $routes := include "occm.runs" (list . "route" "node-route-controller") }}
 {{- $services := include "occm.runs" (list . "service" "service-lb-controller") }}
 {{- $flags := include "occm.extraFlags" . }}
+{{- $writes := not (include "occm.isDryRun" .) }}
 {{- $otherLease := regexMatch "--(leader-elect-resource-name|load-balancer-class-only)" $flags }}
 {{- $clouds := include "occm.enabledClouds" . | fromJsonArray }}
 {{- $ovn := false }}
 {{- range prepend $clouds "" }}
   {{- if eq (include "occm.cloudConfName" (list $ . "lb-provider")) "ovn" }}{{ $ovn = true }}{{ end }}
 {{- end }}
-{{- $role := .Values.clusterRoleName -}}
+{{- $role := print .Values.clusterRoleName (include "occm.suffix" .) -}}
 apiVersion: v1
 kind: ServiceAccount
-{{ include "occm.metadata" (list . .Values.serviceAccountName .Release.Namespace nil) }}
+{{ include "occm.metadata" (list . (include "occm.serviceAccount" .) .Release.Namespace nil) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -21,6 +22,7 @@ rules:
   - apiGroups: [""]
     resources: [nodes, services]
     verbs: [list, watch]
+  {{- if $writes }}
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
@@ -34,10 +36,13 @@ rules:
     resources: [nodes/status]
     verbs: [patch]
   {{- end }}
+  {{- end }}
   {{- if $services }}
+  {{- if $writes }}
   - apiGroups: [""]
     resources: [services, services/status]
     verbs: [patch]
+  {{- end }}
   {{- if or (.Values.rbac).podMembers $ovn }}
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
@@ -47,9 +52,11 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, watch]
+  {{- if $writes }}
   - apiGroups: [""]
     resources: [pods/status]
     verbs: [patch]
+  {{- end }}
   {{- end }}
   {{- if (.Values.rbac).tlsSecrets }}
   - apiGroups: [""]
@@ -57,7 +64,7 @@ rules:
     verbs: [get, list, watch]
   {{- end }}
   {{- end }}
-  {{- if $otherLease }}
+  {{- if and $writes $otherLease }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]
@@ -77,16 +84,16 @@ rules:
     resources: [configmaps]
     resourceNames: [extension-apiserver-authentication]
     verbs: [get]
-  {{- if not $otherLease }}
+  {{- if and $writes (not $otherLease) }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [cloud-controller-manager]
+    resourceNames: [{{ include "occm.lease" . }}]
     verbs: [get, update]
   {{- end }}
-  {{- if regexMatch "--use-service-account-credentials( |$|=[1tT])" $flags }}
+  {{- if and $writes (regexMatch "--use-service-account-credentials( |$|=[1tT])" $flags) }}
   - apiGroups: [""]
     resources: [serviceaccounts]
     verbs: [create]

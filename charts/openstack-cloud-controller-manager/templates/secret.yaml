@@ -1,7 +1,7 @@
 {{- if and .Values.secret.enabled .Values.secret.create }}
 apiVersion: v1
 kind: Secret
-{{ include "occm.metadata" (list . (.Values.secret.name | default "cloud-config") .Release.Namespace nil) }}
+{{ include "occm.metadata" (list . (include "occm.secretName" .) .Release.Namespace nil) }}
 type: Opaque
 data:
   {{ .Values.secret.key | default "cloud.conf" | quote }}: {{ include "occm.cloudConf" . | b64enc }}

@@ -1,0 +1,85 @@
+{{- if (.Values.admissionPolicy).enabled }}
+{{- $policy := .Values.admissionPolicy }}
+{{- $name := include "occm.name" . }}
+{{- $trusted := $policy.trustedNamespaces | default list }}
+{{- $public := concat $trusted ($policy.publicNamespaces | default list) }}
+{{- /* They record the load balancer on its Service: this release, the one that it runs beside, and their delegates. */}}
+{{- $exempt := concat ($policy.exemptUsers | default list) (list
+  (printf "system:serviceaccount:%s:%s" .Release.Namespace (include "occm.serviceAccount" .))
+  (printf "system:serviceaccount:%s:%s" .Release.Namespace .Values.serviceAccountName)
+  "system:serviceaccount:kube-system:cloud-controller-manager"
+  "system:serviceaccount:kube-system:cloud-controller-manager-class-only"
+  "system:serviceaccount:kube-system:service-controller") | uniq }}
+{{- /* Those that name something of the project, and those by which the controller remembers what it has named. */}}
+{{- $annotations := list
+  "load-balancer-id" "port-id" "subnet-id" "network-id" "member-subnet-id"
+  "default-tls-container-ref" "sni-container-refs" "backend-ca-container-ref"
+  "load-balancer-address" "provisioning" "inherited" "replacements" "stored-certificates" -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "occm.metadata" (list . $name "" nil) }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [services]
+  matchConditions:
+    - name: not-an-exempt-user
+      expression: {{ printf "!(request.userInfo.username in %s)" (toJson $exempt) | quote }}
+    - name: not-a-trusted-namespace
+      expression: {{ printf "!%s.exists(name, name in ['*', request.namespace])" (toJson $trusted) | quote }}
+  variables:
+    {{- range $variable, $service := dict "isServed" "object" "wasServed" "oldObject" }}
+    - name: {{ $variable }}
+      expression: >-
+        {{ $service }} != null && {{ $service }}.spec.?type.orValue('') == 'LoadBalancer'
+        && {{ $service }}.spec.?loadBalancerClass.orValue('openstack.org/octavia') == 'openstack.org/octavia'
+    {{- end }}
+    {{- range $variable, $service := dict "isPublic" "object" "wasPublic" "oldObject" }}
+    - name: {{ $variable }}
+      expression: >-
+        {{ $service }} != null
+        && {{ $service }}.metadata.?annotations[?'service.beta.kubernetes.io/openstack-internal-load-balancer'].orValue('') != 'true'
+    {{- end }}
+    # What a Service has already may stay, unless this edit is what puts it into effect.
+    - name: mayKeep
+      expression: oldObject != null && (variables.wasServed || !variables.isServed)
+    - name: newAnnotations
+      expression: >-
+        object.metadata.?annotations.orValue({}).filter(key,
+          key.matches('loadbalancer[.]openstack[.]org/(.*[.])?({{ join "|" $annotations }})$')
+          && object.metadata.annotations[key] != ''
+          && !(variables.mayKeep && oldObject.metadata.?annotations[?key].orValue('') == object.metadata.annotations[key]))
+  validations:
+    - expression: size(variables.newAnnotations) == 0
+      messageExpression: >-
+        'only a trusted namespace may set ' + variables.newAnnotations[0] + '; remove it, or ask the operator of the cluster'
+      reason: Forbidden
+    - expression: >-
+        !variables.isServed || object.spec.?loadBalancerIP.orValue('') == ''
+        || (variables.mayKeep && oldObject.spec.?loadBalancerIP.orValue('') == object.spec.loadBalancerIP)
+      message: only a trusted namespace may set spec.loadBalancerIP; remove it, or ask the operator of the cluster
+      reason: Forbidden
+    - expression: >-
+        !variables.isServed || object.spec.?externalIPs.orValue([]).all(address,
+          variables.mayKeep && address in oldObject.spec.?externalIPs.orValue([]))
+      message: only a trusted namespace may set spec.externalIPs; remove it, or ask the operator of the cluster
+      reason: Forbidden
+    - expression: >-
+        !(variables.isServed && variables.isPublic) || (variables.wasServed && variables.wasPublic)
+        || {{ toJson $public }}.exists(name, name in ['*', request.namespace])
+      message: >-
+        this namespace may not have public addresses; set the annotation
+        service.beta.kubernetes.io/openstack-internal-load-balancer to "true", or ask the operator of the cluster
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "occm.metadata" (list . $name "" nil) }}
+spec:
+  policyName: {{ $name }}
+  validationActions: {{ $policy.validationActions | default (list "Deny") | toJson }}
+{{- end }}

@@ -1,0 +1,91 @@
+"""The chart's ValidatingAdmissionPolicy, on the real API server."""
+
+import pytest
+
+from harness import ApiError, World, chart
+from harness import balancers as lb
+from harness.balancers import INTERNAL, notes
+
+POLICY = {"enabled": True, "trustedNamespaces": ["platform"], "publicNamespaces": ["shop"]}
+API = "/apis/admissionregistration.k8s.io/v1"
+OTHER_CLASS = {"loadBalancerClass": "example.com/other"}
+
+# The namespace, the annotations, the spec, and what the refusal names.
+NEW_SERVICES = [
+    ("team", INTERNAL, {}, None),
+    ("team", {}, {}, "may not have public addresses"),
+    ("team", dict.fromkeys(INTERNAL, "True"), {}, "may not have public addresses"),
+    ("team", {}, {"loadBalancerClass": "openstack.org/octavia"}, "may not have public addresses"),
+    ("team", {}, OTHER_CLASS | {"loadBalancerIP": "192.0.2.1"}, None),
+    ("team", {}, {"type": "ClusterIP"}, None),
+    ("shop", {}, {}, None),
+    ("shop", {}, {"loadBalancerIP": "192.0.2.1"}, "spec.loadBalancerIP"),
+    ("shop", {}, {"externalIPs": ["192.0.2.1"]}, "spec.externalIPs"),
+    ("shop", notes({"port-id": "x"}), {}, "port-id"),
+    ("shop", notes({"load-balancer-id": "x"}), {}, "load-balancer-id"),
+    ("shop", notes({"load-balancer-address": "192.0.2.1"}), {}, "load-balancer-address"),
+    ("shop", notes({"subnet-id": "x"}), {}, "subnet-id"),
+    ("shop", notes({"default-tls-container-ref": "x"}), {}, "default-tls-container-ref"),
+    ("shop", notes({"port.443.sni-container-refs": "x"}), {}, "port.443.sni-container-refs"),
+    ("shop", notes({"default-tls-container-ref": "", "tls-secret": "own", "floating-subnet-id": "x"}), {}, None),
+    ("platform", notes({"port-id": "x"}), {"loadBalancerIP": "192.0.2.1"}, None),
+]
+
+
+def refusal(write):
+    try:
+        write()
+    except ApiError as error:
+        assert error.status == 403, error
+        return str(error)
+    return None
+
+
+@pytest.fixture
+def install_policy(world: World):
+    cluster = world.cluster
+
+    def is_in_force():
+        probe = {"metadata": {"name": "probe"}, "spec": {"type": "LoadBalancer", "ports": [{"port": 80}]}}
+        return bool(refusal(lambda: cluster.api.post("/api/v1/namespaces/default/services?dryRun=All", probe)))
+
+    def install():
+        objects = chart.render({"admissionPolicy": POLICY})
+        cluster.api.post(f"{API}/validatingadmissionpolicies", chart.one(objects, "ValidatingAdmissionPolicy"))
+        binding = chart.one(objects, "ValidatingAdmissionPolicyBinding")
+        cluster.api.post(f"{API}/validatingadmissionpolicybindings", binding)
+        world.until("the policy is in force", is_in_force)
+
+    yield install
+    # The API server is the next scenario's too, and notices a deletion only after a moment.
+    cluster.api.delete(f"{API}/validatingadmissionpolicybindings")
+    cluster.api.delete(f"{API}/validatingadmissionpolicies")
+    world.until("the policy has ended", lambda: not is_in_force())
+
+
+def test_only_chosen_namespaces_may_name_things_or_be_public(world: World, install_policy):
+    install_policy()
+    for number, (namespace, annotations, spec, named) in enumerate(NEW_SERVICES):
+        name = f"{namespace}/web-{number}"
+        said = refusal(lambda: world.cluster.add_service(name, annotations=annotations, **spec))  # noqa: B023
+        assert named in (said or "") if named else said is None, (annotations, spec, said)
+
+
+def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widened(world: World, install_policy):
+    cluster = world.cluster
+    world.join("worker")
+    world.daemon()
+    address = lb.serving(world, "team/old")
+    cluster.edit_service("team/old", loadBalancerIP=address)
+    cluster.add_service("team/dormant", annotations=INTERNAL | notes({"port-id": "x"}), type="ClusterIP")
+    install_policy()
+
+    lb.serving(world, "team/new", annotations=INTERNAL)
+    assert refusal(lambda: cluster.edit_service("team/old", ports=[80, 443])) is None
+    assert refusal(lambda: cluster.edit_service("team/new", ports=[80, 443])) is None
+    others = notes({"load-balancer-id": lb.balancer_id(world, "team/old")})
+    assert "load-balancer-id" in refusal(lambda: cluster.edit_service("team/new", annotations=others))
+    assert "loadBalancerIP" in refusal(lambda: cluster.edit_service("team/old", loadBalancerIP="192.0.2.1"))
+    assert "public" in refusal(lambda: cluster.edit_service("team/new", annotations=dict.fromkeys(INTERNAL)))
+    assert "port-id" in refusal(lambda: cluster.edit_service("team/dormant", type="LoadBalancer"))
+    lb.delete_services(world, "team/old", "team/new")

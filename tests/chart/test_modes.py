@@ -1,0 +1,96 @@
+"""The dry run and the class-only trial, as the chart installs them beside another controller."""
+
+import pytest
+
+from harness import World, chart, go_state
+from harness import balancers as lb
+from harness.daemon import OPEN_METRICS
+
+MODES = ["dry-run", "load-balancer-class-only"]
+MONITORED = {"serviceMonitor": {"enabled": True}}
+
+
+def pod_of(objects):
+    [workload] = [manifest for manifest in objects if manifest["kind"] in ("DaemonSet", "Deployment")]
+    return workload["spec"]["template"]["spec"]
+
+
+def test_no_two_modes_share_a_name_or_a_port_even_with_the_same_values():
+    """The normal mode has the names and the port of the Go controller's chart."""
+    values = MONITORED | {"nameOverride": "x" * 70, "cloudConfig": {"global": {"secret-name": "login"}}}
+    names, ports = [], []
+    for mode in ["normal", *MODES]:
+        objects = chart.render(values | {"mode": mode})
+        names += [(it["kind"], it["metadata"].get("namespace"), it["metadata"]["name"]) for it in objects]
+        pod = pod_of(objects)
+        [container] = pod["containers"]
+        ports.append(container["ports"][0]["hostPort"])
+        assert container["livenessProbe"]["httpGet"]["port"] == ports[-1]
+        assert mode == "normal" or {f"--{mode}", f"--secure-port={ports[-1]}"} <= set(container["args"])
+        assert pod["serviceAccountName"] == chart.one(objects, "ServiceAccount")["metadata"]["name"]
+        assert pod["volumes"][0]["secret"]["secretName"] == chart.one(objects, "Secret")["metadata"]["name"]
+    assert len(set(names)) == len(names)
+    assert ports == [10258, 10268, 10278]
+
+
+def test_a_dry_run_is_granted_no_write():
+    values = {"mode": "dry-run", "rbac": {"podMembers": True, "tlsSecrets": True}}
+    values["controllerExtraArgs"] = "- --use-service-account-credentials\n- --leader-elect-resource-name=x"
+    rules = [rule for role in chart.permissions(values) for rule in role.get("rules", [])]
+    assert {verb for rule in rules for verb in rule["verbs"]} == {"get", "list", "watch"}
+
+
+def installed_beside_another(world: World, mode: str, *flags: str):
+    """Installs both releases with Helm, and runs a daemon as the account of the second."""
+    cluster = world.cluster
+    for release, its_mode in (("theirs", "normal"), ("trial", mode)):
+        values = f"--set=mode={its_mode},secret.create=false,serviceAccountName=controller,clusterRoleName=controller"
+        cluster.plane.run("helm", "install", release, chart.CHART, "--namespace=kube-system", values)
+    account = pod_of(chart.render({"mode": mode, "serviceAccountName": "controller"}))["serviceAccountName"]
+    daemon = world.daemon(f"--{mode}", *flags, conf=lb.MANAGED_GROUPS, leader_elect=True, secure_port=True, start=False)
+    daemon.act_as(account)
+    daemon.start()
+    return daemon
+
+
+def test_the_trial_serves_its_own_class_and_nothing_else(world: World):
+    cluster = world.cluster
+    go_state.settled_nodes(world, 1)
+    world.join("new")
+    cluster.add_service("theirs")
+    installed_beside_another(world, "load-balancer-class-only")
+
+    lb.serving(world, "trial", loadBalancerClass="openstack.org/octavia")
+    world.await_refreshes()
+    assert not cluster.ingress("theirs") and not cluster.initialised("new") and not cluster.lease()
+    lb.delete_services(world, "trial")
+    assert world.project.leftovers() == []
+
+
+@pytest.mark.real
+def test_a_dry_run_logs_and_counts_each_change_once_and_writes_nothing(world: World):
+    cluster = world.cluster
+    workers = go_state.settled_nodes(world, 1)
+    cluster.add_service("old")
+    go_state.build(world, "old", workers)
+    daemon = installed_beside_another(world, "dry-run", OPEN_METRICS)
+    world.until("it has planned", lambda: "Service default/old: would " in daemon.log)
+    assert daemon.metric('dry_run_pending_changes{place="ownership_tags",destructive="false"}') > 0
+
+    world.join("new")
+    cluster.add_service("web")
+    creation = "Service default/web: would create"
+    world.until("it sees both", lambda: creation in daemon.log and "Node new: would " in daemon.log)
+    logged = daemon.log.count(creation)
+    plans = daemon.metric("dry_run_plans_total")
+    world.until("it plans twice more", lambda: daemon.metric("dry_run_plans_total") >= plans + 2)
+    assert daemon.log.count(creation) == logged
+    assert daemon.metric('dry_run_changes_total{place="cloud",destructive="false"}') >= logged
+
+    cluster.delete_service("web")
+    world.until("the change has gone", lambda: "Service default/web: would no longer create" in daemon.log)
+    assert daemon.metric("leader") == 0
+    assert daemon.stop() == 0
+    assert (daemon.cloud_writes(), cluster.lease()) == ([], {})
+    assert {call.verb for call in daemon.kubernetes_calls() if not call.is_review} == {"get", "list", "watch"}
+    assert "not sent" not in daemon.log, "a write was tried, and only the gate stopped it"
