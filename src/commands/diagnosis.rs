@@ -4,9 +4,11 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::process::ExitCode;
 
 use serde::Serialize;
 
+use super::exit::exit_code_of_a_search;
 use super::output::count;
 use super::survey::SurveyedNode;
 use crate::controllers::node::Match;
@@ -15,6 +17,14 @@ use crate::kubernetes::service::ServiceInfo;
 use crate::model::change::Preview;
 use crate::model::problem::Problem;
 use crate::openstack::octavia::{Member, OperatingStatus, Status};
+
+/// The reason for a call that failed, after which the report is incomplete.
+pub const UNREADABLE: &str = "Unreadable";
+
+pub fn exit_code<'a>(problems: impl Iterator<Item = &'a Problem>) -> ExitCode {
+    let (errors, others): (Vec<_>, Vec<_>) = problems.partition(|problem| problem.reason == UNREADABLE);
+    exit_code_of_a_search(errors.len(), others.len())
+}
 
 pub fn of_preview(preview: &Preview) -> Vec<Problem> {
     or_pending_change(reported_in(preview), preview)
@@ -25,9 +35,7 @@ pub fn of_node(surveyed: &SurveyedNode) -> Vec<Problem> {
     let mut problems = reported_in(preview);
     match matched.as_ref().map(|matched| &matched.outcome) {
         Some(Match::Foreign { .. }) => return problems,
-        Some(Match::Server { server, .. })
-            if !server.is_running() || server.is_paused() || server.status == "ERROR" =>
-        {
+        Some(Match::Server { server, .. }) if server.is_out_of_order() => {
             problems.push(Problem::warning("ServerNotRunning", format!("its server is {}", server.status)));
         }
         _ => {}
@@ -59,7 +67,7 @@ pub fn addresses_of(service: &ServiceInfo) -> Vec<String> {
 }
 
 fn reported_in(preview: &Preview) -> Vec<Problem> {
-    let mut problems = Vec::from_iter(preview.error.iter().map(|error| Problem::blocker("Unreadable", error)));
+    let mut problems = Vec::from_iter(preview.error.iter().map(|error| Problem::blocker(UNREADABLE, error)));
     problems.extend(preview.warnings.iter().filter(|problem| !problem.is_advice()).cloned());
     problems.sort_by_key(|problem| !problem.blocks());
     problems

@@ -38,7 +38,7 @@ pub enum PrintError {
 
 pub fn print(report: &impl Report, format: Format) -> Result<(), PrintError> {
     let text = match format {
-        Format::Json => escape_controls(&serde_json::to_string_pretty(report).map_err(PrintError::Json)?) + "\n",
+        Format::Json => as_json(report)?,
         Format::Text => {
             let mut page = Page { text: String::new(), colour: wants_colour() };
             report.write(&mut page);
@@ -46,6 +46,10 @@ pub fn print(report: &impl Report, format: Format) -> Result<(), PrintError> {
         }
     };
     print_bytes(text.as_bytes())
+}
+
+pub fn as_json(report: &impl Report) -> Result<String, PrintError> {
+    Ok(escape_controls(&serde_json::to_string_pretty(report).map_err(PrintError::Json)?) + "\n")
 }
 
 /// JSON allows the control characters from DEL on in a string, and some terminals obey them.
@@ -145,9 +149,11 @@ pub fn column_names(names: &[&str]) -> Vec<Cell> {
 pub struct Limit(usize);
 
 impl Limit {
+    pub const NONE: Self = Self(usize::MAX);
+
     /// `all` is the flag.
     pub fn new(rows: usize, all: bool) -> Self {
-        Self(if all { usize::MAX } else { rows })
+        if all { Self::NONE } else { Self(rows) }
     }
 
     /// Returns the line that stands for what was cut off.

@@ -61,7 +61,7 @@ pub struct SurveyedNode {
     pub cloud: Option<CloudName>,
     /// `None` if no Node controller runs, or the Node is in no cloud.
     pub matched: Option<NodeMatch>,
-    /// `None` if its routes are not managed.
+    /// `None` if its routes are not managed, or the router cannot be read.
     pub routes: Option<Vec<Route>>,
     pub preview: Preview,
 }
@@ -157,6 +157,7 @@ impl Survey {
             for preview in previews {
                 self.add(preview);
             }
+            let Some(routes) = routes else { continue };
             for surveyed in self.nodes.values_mut().filter(|it| it.cloud.as_ref() == Some(&context.cloud.name)) {
                 let its_own = routes.iter().filter(|route| surveyed.node.pod_cidrs.contains(&route.destination));
                 surveyed.routes.get_or_insert_default().extend(its_own);

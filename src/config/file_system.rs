@@ -1,7 +1,7 @@
 //! Where the configuration's files are: on this machine, or in a copy of a pod's volumes that is only in memory.
 //!
-//! A cloud.conf from the cluster cannot name a file of this machine, or it could send the operator's own credentials to
-//! a Keystone of its choice.
+//! Apart from its `ca-file`, a cloud.conf from the cluster cannot name a file of this machine, or it could send the
+//! operator's own credentials to a Keystone of its choice.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -24,6 +24,8 @@ pub struct PodFiles {
     pub contents: BTreeMap<PathBuf, Vec<u8>>,
     /// Why the files under each of these mount paths cannot be had.
     pub unreadable: BTreeMap<PathBuf, String>,
+    /// Set for a pod that anybody may have made. The Secrets of other namespaces are not read on its word.
+    pub confined_to: Option<String>,
 }
 
 /// The contents are secret.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::environment::Environment;
+use super::file_system::FileSystem;
 use super::global::Global;
 use super::problems::{Place, Problems};
 use super::text::RawFile;
@@ -31,7 +32,7 @@ impl SecretReference {
     ) -> Option<Self> {
         let name = global.text("secret-name").or(environment.variable("SECRET_NAME"));
         let namespace = global.text("secret-namespace").or(environment.variable("SECRET_NAMESPACE"));
-        let kubeconfig = global.text("kubeconfig-path").or(environment.variable("KUBECONFIG_PATH"));
+        let mut kubeconfig = global.text("kubeconfig-path").or(environment.variable("KUBECONFIG_PATH"));
 
         let (Some(name), Some(namespace)) = (name, namespace) else {
             if let Some(lone_key) = global.get("secret-name").or(global.get("secret-namespace")) {
@@ -43,6 +44,17 @@ impl SecretReference {
             if !is_kubernetes_name(value) {
                 let place = global.place_of(key).unwrap_or_else(|| cloud_conf.at_key(key));
                 problems.error(&place, "a Kubernetes name has only lower-case letters, digits, - and .");
+            }
+        }
+        if let FileSystem::Pod(files) = &environment.files {
+            // It is a path in the pod.
+            kubeconfig = None;
+            if let Some(own) = files.confined_to.as_ref().filter(|own| *own != namespace) {
+                let place =
+                    global.place_of("secret-namespace").unwrap_or_else(|| cloud_conf.at_key("secret-namespace"));
+                let advice = format!("if that really is the controller, say so with --workload={own}/NAME");
+                problems.error(&place, format!("a pod in {own} names a Secret of another namespace; {advice}"));
+                return None;
             }
         }
         Some(Self { namespace: namespace.into(), name: name.into(), kubeconfig: kubeconfig.map(PathBuf::from) })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::draft::Draft;
 use super::environment::Environment;
 use super::named_clouds::EnabledClouds;
-use super::problems::Problems;
+use super::problems::{Place, Problems};
 use super::shell::ShellLogin;
 use crate::model::cloud_name::CloudName;
 
@@ -33,6 +33,9 @@ impl ConfigSource {
     pub fn enabled_clouds(&self, flags: &[CloudName]) -> Result<EnabledClouds, Problems> {
         match self {
             Self::CloudConf { path, environment } => EnabledClouds::read(path, environment, flags),
+            Self::Shell { .. } if !flags.is_empty() => {
+                Err(Place::file("--cloud-name").problem("a shell's login is for one cloud; pass --cloud-config").into())
+            }
             Self::Shell { .. } => Ok(EnabledClouds { names: vec![CloudName::default()], unused_sections: Vec::new() }),
         }
     }

@@ -20,6 +20,7 @@ mod lockout;
 mod login;
 mod needed_rules;
 pub mod neutron;
+mod new_credential;
 pub mod nova;
 mod nova_path;
 pub mod octavia;
@@ -40,8 +41,9 @@ pub use call::Call;
 pub use catalog::Endpoint;
 pub use client::{ClientOptions, OpenStackClient};
 pub use error::Error;
-pub use keystone::{Identity, Named, NewCredential};
+pub use keystone::{Identity, Named};
 pub use lockout::PasswordRecord;
+pub use new_credential::NewCredential;
 pub use scope::{ScopeChange, TokenScope};
 pub use service::Service;
 

@@ -68,6 +68,11 @@ impl Server {
         !self.is_deleted() && !self.is_stopped()
     }
 
+    /// An operator would want to know of it.
+    pub fn is_out_of_order(&self) -> bool {
+        !self.is_running() || self.is_paused() || self.status == "ERROR"
+    }
+
     /// Such a server is in no plain list. A soft-deleted one can still be read, and restored.
     pub fn is_deleted(&self) -> bool {
         matches!(self.status.as_str(), "DELETED" | "SOFT_DELETED")

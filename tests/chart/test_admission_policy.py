@@ -28,6 +28,7 @@ NEW_SERVICES = [
     ("shop", notes({"default-tls-container-ref": "x"}), {}, "default-tls-container-ref"),
     ("shop", notes({"port.443.sni-container-refs": "x"}), {}, "port.443.sni-container-refs"),
     ("shop", notes({"default-tls-container-ref": "", "tls-secret": "own", "floating-subnet-id": "x"}), {}, None),
+    ("shop", notes({"inherited": "{}"}), {}, None),
     ("platform", notes({"port-id": "x"}), {"loadBalancerIP": "192.0.2.1"}, None),
 ]
 
@@ -68,7 +69,10 @@ def test_only_chosen_namespaces_may_name_things_or_be_public(world: World, insta
     for number, (namespace, annotations, spec, named) in enumerate(NEW_SERVICES):
         name = f"{namespace}/web-{number}"
         said = refusal(lambda: world.cluster.add_service(name, annotations=annotations, **spec))  # noqa: B023
-        assert named in (said or "") if named else said is None, (annotations, spec, said)
+        if named:
+            assert said and named in said, (annotations, spec, said)
+        else:
+            assert said is None, (annotations, spec)
 
 
 def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widened(world: World, install_policy):

@@ -221,7 +221,8 @@ def test_an_alert_names_the_cloud_if_its_series_has_one(tmp_path):
     monitored = {"serviceMonitor": {"enabled": True}, "prometheusRule": {"enabled": True}}
     spec = one(render(monitored), "PrometheusRule")["spec"]
     rules = spec["groups"][0]["rules"]
-    of_a_cloud = {rule["alert"] for rule in rules if not re.search("leader|unmatched_nodes", rule["expr"])}
+    of_no_cloud_or_of_one_object = "leader|unmatched_nodes|openstack_(service|node|routes|certificate)_"
+    of_a_cloud = {rule["alert"] for rule in rules if not re.search(of_no_cloud_or_of_one_object, rule["expr"])}
     for rule in rules:
         rule["expr"] = 'vector(1) or label_replace(vector(1), "cloud", "west", "", "")'
     (tmp_path / "rules.yaml").write_text(yaml.safe_dump(spec))

@@ -35,7 +35,7 @@ def test_no_two_modes_share_a_name_or_a_port_even_with_the_same_values():
 
 def test_a_dry_run_is_granted_no_write():
     values = {"mode": "dry-run", "rbac": {"podMembers": True, "tlsSecrets": True}}
-    values["controllerExtraArgs"] = "- --use-service-account-credentials\n- --leader-elect-resource-name=x"
+    values["controllerExtraArgs"] = "- --use-service-account-credentials"
     rules = [rule for role in chart.permissions(values) for rule in role.get("rules", [])]
     assert {verb for rule in rules for verb in rule["verbs"]} == {"get", "list", "watch"}
 

@@ -129,18 +129,21 @@ def test_with_octavia_cut_off_the_alerts_fire_and_the_dashboard_has_data(world: 
     cluster.add_node("no-such-server")
     tls_secrets.put(cluster, "tls", tls_secrets.issue("shop.example"))
     daemon = world.daemon(OPEN_METRICS, conf={"Global": project.login_section(expiring)}, secure_port=True)
+    dry_run = world.daemon("--dry-run", OPEN_METRICS, secure_port=True)
 
     # The same expressions, with seconds in place of minutes.
     rules = rule_file()
     for rule in rules["groups"][0]["rules"]:
         rule.update({"for": "2s", "expr": rule["expr"].replace("[5m]", "[15s]")})
 
-    with prometheus.scraping(world, daemon, rules) as server:
+    with prometheus.scraping(world, daemon, dry_run, rules) as server:
 
         def summaries():
             return {alert["annotations"]["summary"] for alert in server.firing()}
 
         lb.serving(world, annotations=lb.notes({"tls-secret": "tls", "connection-limit": "1k"}))
+        invalid = "Service default/web has a setting that is not in effect (InvalidAnnotation)."
+        world.until("the invalid setting is alerted", lambda: invalid in summaries())
         assert "Most calls to Octavia fail." not in summaries()
         lb.fault(world, service="octavia", action="error", status=503)
         cluster.add_service("shop/late")
@@ -160,8 +163,7 @@ def test_with_octavia_cut_off_the_alerts_fire_and_the_dashboard_has_data(world: 
             return [query for query, sent in as_sent.items() if not server.query(sent)]
 
         queries = dashboard_queries()
-        of_a_dry_run = [query for query in queries if "dry_run" in query]
-        world.until_equal("every query has data", without_data, of_a_dry_run)
+        world.until_equal("every query has data", without_data, [])
 
         world.simulator.delete("/faults")
         world.until("the alert ends", lambda: "Most calls to Octavia fail." not in summaries())

@@ -15,7 +15,11 @@ from harness.chart import CHART, NAME, HelmError, one, render
 from lab.cache import programs
 
 MONITORED = {"serviceMonitor": {"enabled": True}, "prometheusRule": {"enabled": True}}
-OPTIONAL_PARTS = {"mode": "dry-run", "dashboard": {"enabled": True}, "admissionPolicy": {"enabled": True}}
+OPTIONAL_PARTS = {
+    "mode": "load-balancer-class-only",
+    "dashboard": {"enabled": True},
+    "admissionPolicy": {"enabled": True},
+}
 
 
 def pod(values=None):
@@ -268,7 +272,9 @@ def test_an_awkward_secret_reaches_keystone_intact(world: World, kind):
         ({"prometheusRule": {"enabled": True}}, "needs serviceMonitor.enabled"),
         ({"mode": "dryrun"}, "/mode"),
         ({"mode": "dry-run", **MONITORED}, "nothing to alert on"),
-        ({"mode": "dry-run", "controllerExtraArgs": "- --secure-port=10258"}, "which the other controller holds"),
+        ({"mode": "dry-run", "controllerExtraArgs": "- --secure-port=10258"}, "--secure-port, which may"),
+        ({"mode": "load-balancer-class-only", "controllerExtraArgs": "- --leader-elect-resource-name=a"}, "which may"),
+        ({"mode": "dry-run", "rbac": {"extraRules": [rbac.rule("nodes", "delete")]}}, "changes nothing"),
         ({"admissionPolicy": {"trustedNamespaces": ["a'] || ['b"]}}, "/admissionPolicy/trustedNamespaces"),
     ],
 )

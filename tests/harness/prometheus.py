@@ -1,4 +1,4 @@
-"""A real Prometheus that scrapes one daemon, with the labels that the chart's ServiceMonitor gives it."""
+"""A real Prometheus that scrapes a daemon and a dry run, with the labels that the chart's ServiceMonitor gives it."""
 
 import subprocess
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class Prometheus:
 
 
 @contextmanager
-def scraping(world: World, daemon: Daemon, rules: Json) -> Iterator[Prometheus]:
+def scraping(world: World, daemon: Daemon, dry_run: Daemon, rules: Json) -> Iterator[Prometheus]:
     directory = world.dir / "prometheus"
     directory.mkdir()
     job = {
@@ -43,7 +43,10 @@ def scraping(world: World, daemon: Daemon, rules: Json) -> Iterator[Prometheus]:
         "scheme": "https",
         "tls_config": {"insecure_skip_verify": True},
         "honor_labels": True,
-        "static_configs": [{"targets": [f"127.0.0.1:{daemon.port}"], "labels": TARGET_LABELS}],
+        "static_configs": [
+            {"targets": [f"127.0.0.1:{daemon.port}"], "labels": TARGET_LABELS},
+            {"targets": [f"127.0.0.1:{dry_run.port}"], "labels": TARGET_LABELS | {"service": f"{chart.NAME}-dry-run"}},
+        ],
     }
     periods = {"scrape_interval": "1s", "evaluation_interval": "1s"}
     config = {"global": periods, "rule_files": ["rules.yaml"], "scrape_configs": [job]}

@@ -3,7 +3,9 @@
 import base64
 import os
 import pty
+import select
 import subprocess
+from functools import partial
 
 import pytest
 import yaml
@@ -14,6 +16,12 @@ from harness.workstation import Workstation
 from harness.world import CLUSTER_CIDR, daemon_binary
 
 AMPHORA = "--provider=amphora"
+
+
+@pytest.fixture(autouse=True)
+def network(world: World):
+    """A project makes its router and its network when they are first used."""
+    return world.project.network
 
 
 def credentials(project):
@@ -53,7 +61,6 @@ def test_the_daemon_works_with_what_init_writes_and_the_credential_that_it_creat
 
 def test_without_a_cluster_it_logs_in_by_clouds_yaml_lists_the_choices_and_writes_helm_values(world: World):
     project = world.project
-    assert project.network
     project.add_network("isolated", "10.9.0.0/24", routed=False)
     credential = project.new_credential(secret='1e3 "yes" #\\')
     auth = {
@@ -81,7 +88,6 @@ def test_without_a_cluster_it_logs_in_by_clouds_yaml_lists_the_choices_and_write
 @pytest.mark.simulator_only
 def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world: World):
     project = world.project
-    assert project.network
     shell = Workstation(world, {}).source_openrc(project)
     arguments = ("init", AMPHORA, "--create-credential", "--user-agent=scenario-init")
 
@@ -90,6 +96,10 @@ def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world:
     assert credentials(project) == []
 
     world.simulator.delete("/faults")
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([daemon_binary(), *arguments], env=shell.env, stdout=full).returncode == 1
+    assert credentials(project) == [], "its secret was not handed over"
+
     lb.fault(world, service="nova", action="error", status=403, times=1)
     report = shell.json(*arguments)
     assert [credential["id"] for credential in credentials(project)] == [report["credential"]["id"]]
@@ -97,21 +107,28 @@ def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world:
 
 
 def test_on_a_terminal_it_asks(world: World):
-    assert world.project.network
     shell = Workstation(world, {"TERM": "xterm"}).source_openrc(world.project)
     file = shell.home / "cloud.conf"
     file.write_text("mine")
     ours, theirs = pty.openpty()
     line = [daemon_binary(), "init", f"--output-file={file}"]
     with subprocess.Popen(line, env=shell.env, stdin=theirs, stdout=theirs, stderr=theirs) as process:
-        os.close(theirs)
-        screen = b""
-        # The second choice is one step down.
-        for prompt, keys in ((b"Overwrite it?", b"y"), (b"ovn", b"j\n"), (b"Wrote", b"")):
-            while prompt not in screen:
-                screen += os.read(ours, 4096)
-            os.write(ours, keys)
-        assert process.wait() == 0
+        screen = bytearray()
+
+        def shows(text):
+            if select.select([ours], [], [], 0)[0]:
+                screen.extend(os.read(ours, 4096))
+            return text in screen
+
+        try:
+            # The second choice is one step down.
+            for prompt, keys in ((b"Overwrite it?", b"y"), (b"ovn", b"j\n"), (b"Wrote", b"")):
+                world.until(f"the terminal shows {prompt!r}", partial(shows, prompt))
+                os.write(ours, keys)
+            assert process.wait() == 0
+        finally:
+            process.kill()
     os.close(ours)
+    os.close(theirs)
     assert 'lb-provider = "ovn"' in file.read_text()
     assert b"\x1b[1mWrote" in screen, "a terminal gets colour"

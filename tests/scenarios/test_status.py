@@ -1,6 +1,7 @@
 """`status` and `explain`, and how a command finds the controller with nothing but a kubeconfig."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -92,11 +93,22 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
     assert text.startswith("Problems\n") and "odd" in text
     late = commands.run("explain", "service/default/late", exits=2).stdout
     assert "create" in late.partition("What happens next")[2]
-    typo = commands.run("explain", "service/default/typo", "--output=json", exits=2).stdout
-    assert not set(text + typo) & set("\x1b\x9b\r")
+    for arguments in (
+        ["status"],
+        ["status", "--output=json"],
+        ["explain", "service/default/typo"],
+        ["explain", "node/worker"],
+    ):
+        # As bytes, since reading text would turn a carriage return into a line end.
+        printed = subprocess.run(commands.command_line(*arguments), capture_output=True).stdout.decode()
+        assert "[2J" in printed and not set(printed) & set("\x1b\x9b\r"), arguments
+
+    lb.fault(world, service="neutron", path="routers", action="error", status=500)
+    assert "NotRouted" not in commands.run("status", exits=1).stdout
+    world.simulator.delete("/faults")
 
     lb.fault(world, service="octavia", action="error", status=500)
-    without_octavia = commands.json("status", exits=2)
+    without_octavia = commands.json("status", exits=1)
     assert ("Services", "Unreadable") in reasons(without_octavia) and len(without_octavia["services"]) == 3
     assert "no such Service" in commands.run("explain", "service/default/none", exits=1).stderr
 
@@ -128,6 +140,8 @@ def test_the_go_controller_is_found_in_a_deployment_of_any_namespace_but_a_tie_i
     deploy("cloud")
     said = shell.run("plan").stderr
     assert "Deployment cloud/ccm" in said and "--cluster-name=shop" in said
+    assert "confirm it with --workload=cloud/ccm" in shell.run("orphans", "--delete", "--yes", exits=1).stderr
+    assert "there is no login" in shell.run("init", exits=1).stderr
     deploy("tenant")
     assert "--workload=cloud/ccm or --workload=tenant/ccm" in shell.run("plan", exits=1).stderr
     assert "Deployment cloud/ccm" in shell.run("orphans", "--workload=cloud/ccm").stderr
@@ -144,7 +158,9 @@ def test_json_logs_have_the_objects_as_fields(world: World):
     def lines():
         return [json.loads(line) for line in daemon.log.split("\n")[:-1]]
 
-    failure = world.until("a failure is logged", lambda: [line for line in lines() if "request_id" in line])[0]
+    failure = world.until(
+        "a failure is logged", lambda: [line for line in lines() if "(request id" in line["message"]]
+    )[0]
     requests = world.simulator.get("/requests", since=0)
     assert failure["request_id"] in {request["request_id"] for request in requests if request["status"] == 500}
     fields = {"service": "shop/web", "cloud": "default", "load_balancer": lb.balancer_id(world, "shop/web")}

@@ -51,8 +51,13 @@ values.schema.json checks the types.
   {{- end }}
 {{- end }}
 
-{{- if and (include "occm.suffix" .) (regexMatch "--secure-port[= ]10258( |$)" (include "occm.extraFlags" .)) }}
-  {{- $complaints = append $complaints "controllerExtraArgs has --secure-port=10258, which the other controller holds: remove it" }}
+{{- if include "occm.suffix" . }}
+  {{- range regexFindAll "--(secure-port|leader-elect-resource-name)" (include "occm.extraFlags" .) -1 }}
+    {{- $complaints = append $complaints (printf "controllerExtraArgs has %s, which may name what the other controller holds: remove it" .) }}
+  {{- end }}
+{{- end }}
+{{- if and (include "occm.isDryRun" .) (or (.Values.rbac).extraRules (.Values.admissionPolicy).enabled) }}
+  {{- $complaints = append $complaints "a dry run changes nothing in the cluster: remove rbac.extraRules and admissionPolicy" }}
 {{- end }}
 {{- with $complaints }}{{ fail (print "\n" (join "\n" .)) }}{{ end }}
 {{- end }}

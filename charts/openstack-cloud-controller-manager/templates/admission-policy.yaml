@@ -51,7 +51,7 @@ spec:
       expression: >-
         object.metadata.?annotations.orValue({}).filter(key,
           key.matches('loadbalancer[.]openstack[.]org/(.*[.])?({{ join "|" $annotations }})$')
-          && object.metadata.annotations[key] != ''
+          && !(object.metadata.annotations[key] in ['', '{}'])
           && !(variables.mayKeep && oldObject.metadata.?annotations[?key].orValue('') == object.metadata.annotations[key]))
   validations:
     - expression: size(variables.newAnnotations) == 0

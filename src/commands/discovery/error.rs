@@ -4,10 +4,14 @@ use crate::kubernetes;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{0}")]
+    #[error("{0}; without the controller, pass its flags and --cloud-config yourself")]
     Kubernetes(#[from] kubernetes::Error),
     #[error("the cluster has several controllers; choose one with {}", as_flags(.0))]
     Several(Vec<String>),
+    #[error(
+        "{0} is not in kube-system; before deleting by its flags, confirm it with --workload={0}, or pass --workload=none"
+    )]
+    Unconfirmed(String),
     #[error("--workload={0} names no DaemonSet or Deployment that runs with --cloud-provider=openstack")]
     NotFound(String),
     #[error("--workload needs a cluster: {0}")]

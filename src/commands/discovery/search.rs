@@ -14,7 +14,7 @@ use super::workload::Workload;
 use crate::kubernetes;
 use crate::kubernetes::lenient::Lenient;
 
-const SYSTEM_NAMESPACE: &str = "kube-system";
+pub const SYSTEM_NAMESPACE: &str = "kube-system";
 const PAGE_SIZE: u32 = 250;
 
 pub async fn by_name(client: &Client, namespace: &str, name: &str) -> Result<Workload, Error> {

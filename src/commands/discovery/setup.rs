@@ -1,7 +1,7 @@
 //! Completes a command's flags, and says what it found.
 //!
-//! The configuration is the first of `--cloud-config`, the controller's and the shell's login. `init` prefers the
-//! shell's login to the controller's. A teardown takes nothing from a controller, as the cluster at hand is another.
+//! The configuration is the first of `--cloud-config`, the controller's and the shell's login. `init` writes its login
+//! out, so it never takes the controller's. A teardown takes nothing from a controller, as the cluster at hand is another.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -29,16 +29,36 @@ struct Controller {
     config: Option<(ConfigSource, String)>,
 }
 
+/// What a command needs of the controller.
+#[derive(Clone, Copy)]
+struct Needs {
+    config: bool,
+    /// Without it, the command would judge the cluster by default settings.
+    search_to_succeed: bool,
+    /// The command deletes by its flags.
+    trust: bool,
+}
+
+impl Needs {
+    fn of(command: &Command, has_cloud_config: bool) -> Self {
+        let config = !has_cloud_config && !matches!(command, Command::Init(_));
+        Self {
+            config,
+            search_to_succeed: config && !matches!(command, Command::Check(_)),
+            trust: matches!(command, Command::Orphans(flags) if flags.delete),
+        }
+    }
+}
+
 /// `arguments` are those that `command` was parsed from, without the program's name.
 pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Command, Error> {
     let Some(given) = command.flags() else { return Ok(command) };
     let shell_login = ShellLogin::read(|name| std::env::var(name).ok());
     let has_cloud_config = given.cluster.config_source().is_ok();
-    let prefers_the_shell = matches!(command, Command::Init(_)) && shell_login.is_some();
     let is_a_teardown = matches!(&command, Command::Orphans(flags) if flags.teardown);
 
     let mut found = Found::default();
-    if !is_a_teardown && let Some(controller) = find(given, !has_cloud_config && !prefers_the_shell).await? {
+    if !is_a_teardown && let Some(controller) = find(given, Needs::of(&command, has_cloud_config)).await? {
         progress(&format!("Found the controller: {}.", controller.description));
         command = inherit(command, arguments, &controller)?;
         if let Some((source, place)) = controller.config {
@@ -57,7 +77,7 @@ pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Comm
     Ok(command)
 }
 
-async fn find(given: &CommandFlags, needs_its_config: bool) -> Result<Option<Controller>, Error> {
+async fn find(given: &CommandFlags, needs: Needs) -> Result<Option<Controller>, Error> {
     let kubernetes = Kubernetes::find(&given.cluster);
     let (workload, kubernetes) = match &given.workload {
         Some(WorkloadChoice::None) => return Ok(None),
@@ -67,31 +87,37 @@ async fn find(given: &CommandFlags, needs_its_config: bool) -> Result<Option<Con
         }
         None => {
             if given.cluster.kubeconfig.is_none()
-                && let Some(controller) = in_this_pod(needs_its_config)
+                && let Some(controller) = in_this_pod(needs.config)
             {
                 return Ok(Some(controller));
             }
             // The command itself says what is wrong with the kubeconfig, if it needs one.
             let Ok(kubernetes) = kubernetes else { return Ok(None) };
-            let Some(workload) = search_or_say_why_not(&kubernetes, needs_its_config).await? else { return Ok(None) };
+            let Some(workload) = search_or_say_why_not(&kubernetes, needs).await? else { return Ok(None) };
             (workload, kubernetes)
         }
     };
-    Ok(Some(read(&workload, &kubernetes, needs_its_config).await))
+    // Anybody may create a Deployment in a namespace of their own.
+    let is_trusted = given.workload.is_some() || workload.namespace == search::SYSTEM_NAMESPACE;
+    if needs.trust && !is_trusted {
+        return Err(Error::Unconfirmed(workload.key()));
+    }
+    Ok(Some(read(&workload, &kubernetes, needs.config, is_trusted).await))
 }
 
-async fn search_or_say_why_not(kubernetes: &Kubernetes, needs_its_config: bool) -> Result<Option<Workload>, Error> {
+async fn search_or_say_why_not(kubernetes: &Kubernetes, needs: Needs) -> Result<Option<Workload>, Error> {
     let why_not = match search::find(&kubernetes.client).await {
         Ok(Some(workload)) => return Ok(Some(workload)),
         Ok(None) => format!("no DaemonSet or Deployment at {} runs one", kubernetes.server),
-        Err(error @ Error::Several(_)) if needs_its_config => return Err(error),
+        Err(error @ Error::Several(_)) if needs.config || needs.trust => return Err(error),
+        Err(error) if needs.search_to_succeed => return Err(error),
         Err(error) => error.to_string(),
     };
     progress(&format!("No controller's flags are used: {why_not}"));
     Ok(None)
 }
 
-async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bool) -> Controller {
+async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bool, is_trusted: bool) -> Controller {
     let Workload { container, volumes, namespace, .. } = workload;
     let reader = Reader { client: &kubernetes.client, namespace };
     let variables = Variables::read(container, &reader).await;
@@ -105,7 +131,8 @@ async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bo
             Some(holders) => format!("{}, from {holders}", path.display()),
             None => path.display().to_string(),
         };
-        let files = volumes::read(container, volumes, &reader).await;
+        let mut files = volumes::read(container, volumes, &reader).await;
+        files.confined_to = (!is_trusted).then(|| namespace.clone());
         let environment = Environment::of_pod(files, working_directory, |name| variables.get(name));
         config = Some((ConfigSource::CloudConf { path, environment }, place));
     }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::node::NodeReport;
 use super::service::ServiceReport;
-use crate::commands::exit::exit_code_of_a_search;
+use crate::commands::diagnosis;
 use crate::commands::flags::{ClusterFlags, ExplainFlags};
 use crate::commands::operator::Kubernetes;
 use crate::commands::output;
@@ -32,17 +32,17 @@ pub async fn run(flags: &ExplainFlags) -> Result<ExitCode, Error> {
 
     let surveyed_node = survey.nodes.values().find(|surveyed| surveyed.preview.object == *object);
     let inspection = survey.services.iter().find(|inspection| inspection.preview.object == *object);
-    let (printed, problems) = if let Some(surveyed) = surveyed_node {
+    let (printed, exit_code) = if let Some(surveyed) = surveyed_node {
         let report = NodeReport::new(surveyed, &survey, *all);
-        (output::print(&report, common.output), report.outlook.problems.len())
+        (output::print(&report, common.output), diagnosis::exit_code(report.outlook.problems.iter()))
     } else if let Some(inspection) = inspection {
         let report = ServiceReport::new(inspection, &survey, *all);
-        (output::print(&report, common.output), report.outlook.problems.len())
+        (output::print(&report, common.output), diagnosis::exit_code(report.outlook.problems.iter()))
     } else {
         return Err(Error::NotOurs { object: object.clone(), why: why_missing(object, &survey, &common.cluster) });
     };
     printed.map_err(survey::Error::from)?;
-    Ok(exit_code_of_a_search(0, problems))
+    Ok(exit_code)
 }
 
 fn why_missing(object: &Object, survey: &Survey, flags: &ClusterFlags) -> String {

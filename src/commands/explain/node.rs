@@ -76,7 +76,7 @@ impl NodeReport {
         facts.extend(self.system_uuid.iter().map(|uuid| ("systemUUID", uuid.clone())));
         facts.extend(self.addresses.iter().map(|entry| (entry.kind.as_str(), entry.address.clone())));
         match self.routes.as_deref() {
-            None => facts.push(("Routes", "not managed".to_owned())),
+            None => facts.push(("Routes", "not managed, or not known".to_owned())),
             Some([]) => facts.push(("Routes", "none".to_owned())),
             Some(routes) => facts.extend(routes.iter().map(|route| ("Route", route.to_string()))),
         }

@@ -78,7 +78,7 @@ impl ServiceReport {
             rows.push(vec![(output::FAINT, format!("and {unset} more that are not set, which --all shows"))]);
         }
         page.heading("Settings");
-        page.list(&["NAME", "FROM", "VALUE"], rows, Limit::new(ROWS, true));
+        page.list(&["NAME", "FROM", "VALUE"], rows, Limit::NONE);
     }
 }
 

@@ -17,6 +17,17 @@ Example:
 
 The Go controller's other flags are accepted too; docs/flags.md lists them all.";
 
+/// Of the flags that all commands share.
+const NOT_FOR_INIT: [&str; 7] = [
+    "cloud-name",
+    "cluster-id",
+    "take-over-until",
+    "adopt-after",
+    "adopt-until",
+    "load-balancer-class-only",
+    "controllers",
+];
+
 /// Connects a Kubernetes cluster to OpenStack: Nodes, pod routes and Octavia load balancers. Without a
 /// command, runs the controller
 #[derive(Debug, Parser)]
@@ -42,7 +53,13 @@ pub enum Invocation {
 
 /// Every flag and command, for parsing, help and completions.
 pub fn definition() -> clap::Command {
-    syntax::with_go_booleans(CommandLine::command().args(ignored::flags()))
+    let definition = syntax::with_go_booleans(CommandLine::command().args(ignored::flags()));
+    definition.mut_subcommand("init", |init| {
+        init.mut_args(|flag| {
+            let is_without_effect = flag.get_long().is_some_and(|name| NOT_FOR_INIT.contains(&name));
+            if is_without_effect { flag.hide(true) } else { flag }
+        })
+    })
 }
 
 /// `arguments` start with the program's name. A request for help is an error that does not use stderr.

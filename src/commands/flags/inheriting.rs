@@ -50,10 +50,15 @@ impl ControllerArguments {
         let definition = definition();
         let Some(command) = given.iter().find_map(|word| definition.find_subcommand(word)) else { return Vec::new() };
         let is_inherited = |name: &str| {
-            // It lets `orphans` delete what serves running servers, which the operator has to ask for.
-            let widens_a_deletion = name == "take-over-until" && command.get_name() == "orphans";
+            let must_be_asked_for = match command.get_name() {
+                // It lets the command delete what serves running servers.
+                "orphans" => name == "take-over-until",
+                // There `--cluster-cidr` turns routes on.
+                "init" => name != "cluster-name",
+                _ => false,
+            };
             INHERITED.contains(&name)
-                && !widens_a_deletion
+                && !must_be_asked_for
                 && command.get_arguments().any(|flag| flag.get_long() == Some(name))
                 && !given.iter().any(|word| name_of(&word.replace('_', "-")) == Some(name))
         };
@@ -88,6 +93,7 @@ mod tests {
             ("--leader-elect=false", "status", "--leader-elect=false"),
             (take_over, "plan", take_over),
             (take_over, "orphans", ""),
+            ("--cluster-name=prod --cluster-cidr=a --cloud-name=b", "init", "--cluster-name=prod"),
         ] {
             let inherited = ControllerArguments::read(&words(controller)).inherited_by(&words(given));
             assert_eq!(inherited.join(" "), expected, "{controller} and {given}");

@@ -201,7 +201,7 @@ pub struct InitFlags {
 
 #[derive(Debug, Args)]
 pub struct PlanFlags {
-    /// Exit with 0 if only ownership tags and our own conditions and annotations would change
+    /// Exit with 0 if only ownership tags and our own conditions and annotations would change, and nothing is blocked
     #[arg(long, help_heading = "Output")]
     pub ignore_bookkeeping: bool,
 

@@ -1,5 +1,6 @@
 //! The steps of `init`. Whatever can be refused or asked comes before the only write to the cloud, the credential.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -53,36 +54,55 @@ pub async fn run(flags: &InitFlags) -> Result<ExitCode, Error> {
         let settings = Settings::new(&access, login, &placement, routes)?;
         if flags.helm_values { settings.as_helm_values(cluster_flags) } else { Ok(settings.as_cloud_conf()) }
     };
-    let write = |text: String| match &file {
-        Some(file) => file.write(&text).map(|()| None),
-        None => Ok(Some(text)),
+    // It is rendered in any case, so that whatever cannot be written is refused before a credential exists.
+    let text = render(own_login)?;
+    let has_a_password = !flags.create_credential && matches!(identity.login.credential, Credential::Password { .. });
+    let mut report = InitReport {
+        region: access.region.clone(),
+        project: identity.project.id.clone(),
+        placement: placement.clone(),
+        routes,
+        credential: None,
+        file: flags.output_file.clone(),
+        contents: None,
+        notes: notes(&access, &placement, routes, has_a_password),
     };
 
-    let text = render(own_login)?;
-    let (credential, contents) = if flags.create_credential {
+    if flags.create_credential {
         gate.open();
         let created = create_credential(flags, &client, &access, &placement).await?;
-        let written = render(contents::keys_of_application_credential(&created.id, &created.secret)).and_then(write);
-        if written.is_err() {
-            credential::delete(&client, &created).await;
+        report.credential = Some(created.clone());
+        let text = render(contents::keys_of_application_credential(&created.id, &created.secret));
+        // Keystone never shows the secret again, so a credential that was not handed over is of no use.
+        if let Err(error) = text.and_then(|text| hand_over(text, file.as_ref(), &mut report, flags.common.output)) {
+            credential::delete(&client, &created, &error).await?;
+            return Err(error);
         }
-        (Some(created), written?)
     } else {
-        (None, write(text)?)
-    };
-
-    let has_a_password = credential.is_none() && matches!(identity.login.credential, Credential::Password { .. });
-    let notes = notes(&access, &placement, routes, has_a_password);
-    let (region, project, file) = (access.region, identity.project.id.clone(), flags.output_file.clone());
-    let report = InitReport { region, project, placement, routes, credential, file, contents, notes };
-    match &report.contents {
-        Some(text) if flags.common.output == Format::Text => {
-            Page::of(&report).lines().for_each(progress);
-            output::print_bytes(text.as_bytes())?;
-        }
-        _ => output::print(&report, flags.common.output)?,
+        hand_over(text, file.as_ref(), &mut report, flags.common.output)?;
+    }
+    if file.is_some() {
+        output::print(&report, flags.common.output)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Writes the text to the file, or else to standard output. There a reader that has gone is a failure too.
+fn hand_over(text: String, file: Option<&OutputFile>, report: &mut InitReport, format: Format) -> Result<(), Error> {
+    if let Some(file) = file {
+        return file.write(&text);
+    }
+    let printed = match format {
+        Format::Text => {
+            Page::of(report).lines().for_each(progress);
+            text
+        }
+        Format::Json => {
+            report.contents = Some(text);
+            output::as_json(report)?
+        }
+    };
+    io::stdout().write_all(printed.as_bytes()).map_err(Error::Stdout)
 }
 
 /// `None` if no cluster is at hand, as before its first Node has been made.
@@ -102,8 +122,12 @@ async fn log_in(
     kubernetes: Option<&Kubernetes>,
     gate: &WriteGate,
 ) -> Result<(OpenStackClient, Access), Error> {
+    if !flags.cloud_names().is_empty() {
+        return Err(Error::NamedCloud);
+    }
+    let config_source = flags.config_source().map_err(|_| Error::NoLogin)?;
     let open = async {
-        let source = CloudSources::load(&flags.config_source()?, &[])?.enabled.swap_remove(0);
+        let source = CloudSources::load(&config_source, &[])?.enabled.swap_remove(0);
         Ok::<_, OpenCloudError>(command_clouds::open(source, flags, kubernetes, gate).await?)
     };
     let opened = open.await?;
@@ -147,6 +171,7 @@ fn notes(access: &Access, placement: &Placement, routes: bool, has_a_password: b
             access.tls.client_identity.is_some(),
             "Your login uses a client certificate. Mount it, and set cert-file and key-file.",
         ),
+        (access.tls.insecure, "Like your login, it does not verify certificates. Prefer to give it the cloud's CA."),
         (!placement.has_octavia, "The cloud has no Octavia, so load balancers are switched off."),
         (
             placement.has_octavia && placement.external_network.is_none(),

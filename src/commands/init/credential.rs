@@ -3,6 +3,8 @@
 //! Clouds name their roles as they like, and many cannot use access rules. So the narrowest credential is tried first,
 //! and one that is refused is deleted before a wider one is made. None gets an administrator's role.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use super::error::Error;
@@ -13,10 +15,12 @@ use crate::openstack::{self, AccessRule, NewCredential, OpenStackClient, Service
 
 /// For Nova and Neutron under either name, for Octavia, and for Barbican.
 const USUAL_ROLES: [&str; 4] = ["member", "_member_", "load-balancer_member", "creator"];
+/// These do not let a user write in Neutron.
+const ROLES_WITHOUT_NEUTRON: [&str; 3] = ["reader", "load-balancer_member", "creator"];
 /// A role whose name has one of these reaches beyond what the controller does.
 const WORDS_OF_WIDE_ROLES: [&str; 5] = ["admin", "manager", "service", "advsvc", "global"];
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct CreatedCredential {
     pub id: String,
     pub name: String,
@@ -34,12 +38,12 @@ pub async fn create(
     services: &[Service],
 ) -> Result<CreatedCredential, Error> {
     let rules = client.needed_access_rules().await;
-    let mut refusal = Error::OnlyAdministrator;
+    let mut refusal = Error::NoUsableRole;
     for roles in role_sets(&client.identity().await?.roles) {
         for access_rules in [rules.as_slice(), &[]] {
             let created = create_one(client, name, &roles, access_rules).await?;
             let Err(error) = try_out(client, access, &created, services).await else { return Ok(created) };
-            delete(client, &created).await;
+            delete(client, &created, &error).await?;
             if !matches!(error.status(), Some(401 | 403)) {
                 return Err(Error::CredentialRefused(error));
             }
@@ -50,11 +54,10 @@ pub async fn create(
     Err(refusal)
 }
 
-/// A failure is only told, as it follows another.
-pub async fn delete(client: &OpenStackClient, created: &CreatedCredential) {
-    if let Err(error) = client.delete_credential(&created.id).await {
-        progress(&format!("Delete the application credential {} yourself: {error}", created.id));
-    }
+/// `why` is the failure for which it has to go.
+pub async fn delete(client: &OpenStackClient, created: &CreatedCredential, why: impl Display) -> Result<(), Error> {
+    let left = |source| Error::CredentialLeft { why: why.to_string(), id: created.id.clone(), source };
+    client.delete_credential(&created.id).await.map_err(left)
 }
 
 impl CreatedCredential {
@@ -71,9 +74,10 @@ fn role_sets(roles_of_the_user: &[String]) -> Vec<Vec<String>> {
     };
     let usual = those(|role| USUAL_ROLES.contains(&role));
     let ordinary = those(|role| !WORDS_OF_WIDE_ROLES.iter().any(|word| role.contains(word)));
+    // Trying a credential out only reads, so it would not show that one with too few roles can write nothing.
+    let can_write = |role: &String| !ROLES_WITHOUT_NEUTRON.contains(&role.to_lowercase().as_str());
     let mut sets = vec![usual, ordinary];
-    // That one could read all that is tried out, and then write nothing.
-    sets.retain(|roles| roles.iter().any(|role| role != "reader"));
+    sets.retain(|roles| roles.iter().any(can_write));
     sets.dedup();
     sets
 }
@@ -122,7 +126,8 @@ mod tests {
             ("member load-balancer_member", vec!["member load-balancer_member"]),
             ("admin manager Member reader creator", vec!["Member creator", "Member reader creator"]),
             ("tenant-user load-balancer_admin", vec!["tenant-user"]),
-            ("admin reader", vec![]),
+            ("tenant-user load-balancer_member", vec!["tenant-user load-balancer_member"]),
+            ("admin Reader", vec![]),
         ];
         for (roles, expected) in cases {
             let sets = role_sets(&Vec::from_iter(roles.split(' ').map(String::from)));

@@ -29,12 +29,18 @@ pub enum Error {
     TokenLogin,
     #[error("{0} has a control character, which cloud.conf cannot hold")]
     ControlCharacter(&'static str),
-    #[error("your only roles in the project are an administrator's, which the controller must not have; add member")]
-    OnlyAdministrator,
+    #[error("your roles in the project are either too wide or too narrow for the controller; have member added")]
+    NoUsableRole,
     #[error("cannot create the application credential: {source}{advice}")]
     CreateCredential { source: openstack::Error, advice: &'static str },
     #[error("the new application credential does not work, and was deleted: {0}")]
     CredentialRefused(#[source] openstack::Error),
+    #[error("{why}; delete the new application credential {id} yourself, as that failed too: {source}")]
+    CredentialLeft { why: String, id: String, source: openstack::Error },
+    #[error("there is no login: set OS_CLOUD, or read an openrc file into your shell")]
+    NoLogin,
+    #[error("init writes the sections of one cloud, so drop --cloud-name")]
+    NamedCloud,
     #[error("cannot write the values: {0}")]
     Yaml(#[from] serde_saphyr::ser::Error),
     #[error("{} exists; pass --force to overwrite it", .0.display())]
@@ -43,6 +49,8 @@ pub enum Error {
     NotAFile(PathBuf),
     #[error("cannot write {}: {source}", .path.display())]
     Write { path: PathBuf, source: io::Error },
+    #[error("cannot print: {0}")]
+    Stdout(#[source] io::Error),
     #[error(transparent)]
     Print(#[from] PrintError),
 }

@@ -16,7 +16,7 @@ use crate::openstack::{Call, Named, OpenStackClient, Service};
 /// Other names of `amphora`, which many clouds list beside it.
 const AMPHORA_ALIASES: [&str; 2] = ["octavia", "amphorav2"];
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Placement {
     pub subnet: Choice,
     pub router: Option<Choice>,

@@ -30,7 +30,12 @@ impl PlanReport {
 
     pub fn exit_code(&self, ignore_bookkeeping: bool) -> ExitCode {
         let Summary { changes, cloud, kubernetes, errors, .. } = self.summary;
-        exit_code_of_a_search(errors, if ignore_bookkeeping { cloud + kubernetes } else { changes })
+        if !ignore_bookkeeping {
+            return exit_code_of_a_search(errors, changes);
+        }
+        // An object that would be refused or left alone has no change but to its conditions.
+        let blockers = self.objects.iter().flat_map(|preview| &preview.warnings).filter(|problem| problem.blocks());
+        exit_code_of_a_search(errors, cloud + kubernetes + blockers.count())
     }
 
     /// An object without rows is left out, and so is a section without objects.
@@ -156,6 +161,7 @@ fn problem_rows(preview: &Preview) -> Vec<Vec<Cell>> {
 mod tests {
     use super::*;
     use crate::model::change::Object;
+    use crate::model::problem::Problem;
 
     #[test]
     fn a_plan_is_a_diff_with_tags_and_bookkeeping_apart() {
@@ -201,5 +207,24 @@ Problems
 1 destructive. The plan is incomplete: 1 object could not be planned.
 ";
         assert_eq!(Page::of(&plan), expected);
+    }
+
+    #[test]
+    fn ignoring_bookkeeping_passes_only_a_swap_that_nobody_would_notice() {
+        let change =
+            |place| Preview { changes: vec![Change::new(place, "write")], ..Preview::empty(Object::AllServices) };
+        let problem = |problem| Preview::of_problem(Object::AllServices, problem);
+        let cases = [
+            (change(Place::OwnershipTags), 0),
+            (change(Place::Bookkeeping), 0),
+            (problem(Problem::warning("NotApplied", "held back")), 0),
+            (change(Place::Cloud), 2),
+            (change(Place::Kubernetes), 2),
+            (problem(Problem::blocker("LoadBalancerNotOurs", "left alone")), 2),
+            (Preview::failed(Object::AllServices, "Octavia is down"), 1),
+        ];
+        for (preview, code) in cases {
+            assert_eq!(PlanReport::new(vec![preview.clone()]).exit_code(true), ExitCode::from(code), "{preview:?}");
+        }
     }
 }

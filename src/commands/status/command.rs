@@ -7,7 +7,6 @@ use futures::future::join_all;
 use super::clouds::CloudStatus;
 use super::report::{ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
 use crate::commands::diagnosis;
-use crate::commands::exit::exit_code_of_a_search;
 use crate::commands::flags::StatusFlags;
 use crate::commands::operator::Kubernetes;
 use crate::commands::output;
@@ -44,9 +43,10 @@ pub async fn run(flags: &StatusFlags) -> Result<ExitCode, Error> {
         problems.extend(ObjectProblem::all(&inspection.preview.object, of_service));
     }
 
+    problems.sort_by_key(|found| !found.problem.blocks());
     let report = StatusReport { problems, controller, clouds, nodes, services, shows_all: flags.all };
     output::print(&report, flags.common.output)?;
-    Ok(exit_code_of_a_search(0, report.problems.len()))
+    Ok(diagnosis::exit_code(report.problems.iter().map(|found| &found.problem)))
 }
 
 async fn read_controller(flags: &StatusFlags, kubernetes: &Kubernetes) -> (ControllerStatus, Vec<Problem>) {
@@ -64,7 +64,7 @@ async fn read_controller(flags: &StatusFlags, kubernetes: &Kubernetes) -> (Contr
             "NoLeader",
             format!("nobody holds the Lease {namespace}/{name}, so no Node or load balancer is looked after"),
         ),
-        Err(error) => Problem::warning("Unreadable", error.to_string()),
+        Err(error) => Problem::blocker(diagnosis::UNREADABLE, error.to_string()),
     };
     (controller, vec![problem])
 }

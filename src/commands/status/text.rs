@@ -24,7 +24,7 @@ impl Report for StatusReport {
         page.table("  ", controller_rows(&self.controller));
         page.heading("Clouds");
         let clouds = self.clouds.iter().map(cloud_row).collect();
-        page.list(&["NAME", "REGION", "PROJECT", "LOGIN"], clouds, limit(usize::MAX));
+        page.list(&["NAME", "REGION", "PROJECT", "LOGIN"], clouds, Limit::NONE);
 
         let mut nodes: Vec<&NodeStatus> = self.nodes.iter().collect();
         nodes.sort_by_key(|node| node.problem.is_none());

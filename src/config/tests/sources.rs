@@ -74,3 +74,18 @@ fn a_pods_configuration_reads_the_pods_files_and_no_login_from_this_machine() {
     let loaded = finish(&ConfigSource::CloudConf { path: "/etc/config/cloud.conf".into(), environment });
     assert_eq!(first_secret(&loaded.unwrap()), "from-the-pod");
 }
+
+#[test]
+fn a_pod_that_anybody_may_have_made_cannot_have_another_namespaces_secret_or_a_local_kubeconfig_read() {
+    let cloud_conf = "[Global]\nsecret-name=login\nsecret-namespace=kube-system\nkubeconfig-path=/root/.kube/config";
+    for (confined_to, is_read) in [(None, true), (Some("kube-system"), true), (Some("tenant"), false)] {
+        let contents = [("/cloud.conf".into(), cloud_conf.into())].into();
+        let files = PodFiles { contents, confined_to: confined_to.map(String::from), ..PodFiles::default() };
+        let environment = Environment::of_pod(files, "/", |_| None);
+        let source = ConfigSource::CloudConf { path: "/cloud.conf".into(), environment };
+
+        let draft = source.read_draft(&"default".into()).unwrap();
+        assert_eq!(draft.secret().map(|secret| secret.kubeconfig.clone()), is_read.then_some(None), "{confined_to:?}");
+        assert_eq!(draft.problems().errors.is_empty(), is_read);
+    }
+}

@@ -17,18 +17,18 @@ use crate::openstack::neutron::Route;
 pub struct Inspection {
     /// The router, then each Node that has a change or a warning.
     pub previews: Vec<Preview>,
-    /// Those on the router that serve a Node.
-    pub routes: Vec<Route>,
+    /// Those on the router that serve a Node. `None` if it cannot be read, or takes no routes.
+    pub routes: Option<Vec<Route>>,
 }
 
 /// For the router of `owner`.
 pub async fn inspect(context: &Context, owner: &CloudScope, settings: &Settings) -> Inspection {
     let router = Object::Router { id: settings.router_id.clone() };
-    let only = |preview| Inspection { previews: vec![preview], routes: Vec::new() };
+    let only = |preview| Inspection { previews: vec![preview], routes: None };
     match plan_routes(context, owner, settings).await {
         Ok(Some(plan)) => Inspection {
             previews: by_object(&plan, Preview::empty(router)),
-            routes: plan.status.serving_routes.iter().map(|serving| serving.route).collect(),
+            routes: Some(plan.status.serving_routes.iter().map(|serving| serving.route).collect()),
         },
         Ok(None) => only(Preview::of_problem(router, Problem::warning("NotSupportedByCloud", UNSUPPORTED))),
         Err(error) => only(Preview::failed(router, error)),

@@ -75,9 +75,9 @@ impl Reporter {
         self.logged = all.into_iter().collect();
     }
 
-    /// Call after [`Self::log_what_is_left_alone`].
-    pub fn count_what_is_left_alone(&self, router_id: &RouterId) {
-        metrics::routes_held_back(self.context.cloud.label(), router_id.as_str(), self.logged.len());
+    pub fn count_what_is_left_alone(&self, router_id: &RouterId, status: &Status) {
+        let kept = worth_logging(status).into_iter().filter(|left_alone| *left_alone != LeftAlone::Everything);
+        metrics::routes_held_back(self.context.cloud.label(), router_id.as_str(), kept.count());
     }
 
     /// A write that keeps failing is one Event, with a rising count.

@@ -35,15 +35,17 @@ impl Membership {
             |member: &&Member| has_address(member.address) && (is_here || member.name.contains(&node.id.name));
         let member = observed.usable.iter().flat_map(|usable| usable.own_members()).find(is_its_own);
 
+        let lacks_a_pod = observed.nodes_with_pods.iter().flatten().any(|nodes| !nodes.contains(&node.id.name));
         let why = match (member, obstacle(node, host, owner)) {
             (None, Some(obstacle)) => obstacle,
             (None, None) if !is_here => "it is in another cloud, and has no port on the members' subnet".to_owned(),
             (None, None) if has_steps => {
                 "it is eligible, and the controller is still at work on the Service".to_owned()
             }
-            (None, None) => {
-                "it is eligible, but the Service has a problem, or the Node no pod for a Local UDP port".to_owned()
+            (None, None) if lacks_a_pod => {
+                "it has no pod of the Service, which a Local UDP or SCTP port needs".to_owned()
             }
+            (None, None) => "it is eligible, but a problem of the Service keeps it out".to_owned(),
             (Some(member), Some(obstacle)) if !member.takes_traffic() => format!("it is being drained, as {obstacle}"),
             (Some(_), Some(obstacle)) => format!("it is still in the pool, although {obstacle}"),
             (Some(member), None) if !member.takes_traffic() => "it has no weight, or is switched off".to_owned(),

@@ -140,6 +140,9 @@ def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     world.assert_settled()
     assert "PUT loadbalancers" not in lb.octavia_writes(daemon)
 
-    daemon.flags.append(f"--adopt-after={from_now(seconds=5)}")
+    opening = from_now(seconds=5)
+    daemon.flags.append(f"--adopt-after={opening}")
     daemon.restart()
     world.until("it is tagged once the window opens", lambda: is_tagged(lb.active(world)))
+    [tagging] = [write for write in daemon.cloud_writes() if "/loadbalancers/" in write.path]
+    assert tagging.time >= datetime.fromisoformat(opening).timestamp()

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::access_rules::AccessRule;
+use super::call::Call;
+use super::client::OpenStackClient;
+use super::error::Error;
+use super::service::Service;
 use crate::config::Secret;
-use crate::openstack::access_rules::AccessRule;
-use crate::openstack::call::Call;
-use crate::openstack::client::OpenStackClient;
-use crate::openstack::error::Error;
-use crate::openstack::service::Service;
 
 #[derive(Serialize)]
 pub struct NewCredential<'a> {
