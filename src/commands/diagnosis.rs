@@ -38,6 +38,9 @@ pub fn of_node(surveyed: &SurveyedNode) -> Vec<Problem> {
         Some(Match::Server { server, .. }) if server.is_out_of_order() => {
             problems.push(Problem::warning("ServerNotRunning", format!("its server is {}", server.status)));
         }
+        Some(Match::Missing { server_id, .. }) if problems.is_empty() => {
+            problems.push(Problem::warning("ServerNotFound", format!("its server {server_id} does not exist")));
+        }
         _ => {}
     }
     if node.is_uninitialised() {
@@ -55,10 +58,16 @@ pub fn of_service(inspection: &Inspection) -> Vec<Problem> {
     if service.is_load_balancer() && !service.deleting && service.ingress.is_empty() {
         problems.push(Problem::warning("NoAddress", "it has no address"));
     }
-    if let Some(planned) = &inspection.planned {
-        problems.extend(MemberCount::of(planned).problem(planned.owner.spec.is_local()));
-    }
+    problems.extend(inspection.planned.as_ref().and_then(of_health));
     or_pending_change(problems, &inspection.preview)
+}
+
+/// `OFFLINE` does not count, as load balancers that serve have it wherever Octavia gets no heartbeats.
+fn of_health(planned: &Planned) -> Option<Problem> {
+    let usable = planned.balancer().filter(|_| planned.owner.is_served() && planned.shows_members())?;
+    let of_members = MemberCount::of(planned).problem(planned.owner.spec.is_local());
+    let has_failed = usable.balancer.operating_status == "ERROR";
+    of_members.or_else(|| has_failed.then(|| Problem::warning("Unhealthy", "its operating status in Octavia is ERROR")))
 }
 
 /// The addresses and hostnames that the Service publishes.
@@ -150,6 +159,9 @@ impl MemberCount {
     /// Under `externalTrafficPolicy: Local`, a Node without a pod is meant to be down.
     fn problem(self, is_local: bool) -> Option<Problem> {
         let working = self.up + self.unprobed;
+        if self.down + working == 0 {
+            return Some(Problem::warning("NoMembers", "it has no member that gets connections"));
+        }
         if self.down == 0 || (is_local && working > 0) {
             return None;
         }
@@ -173,6 +185,7 @@ mod tests {
         // The members, then up, down, unprobed and drained, then whether it is a problem for Cluster and for Local.
         let cases = [
             (vec![member(1, Online, 1), member(2, Online, 1)], [2, 0, 0, 0], [false, false]),
+            (vec![], [0, 0, 0, 0], [true, true]),
             (vec![member(1, Unknown, 1)], [0, 0, 1, 0], [false, false]),
             (vec![member(1, Online, 1), member(2, Error, 1)], [1, 1, 0, 0], [true, false]),
             (vec![member(1, Online, 1), member(2, Error, 0)], [1, 0, 0, 1], [false, false]),

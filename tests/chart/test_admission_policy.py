@@ -1,5 +1,7 @@
 """The chart's ValidatingAdmissionPolicy, on the real API server."""
 
+from functools import partial
+
 import pytest
 
 from harness import ApiError, World, chart
@@ -68,7 +70,7 @@ def test_only_chosen_namespaces_may_name_things_or_be_public(world: World, insta
     install_policy()
     for number, (namespace, annotations, spec, named) in enumerate(NEW_SERVICES):
         name = f"{namespace}/web-{number}"
-        said = refusal(lambda: world.cluster.add_service(name, annotations=annotations, **spec))  # noqa: B023
+        said = refusal(partial(world.cluster.add_service, name, annotations=annotations, **spec))
         if named:
             assert said and named in said, (annotations, spec, said)
         else:
@@ -81,7 +83,7 @@ def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widene
     world.daemon()
     address = lb.serving(world, "team/old")
     cluster.edit_service("team/old", loadBalancerIP=address)
-    cluster.add_service("team/dormant", annotations=INTERNAL | notes({"port-id": "x"}), type="ClusterIP")
+    cluster.add_service("team/dormant", annotations=INTERNAL, type="ClusterIP", externalIPs=["192.0.2.1"])
     install_policy()
 
     lb.serving(world, "team/new", annotations=INTERNAL)
@@ -91,5 +93,7 @@ def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widene
     assert "load-balancer-id" in refusal(lambda: cluster.edit_service("team/new", annotations=others))
     assert "loadBalancerIP" in refusal(lambda: cluster.edit_service("team/old", loadBalancerIP="192.0.2.1"))
     assert "public" in refusal(lambda: cluster.edit_service("team/new", annotations=dict.fromkeys(INTERNAL)))
-    assert "port-id" in refusal(lambda: cluster.edit_service("team/dormant", type="LoadBalancer"))
+    assert "externalIPs" in refusal(lambda: cluster.edit_service("team/dormant", type="LoadBalancer"))
+    for kind in ("NodePort", "LoadBalancer"):
+        assert refusal(partial(cluster.edit_service, "team/new", type=kind)) is None
     lb.delete_services(world, "team/old", "team/new")

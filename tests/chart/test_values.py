@@ -274,6 +274,7 @@ def test_an_awkward_secret_reaches_keystone_intact(world: World, kind):
         ({"mode": "dry-run", **MONITORED}, "nothing to alert on"),
         ({"mode": "dry-run", "controllerExtraArgs": "- --secure-port=10258"}, "--secure-port, which may"),
         ({"mode": "load-balancer-class-only", "controllerExtraArgs": "- --leader-elect-resource-name=a"}, "which may"),
+        ({"mode": "dry-run", "livenessProbe": {"tcpSocket": {"port": 10258}}}, "remove the probe"),
         ({"mode": "dry-run", "rbac": {"extraRules": [rbac.rule("nodes", "delete")]}}, "changes nothing"),
         ({"admissionPolicy": {"trustedNamespaces": ["a'] || ['b"]}}, "/admissionPolicy/trustedNamespaces"),
     ],

@@ -52,6 +52,10 @@ def test_the_daemon_works_with_what_init_writes_and_the_credential_that_it_creat
     assert "--credential-name" in shell.run(*arguments, "--force", exits=1).stderr
     assert (file.read_text(), len(credentials(project)), list(shell.home.iterdir())) == (text, 1, [file])
 
+    elsewhere = world.new_project()
+    elsewhere.boot("other")
+    assert "will not work for that cluster" in shell.source_openrc(elsewhere).run("init", AMPHORA).stderr
+
     daemon = world.daemon(conf=text)
     assert lb.serving(world) == lb.attached(world)
     world.until_equal("the pods are routed", project.routes, {(worker.pod_cidr, server.ipv4)})

@@ -110,7 +110,30 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
     lb.fault(world, service="octavia", action="error", status=500)
     without_octavia = commands.json("status", exits=1)
     assert ("Services", "Unreadable") in reasons(without_octavia) and len(without_octavia["services"]) == 3
+    assert "Unreadable" in commands.run("explain", "node/worker", exits=1).stdout
     assert "no such Service" in commands.run("explain", "service/default/none", exits=1).stderr
+
+
+@pytest.mark.simulator_only
+def test_nothing_that_is_unknown_or_unhealthy_passes_for_well(world: World):
+    _, gone = world.join("kept", "gone")
+    daemon = world.daemon()
+    for name in ("locked", "failed"):
+        lb.serving(world, name)
+    world.assert_settled()
+    daemon.stop()
+    commands = Commands(world)
+    world.simulator.put(f"/loadbalancers/{lb.balancer_id(world, 'failed')}/status", {"operating_status": "ERROR"})
+    world.project.force_status(lb.balancer_id(world, "locked"), "PENDING_UPDATE")
+
+    commands.run("plan", "--ignore-bookkeeping", exits=2)
+    assert commands.json("explain", "service/default/locked", exits=2)["nodes"] == []
+    world.project.delete(gone.server)
+    assert reasons(commands.json("status", "--leader-elect=false", exits=2)) >= {
+        ("Service default/locked", "Provisioning"),
+        ("Service default/failed", "Unhealthy"),
+        ("Node gone", "ServerNotFound"),
+    }
 
 
 def test_the_go_controller_is_found_in_a_deployment_of_any_namespace_but_a_tie_is_not_guessed(world: World):

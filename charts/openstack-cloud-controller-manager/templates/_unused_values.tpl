@@ -52,6 +52,9 @@ values.schema.json checks the types.
 {{- end }}
 
 {{- if include "occm.suffix" . }}
+  {{- if contains "10258" (toJson (list .Values.livenessProbe .Values.readinessProbe)) }}
+    {{- $complaints = append $complaints "a probe has the port 10258, which is the other controller's: remove the probe" }}
+  {{- end }}
   {{- range regexFindAll "--(secure-port|leader-elect-resource-name)" (include "occm.extraFlags" .) -1 }}
     {{- $complaints = append $complaints (printf "controllerExtraArgs has %s, which may name what the other controller holds: remove it" .) }}
   {{- end }}

@@ -44,15 +44,13 @@ spec:
         {{ $service }} != null
         && {{ $service }}.metadata.?annotations[?'service.beta.kubernetes.io/openstack-internal-load-balancer'].orValue('') != 'true'
     {{- end }}
-    # What a Service has already may stay, unless this edit is what puts it into effect.
-    - name: mayKeep
-      expression: oldObject != null && (variables.wasServed || !variables.isServed)
+    # An annotation is checked whatever the type, so one that a Service has already may stay.
     - name: newAnnotations
       expression: >-
         object.metadata.?annotations.orValue({}).filter(key,
           key.matches('loadbalancer[.]openstack[.]org/(.*[.])?({{ join "|" $annotations }})$')
           && !(object.metadata.annotations[key] in ['', '{}'])
-          && !(variables.mayKeep && oldObject.metadata.?annotations[?key].orValue('') == object.metadata.annotations[key]))
+          && !(oldObject != null && oldObject.metadata.?annotations[?key].orValue('') == object.metadata.annotations[key]))
   validations:
     - expression: size(variables.newAnnotations) == 0
       messageExpression: >-
@@ -60,12 +58,12 @@ spec:
       reason: Forbidden
     - expression: >-
         !variables.isServed || object.spec.?loadBalancerIP.orValue('') == ''
-        || (variables.mayKeep && oldObject.spec.?loadBalancerIP.orValue('') == object.spec.loadBalancerIP)
+        || (variables.wasServed && oldObject.spec.?loadBalancerIP.orValue('') == object.spec.loadBalancerIP)
       message: only a trusted namespace may set spec.loadBalancerIP; remove it, or ask the operator of the cluster
       reason: Forbidden
     - expression: >-
         !variables.isServed || object.spec.?externalIPs.orValue([]).all(address,
-          variables.mayKeep && address in oldObject.spec.?externalIPs.orValue([]))
+          variables.wasServed && address in oldObject.spec.?externalIPs.orValue([]))
       message: only a trusted namespace may set spec.externalIPs; remove it, or ask the operator of the cluster
       reason: Forbidden
     - expression: >-

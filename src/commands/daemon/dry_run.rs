@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::commands::flags::{ClusterFlags, Controller};
-use crate::controllers::context::Context;
-use crate::controllers::service::{Inspector, Watches};
+use crate::controllers::context::{Context, needs_no_search};
+use crate::controllers::service::{self, Inspector, Watches};
 use crate::controllers::{node, route};
 use crate::model::change::{Change, Object, Place, Preview};
-use crate::model::problem::without_request_ids;
+use crate::model::problem::{Problem, without_request_ids};
 use crate::telemetry::metrics::{self, DryRunCount};
 
 /// Never returns.
@@ -34,6 +34,10 @@ pub async fn run(context: Context, watches: Arc<Watches>, flags: ClusterFlags) {
             if serves {
                 previews.extend(plan_services(&inspector).await);
             }
+            // One cloud's dry run speaks for them.
+            if context.clouds.scopes().next().is_some_and(|first| first.name == context.cloud.name) {
+                previews.extend(without_a_cloud(&context, &watches, &flags));
+            }
             let errors = previews.iter().filter(|preview| preview.error.is_some()).count();
             metrics::dry_run_planned(context.cloud.label(), &journal.take_in(&previews), errors);
             // The sender lives in the context, so the wait cannot fail.
@@ -52,6 +56,21 @@ async fn plan_nodes_and_routes(context: &Context, flags: &ClusterFlags) -> Vec<P
         // A bad `--cluster-cidr` has ended the process by now.
         if let Ok(Some(settings)) = flags.route_settings(&owner.route_config) {
             previews.extend(route::inspect(context, &owner, &settings).await.previews);
+        }
+    }
+    previews
+}
+
+fn without_a_cloud(context: &Context, watches: &Watches, flags: &ClusterFlags) -> Vec<Preview> {
+    let services = service::inspect_without_cloud(watches, flags.class_filter());
+    let mut previews: Vec<Preview> = services.into_iter().map(|inspection| inspection.preview).collect();
+    for node in context.cluster.nodes.all() {
+        if flags.runs_a_node_controller() && node.cloud.is_none() && !needs_no_search(&node, &context.clouds) {
+            let why = "it is in none of the clouds that answer, so it would be left as it is; `explain` says more";
+            previews.push(Preview::of_problem(
+                Object::Node { name: node.id.name.clone() },
+                Problem::warning("CloudUnknown", why),
+            ));
         }
     }
     previews

@@ -94,6 +94,9 @@ impl Process {
             api_server = clients.server(),
             "{PROGRAM} {version} started"
         );
+        if let Some(window) = flags.cluster.describe_adoption_window() {
+            tracing::info!("the Go controller's load balancers are adopted only{window}");
+        }
         Ok(Self { flags, clients, gate, election, background })
     }
 

@@ -18,6 +18,8 @@ pub enum Error {
     NoCluster(#[source] kubernetes::client::ConnectError),
     #[error("the flags of {workload} cannot be used; give your own in their place: {why}")]
     Flags { workload: String, why: String },
+    #[error("the login has no password, and there is no terminal to ask on; set OS_PASSWORD")]
+    NoPassword,
     #[error("cannot ask for the password: {0}")]
     Password(#[source] dialoguer::Error),
 }

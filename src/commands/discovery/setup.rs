@@ -178,7 +178,10 @@ fn of_shell(mut login: ShellLogin) -> Result<ConfigSource, Error> {
     progress(&format!("Logging in with {}.", login.describe()));
     let source =
         |login: &ShellLogin| ConfigSource::Shell { login: login.clone(), environment: Environment::of_process() };
-    if is_attended() && source(&login).read_draft(&CloudName::default()).is_ok_and(|draft| draft.lacks_a_password()) {
+    if source(&login).read_draft(&CloudName::default()).is_ok_and(|draft| draft.lacks_a_password()) {
+        if !is_attended() {
+            return Err(Error::NoPassword);
+        }
         let password = dialoguer::Password::new().with_prompt("OpenStack password").interact();
         login.set_password(&password.map_err(Error::Password)?);
     }

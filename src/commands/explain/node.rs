@@ -9,6 +9,7 @@ use crate::commands::diagnosis;
 use crate::commands::output::{Page, Report, plain};
 use crate::commands::survey::{ServerSummary, Survey, SurveyedNode};
 use crate::model::cloud_name::CloudName;
+use crate::model::problem::Problem;
 use crate::openstack::neutron::Route;
 
 #[derive(Serialize)]
@@ -44,10 +45,15 @@ impl NodeReport {
         let as_planned = survey.cluster.nodes.get(&node.id.name).unwrap_or_else(|| node.clone());
         let mut services = Vec::new();
         for inspection in &survey.services {
-            let Some(planned) = &inspection.planned else { continue };
-            let membership = planned.membership_of(&as_planned);
+            let membership = inspection.planned.as_ref().and_then(|planned| planned.membership_of(&as_planned));
+            let Some(membership) = membership else { continue };
             services.push(NamedMembership { name: inspection.service.id.key(), membership });
         }
+        // What could not be read is missing from its routes or its Services.
+        let failures = survey.others.iter().filter(|other| other.error.is_some());
+        let mut problems: Vec<Problem> = failures.flat_map(diagnosis::of_preview).collect();
+        problems.extend(diagnosis::of_node(surveyed));
+
         let unless_empty = |text: String| Some(text).filter(|text| !text.is_empty());
         let addresses = node.addresses.iter().map(|it| Address { kind: it.type_.clone(), address: it.address.clone() });
         Self {
@@ -61,7 +67,7 @@ impl NodeReport {
             addresses: addresses.collect(),
             routes: routes.clone(),
             services,
-            outlook: Outlook::new(diagnosis::of_node(surveyed), preview),
+            outlook: Outlook::new(problems, preview),
             shows_all,
         }
     }

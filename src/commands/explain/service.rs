@@ -44,7 +44,8 @@ impl ServiceReport {
         let mut nodes = Vec::new();
         if let Some(planned) = planned {
             for node in survey.cluster.nodes.all() {
-                nodes.push(NamedMembership { name: node.id.name.clone(), membership: planned.membership_of(&node) });
+                let name = node.id.name.clone();
+                nodes.extend(planned.membership_of(&node).map(|membership| NamedMembership { name, membership }));
             }
         } else {
             // Why there is no plan may have been reported once for all Services.

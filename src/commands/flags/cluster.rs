@@ -136,6 +136,13 @@ impl ClusterFlags {
         problems
     }
 
+    /// `None` if it is at any time.
+    pub fn describe_adoption_window(&self) -> Option<String> {
+        let after = self.adopt_after.map(|time| format!(" after {time:.0}"));
+        let until = self.adopt_until.map(|time| format!(" until {time:.0}"));
+        Some(after.into_iter().chain(until).collect::<String>()).filter(|window| !window.is_empty())
+    }
+
     /// An empty name is how cinder-csi's flag means the default cloud, which needs none here.
     pub fn cloud_names(&self) -> Vec<CloudName> {
         values::items(&self.cloud_name).filter(|name| !name.is_empty()).map(CloudName::from).collect()

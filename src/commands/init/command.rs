@@ -40,7 +40,8 @@ struct InitReport {
 
 pub async fn run(flags: &InitFlags) -> Result<ExitCode, Error> {
     let cluster_flags = &flags.common.cluster;
-    let file = flags.output_file.as_ref().map(|path| OutputFile::prepare(path, flags.force)).transpose()?;
+    let path = flags.output_file.clone().filter(|path| path.as_os_str() != "-");
+    let file = path.as_ref().map(|path| OutputFile::prepare(path, flags.force)).transpose()?;
     let (kubernetes, nodes) = read_nodes(cluster_flags).await.unzip();
     let gate = WriteGate::default();
     let (client, access) = log_in(cluster_flags, kubernetes.as_ref(), &gate).await?;
@@ -63,7 +64,7 @@ pub async fn run(flags: &InitFlags) -> Result<ExitCode, Error> {
         placement: placement.clone(),
         routes,
         credential: None,
-        file: flags.output_file.clone(),
+        file: path,
         contents: None,
         notes: notes(&access, &placement, routes, has_a_password),
     };
@@ -166,6 +167,10 @@ async fn create_credential(
 
 fn notes(access: &Access, placement: &Placement, routes: bool, has_a_password: bool) -> Vec<&'static str> {
     let notes = [
+        (
+            placement.nodes_are_elsewhere,
+            "No Node of your kubeconfig's cluster is in this project and region, so it will not work for that cluster.",
+        ),
         (has_a_password, "It holds your password. --create-credential makes a login with fewer rights."),
         (
             access.tls.client_identity.is_some(),
@@ -196,6 +201,7 @@ impl Report for InitReport {
             ("Router", router.as_ref().map(Choice::to_string)),
             ("External network", external_network.as_ref().map(Choice::to_string)),
             ("Provider", provider.clone()),
+            ("Pod routes", self.routes.then(|| "on".to_owned())),
             ("New credential", credential),
         ];
         page.heading(self.file.as_ref().map_or("Found".to_owned(), |file| format!("Wrote {}", file.display())));

@@ -148,6 +148,7 @@ mod tests {
             external_network: None,
             provider: Some("ovn".into()),
             has_octavia: true,
+            nodes_are_elsewhere: false,
         };
         let settings = |secret: &str| {
             Settings::new(&access, keys_of_application_credential("id", &secret.into()), &placement, true)

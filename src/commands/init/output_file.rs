@@ -16,7 +16,8 @@ pub struct OutputFile {
 impl OutputFile {
     /// Fails now if writing would fail, so that no credential is created in vain.
     pub fn prepare(path: &Path, force: bool) -> Result<Self, Error> {
-        let mut file = Self { path: path.to_owned(), may_overwrite: force };
+        // A symbolic link stays, and leads to the new contents.
+        let mut file = Self { path: path.canonicalize().unwrap_or_else(|_| path.to_owned()), may_overwrite: force };
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::NotAFile(file.path));
         }

@@ -1,6 +1,6 @@
 //! Finds the Nodes' subnet, its router, the external network and Octavia's provider.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -9,7 +9,7 @@ use super::error::Error;
 use super::question::{Choice, Question};
 use crate::commands::flags::InitFlags;
 use crate::kubernetes::node::NodeInfo;
-use crate::model::ids::{RouterId, SubnetId};
+use crate::model::ids::{RouterId, ServerId, SubnetId};
 use crate::openstack::neutron::{Network, OnExternalNetworks, Port, Router, Subnet};
 use crate::openstack::{Call, Named, OpenStackClient, Service};
 
@@ -25,6 +25,9 @@ pub struct Placement {
     /// `None` leaves it to Octavia.
     pub provider: Option<String>,
     pub has_octavia: bool,
+    /// The cluster at hand has Nodes that name their servers, and none of those is in this project.
+    #[serde(skip)]
+    pub nodes_are_elsewhere: bool,
 }
 
 /// `nodes` is empty if no cluster is at hand.
@@ -62,7 +65,14 @@ pub async fn find(client: &OpenStackClient, flags: &InitFlags, nodes: &[Arc<Node
     };
     let provider = if has_octavia { find_provider(client, flags.provider.as_deref()).await? } else { None };
     let router = router.map(|router| Choice::new(&router.id, &router.name));
-    Ok(Placement { subnet, router, external_network, provider, has_octavia })
+    let servers: Vec<ServerId> = nodes.iter().flat_map(|node| possible_servers(node)).collect();
+    let nodes_are_elsewhere = !servers.is_empty() && !ports.iter().any(|port| servers.contains(&port.device_id));
+    Ok(Placement { subnet, router, external_network, provider, has_octavia, nodes_are_elsewhere })
+}
+
+fn possible_servers(node: &NodeInfo) -> impl Iterator<Item = ServerId> {
+    let ids = [node.provider_id.likely_server_id(), node.stored_server.clone(), node.system_server_id()];
+    ids.into_iter().flatten().map(|id| id.to_lowercase())
 }
 
 /// The first that is not empty of: the subnets of the Nodes' internal addresses, those of their servers, those of any
@@ -73,15 +83,15 @@ fn likely_subnets<'a>(
     ports: &[Port],
     nodes: &[Arc<NodeInfo>],
 ) -> Vec<&'a Subnet> {
+    let mut by_server = HashMap::new();
+    for node in nodes {
+        by_server.extend(possible_servers(node).map(|id| (id, node)));
+    }
     let mut of_node_addresses = BTreeSet::new();
     let mut of_nodes = BTreeSet::new();
     let mut of_servers = BTreeSet::new();
     for port in ports.iter().filter(|port| port.is_of_a_server()) {
-        let is_its_server = |node: &&Arc<NodeInfo>| {
-            let ids = [node.provider_id.likely_server_id(), node.stored_server.clone(), node.system_server_id()];
-            ids.iter().flatten().any(|id| id.eq_ignore_ascii_case(&port.device_id))
-        };
-        let node = nodes.iter().find(is_its_server);
+        let node = by_server.get(&port.device_id);
         for fixed in &port.fixed_ips {
             of_servers.insert(&fixed.subnet_id);
             of_nodes.extend(node.map(|_| &fixed.subnet_id));

@@ -33,7 +33,7 @@ impl PlanReport {
         if !ignore_bookkeeping {
             return exit_code_of_a_search(errors, changes);
         }
-        // An object that would be refused or left alone has no change but to its conditions.
+        // An object that would be refused or left alone, or that cannot be seen, has no change but to its conditions.
         let blockers = self.objects.iter().flat_map(|preview| &preview.warnings).filter(|problem| problem.blocks());
         exit_code_of_a_search(errors, cloud + kubernetes + blockers.count())
     }

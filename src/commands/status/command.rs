@@ -62,7 +62,7 @@ async fn read_controller(flags: &StatusFlags, kubernetes: &Kubernetes) -> (Contr
         Ok(Some(leader)) => return (ControllerStatus { leader: Some(leader), ..controller }, Vec::new()),
         Ok(None) => Problem::blocker(
             "NoLeader",
-            format!("nobody holds the Lease {namespace}/{name}, so no Node or load balancer is looked after"),
+            format!("nobody holds the Lease {namespace}/{name}, so the controller does no work"),
         ),
         Err(error) => Problem::blocker(diagnosis::UNREADABLE, error.to_string()),
     };

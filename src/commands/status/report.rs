@@ -96,7 +96,7 @@ pub struct BalancerStatus {
 impl ServiceStatus {
     pub fn new(inspection: &Inspection, problem: Option<&Problem>) -> Self {
         let load_balancer = inspection.planned.as_ref().and_then(|planned| {
-            let balancer = planned.status.balancer.as_ref()?;
+            let balancer = &planned.balancer()?.balancer;
             Some(BalancerStatus {
                 id: balancer.id.clone(),
                 provider: balancer.provider.clone(),

@@ -1,5 +1,7 @@
 //! `status` as text. Each list is cut to what fits a screen, after those with a problem have been put first.
 
+use std::collections::BTreeSet;
+
 use super::clouds::CloudStatus;
 use super::report::{ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
 use crate::commands::diagnosis::MemberCount;
@@ -9,7 +11,7 @@ const PROBLEM_ROWS: usize = 12;
 const NODE_ROWS: usize = 10;
 const SERVICE_ROWS: usize = 15;
 /// One cause often hits every object, and would then hide all other causes.
-const ROWS_FOR_ONE_REASON: usize = 3;
+const OBJECTS_FOR_ONE_REASON: usize = 3;
 
 const NOTHING: &str = "-";
 
@@ -60,11 +62,15 @@ impl StatusReport {
         }
         let mut rows = Vec::new();
         for (reason, group) in by_reason {
-            let shown = if self.shows_all || group.len() <= ROWS_FOR_ONE_REASON { group.len() } else { 1 };
-            let others = if shown < group.len() { format!(" and {} more", group.len() - shown) } else { String::new() };
-            for found in group.iter().take(shown) {
-                let object = plain(format!("{}{others}", found.object));
-                rows.push(vec![object, (output::BAD, reason.to_owned()), plain(&found.problem.message)]);
+            let row = |object: String, found: &ObjectProblem| {
+                vec![plain(object), (output::BAD, reason.to_owned()), plain(&found.problem.message)]
+            };
+            let objects: BTreeSet<&String> = group.iter().map(|found| &found.object).collect();
+            match group.first() {
+                Some(first) if objects.len() > OBJECTS_FOR_ONE_REASON && !self.shows_all => {
+                    rows.push(row(format!("{} and {} more", first.object, objects.len() - 1), first));
+                }
+                _ => rows.extend(group.iter().map(|found| row(found.object.clone(), found))),
             }
         }
         rows

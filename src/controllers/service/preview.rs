@@ -51,14 +51,22 @@ pub struct Planned {
 }
 
 impl Planned {
-    pub fn membership_of(&self, node: &NodeInfo) -> Membership {
-        Membership::of(node, &self.owner, &self.observed, self.has_steps)
+    /// `None` while that cannot be seen.
+    pub fn membership_of(&self, node: &NodeInfo) -> Option<Membership> {
+        self.shows_members().then(|| Membership::of(node, &self.owner, &self.observed, self.has_steps))
     }
 
-    /// The load balancer that serves the Service.
+    /// They are not read while Octavia has the load balancer locked.
+    pub fn shows_members(&self) -> bool {
+        self.balancer().is_none_or(|usable| usable.children.is_some())
+    }
+
+    /// The load balancer that serves the Service, or that it is leaving.
     pub fn balancer(&self) -> Option<&ObservedLoadBalancer> {
-        let id = &self.status.balancer.as_ref()?.id;
-        self.observed.usable.iter().find(|usable| usable.balancer.id == *id)
+        self.observed.usable.iter().find(|usable| match &self.status.balancer {
+            Some(serving) => usable.balancer.id == serving.id,
+            None => usable.is_used_by(&self.owner),
+        })
     }
 }
 
@@ -168,7 +176,7 @@ fn describe_plan(object: Object, observed: &ObservedService, plan: &Plan, config
 
     let unreadiness = match &plan.status.readiness {
         Readiness::Not { reason, message } if *reason != reasons::PROVISIONING => {
-            Some(Problem::warning(reason, message))
+            Some(Problem::blocker(reason, message))
         }
         Readiness::Slow { message } => Some(Problem::warning(reasons::SLOW, message)),
         _ => None,
@@ -183,7 +191,7 @@ fn describe_plan(object: Object, observed: &ObservedService, plan: &Plan, config
     }
     for id in &plan.status.waits_for {
         let message = format!("load balancer {id} is locked by Octavia, so this plan may be incomplete");
-        preview.warnings.push(Problem::advice(reasons::PROVISIONING, message));
+        preview.warnings.push(Problem::blocker(reasons::PROVISIONING, message));
     }
     if let Some(why) = plan.status.unverified.as_ref().filter(|_| plan.status.waits_for.is_empty()) {
         preview.warnings.push(Problem::warning("Pending", why));

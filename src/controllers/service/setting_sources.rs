@@ -47,6 +47,7 @@ impl SettingInEffect {
 struct Variants<T> {
     in_effect: T,
     only_annotations: T,
+    only_class: T,
     without_class: T,
     without_cloud_conf: T,
     without_annotations: T,
@@ -57,6 +58,7 @@ impl<T> Variants<T> {
         Variants {
             in_effect: part(&self.in_effect),
             only_annotations: part(&self.only_annotations),
+            only_class: part(&self.only_class),
             without_class: part(&self.without_class),
             without_cloud_conf: part(&self.without_cloud_conf),
             without_annotations: part(&self.without_annotations),
@@ -114,6 +116,7 @@ fn parse_variants(service: &ServiceInfo, config: &LoadBalancerConfig) -> Variant
     Variants {
         in_effect: parse_spec(service, config),
         only_annotations: parse_spec(&classless, &defaults),
+        only_class: parse_spec(&bare, &defaults),
         without_class: parse_spec(&classless, config),
         without_cloud_conf: parse_spec(service, &defaults),
         without_annotations: parse_spec(&bare, config),
@@ -126,9 +129,11 @@ fn of_row<T>(row: &Row<T>, values: &Variants<Value>, read: &Reader, config: &Loa
     if value.is_frozen {
         return SettingInEffect::new(name, read.text(row.annotation), Source::Invalid);
     }
+    // The class wins also where cloud.conf would give the same.
+    let is_the_classes = value.text.is_some() && values.only_class == *value && values.only_annotations.text.is_none();
     let source = if read.text(row.annotation).is_some() && value.text.is_some() && values.only_annotations == *value {
         Source::Annotation
-    } else if values.without_class != *value {
+    } else if is_the_classes || values.without_class != *value {
         Source::Class
     } else if values.without_cloud_conf != *value {
         Source::CloudConf
@@ -208,9 +213,10 @@ mod tests {
             ..ServiceInfo::default()
         };
         let office = Placement { subnet_id: Some("of-class".into()), ..Placement::default() };
+        let same = Placement { subnet_id: Some("of-conf".into()), ..Placement::default() };
         let config = LoadBalancerConfig {
             placement: Placement { subnet_id: Some("of-conf".into()), ..Placement::default() },
-            classes: [("office".to_owned(), office)].into(),
+            classes: [("office".to_owned(), office), ("same".to_owned(), same)].into(),
             flavor_id: Some("small".into()),
             keys_in_the_file: ["subnet-id", "flavor-id", "lb-provider"].into(),
             ..LoadBalancerConfig::default()
@@ -231,6 +237,7 @@ mod tests {
             ("subnet-id", "subnet-id=own", "* own Annotation"),
             ("subnet-id", "subnet-id=of-conf", "* of-conf Annotation"),
             ("subnet-id", "subnet-id=own class=office", "* of-class Class"),
+            ("subnet-id", "class=same", "* of-conf Class"),
             ("provider", "", "* amphora CloudConf"),
             ("flavor-id", "flavor-id=", "* - Annotation"),
             ("flavor-id", "provider=ovn", "* - Annotation"),
