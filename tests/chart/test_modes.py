@@ -74,16 +74,21 @@ def test_a_dry_run_logs_and_counts_each_change_once_and_writes_nothing(world: Wo
     cluster.add_service("old")
     go_state.build(world, "old", workers)
     daemon = installed_beside_another(world, "dry-run", OPEN_METRICS)
-    world.until("it has planned", lambda: "Service default/old: would " in daemon.log)
-    assert daemon.metric('dry_run_pending_changes{place="ownership_tags",destructive="false"}') > 0
+    pending_tags = 'dry_run_pending_changes{place="ownership_tags",destructive="false"}'
+    world.until("it has planned", lambda: daemon.metric(pending_tags))
+    assert "Service default/old: would " in daemon.log
+
+    def await_a_whole_plan():
+        plans = daemon.metric("dry_run_plans_total")
+        world.until("it plans twice more", lambda: daemon.metric("dry_run_plans_total") >= plans + 2)
 
     world.join("new")
     cluster.add_service("web")
     creation = "Service default/web: would create"
     world.until("it sees both", lambda: creation in daemon.log and "Node new: would " in daemon.log)
+    await_a_whole_plan()
     logged = daemon.log.count(creation)
-    plans = daemon.metric("dry_run_plans_total")
-    world.until("it plans twice more", lambda: daemon.metric("dry_run_plans_total") >= plans + 2)
+    await_a_whole_plan()
     assert daemon.log.count(creation) == logged
     assert daemon.metric('dry_run_changes_total{place="cloud",destructive="false"}') >= logged
 

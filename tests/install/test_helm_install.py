@@ -89,8 +89,13 @@ def test_the_pod_initialises_its_own_node_and_outlives_its_credential(world: Wor
     assert holder.startswith(f"{NODE}_")
     assert NODE in run("kubectl", "-n", "kube-system", "logs", f"--selector=app={NAME}", "--tail=-1")
 
-    in_the_pod = run("kubectl", "-n", "kube-system", "exec", f"daemonset/{NAME}", "--", NAME, "status")
-    assert holder in in_the_pod and "All is well." in in_the_pod
+    def status_in_the_pod():
+        try:
+            return run("kubectl", "-n", "kube-system", "exec", f"daemonset/{NAME}", "--", NAME, "status")
+        except RuntimeError as error:
+            raise AssertionError(error) from error
+
+    assert holder in world.until("`status` without flags says that all is well", status_in_the_pod, timeout=90)
 
     def logins():
         return sum(

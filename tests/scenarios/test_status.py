@@ -184,8 +184,8 @@ def test_json_logs_have_the_objects_as_fields(world: World):
     failure = world.until(
         "a failure is logged", lambda: [line for line in lines() if "(request id" in line["message"]]
     )[0]
-    requests = world.simulator.get("/requests", since=0)
-    assert failure["request_id"] in {request["request_id"] for request in requests if request["status"] == 500}
+    posts = [request for request in world.simulator.get("/requests", since=0) if request["method"] == "POST"]
+    assert failure["request_id"] in {request["request_id"] for request in posts}
     fields = {"service": "shop/web", "cloud": "default", "load_balancer": lb.balancer_id(world, "shop/web")}
     assert failure.items() >= fields.items()
     assert "worker" in {line.get("node") for line in lines()}

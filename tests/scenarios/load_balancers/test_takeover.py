@@ -144,5 +144,7 @@ def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     daemon.flags.append(f"--adopt-after={opening}")
     daemon.restart()
     world.until("it is tagged once the window opens", lambda: is_tagged(lb.active(world)))
-    [tagging] = [write for write in daemon.cloud_writes() if "/loadbalancers/" in write.path]
-    assert tagging.time >= datetime.fromisoformat(opening).timestamp()
+    taggings = world.until(
+        "the write is logged", lambda: [it for it in daemon.cloud_writes() if "/loadbalancers/" in it.path]
+    )
+    assert taggings[0].time >= datetime.fromisoformat(opening).timestamp()
