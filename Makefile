@@ -74,7 +74,7 @@ format-1:
 TRAFFIC_MARK ?= not exhaustive
 TRAFFIC := $(PYTHON) -m lab sandbox python -m pytest tests/traffic --cloud=real -v
 TRAFFIC_RESULTS := $(or $(CARGO_TARGET_DIR),target)/traffic
-test-traffic: build ## Needs root: real packets, and the connections lost; beside the Go controller with PEER=PATH
+test-traffic: build-tests ## Needs root: real packets, and the connections lost; beside the Go controller with PEER=PATH
 ifdef PEER
 	@test -x "$(PEER)" || { echo "usage: make test-traffic PEER=path/to/the/go/controller" >&2; exit 2; }
 	OCCM_PEER=$(PEER) OCCM_TRAFFIC_RESULTS=$(TRAFFIC_RESULTS)/ours.json $(TRAFFIC)
