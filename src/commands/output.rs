@@ -140,8 +140,8 @@ pub fn plain(text: impl Into<String>) -> Cell {
 }
 
 /// The first row of a table.
-pub fn column_names(names: &[&str]) -> Vec<Cell> {
-    names.iter().map(|name| (FAINT, (*name).to_owned())).collect()
+pub fn column_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Cell> {
+    names.into_iter().map(|name| (FAINT, name.to_owned())).collect()
 }
 
 /// How many rows of a long list are shown.
@@ -202,7 +202,7 @@ impl Page {
     pub fn list(&mut self, columns: &[&str], mut rows: Vec<Vec<Cell>>, limit: Limit) {
         let hidden = limit.cut(&mut rows);
         if !columns.is_empty() && !rows.is_empty() {
-            rows.insert(0, column_names(columns));
+            rows.insert(0, column_names(columns.iter().copied()));
         }
         rows.extend(hidden.map(|line| vec![(FAINT, line)]));
         self.table("  ", rows);

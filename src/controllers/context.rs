@@ -7,6 +7,7 @@ use super::right_project;
 use crate::cloud::inventory::compute::Compute;
 use crate::cloud::{CloudScope, Clouds};
 use crate::kubernetes::node::{NodeInfo, ServerScope};
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::ServerId;
 use crate::openstack::{Error, TokenScope};
 
@@ -89,6 +90,11 @@ impl Context {
 /// Without `--cloud-name`, only a Node that records another cloud has to be looked for.
 pub fn needs_no_search(node: &NodeInfo, clouds: &Clouds) -> bool {
     !clouds.are_named() && node.stored_cloud().is_none_or(|name| name.is_default())
+}
+
+/// `None` while it has been found in none.
+pub fn cloud_of_node(node: &NodeInfo, clouds: &Clouds) -> Option<CloudName> {
+    node.cloud.clone().or_else(|| needs_no_search(node, clouds).then(CloudName::default))
 }
 
 /// Whether some Node records this cloud's name together with another project or region than it has now.

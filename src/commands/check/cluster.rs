@@ -13,7 +13,7 @@ use crate::commands::command_clouds::CommandClouds;
 use crate::commands::flags::ClusterFlags;
 use crate::commands::operator::Kubernetes;
 use crate::config::LoadBalancerConfig;
-use crate::controllers::context::needs_no_search;
+use crate::controllers::context::cloud_of_node;
 use crate::controllers::service::Watches;
 use crate::kubernetes::error::{describe, status_code};
 use crate::kubernetes::node::NodeInfo;
@@ -105,8 +105,7 @@ pub async fn check(
 
     let mut nodes: BTreeMap<CloudName, Vec<Arc<NodeInfo>>> = BTreeMap::new();
     for node in cluster.nodes.all() {
-        let is_the_defaults = needs_no_search(&node, &enabled.clouds);
-        if let Some(cloud) = node.cloud.clone().or(is_the_defaults.then(CloudName::default)) {
+        if let Some(cloud) = cloud_of_node(&node, &enabled.clouds) {
             nodes.entry(cloud).or_default().push(node);
         }
     }

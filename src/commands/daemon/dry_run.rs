@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::commands::flags::{ClusterFlags, Controller};
-use crate::controllers::context::{Context, needs_no_search};
+use crate::controllers::context::{Context, cloud_of_node};
 use crate::controllers::service::{self, Inspector, Watches};
 use crate::controllers::{node, route};
 use crate::model::change::{Change, Object, Place, Preview};
@@ -65,7 +65,7 @@ fn without_a_cloud(context: &Context, watches: &Watches, flags: &ClusterFlags) -
     let services = service::inspect_without_cloud(watches, flags.class_filter());
     let mut previews: Vec<Preview> = services.into_iter().map(|inspection| inspection.preview).collect();
     for node in context.cluster.nodes.all() {
-        if flags.runs_a_node_controller() && node.cloud.is_none() && !needs_no_search(&node, &context.clouds) {
+        if flags.runs_a_node_controller() && cloud_of_node(&node, &context.clouds).is_none() {
             let why = "it is in none of the clouds that answer, so it would be left as it is; `explain` says more";
             previews.push(Preview::of_problem(
                 Object::Node { name: node.id.name.clone() },
@@ -120,8 +120,9 @@ impl Journal {
                 self.problems.insert(key);
             }
         }
+        let failed: Vec<&Object> = previews.iter().filter(|it| it.error.is_some()).map(|it| &it.object).collect();
         for key @ (object, summary) in &earlier.changes {
-            if previews.iter().any(|preview| hides(preview, object)) {
+            if failed.iter().any(|failed| hides(failed, object)) {
                 self.changes.insert(key.clone());
             } else if !self.changes.contains(key) {
                 span_of(object).in_scope(|| tracing::info!("{object}: would no longer {summary}"));
@@ -131,13 +132,12 @@ impl Journal {
     }
 }
 
-/// Whether this is a failure that may be why the object's changes are missing from the plan.
-fn hides(preview: &Preview, object: &Object) -> bool {
-    preview.error.is_some()
-        && match (&preview.object, object) {
-            (Object::AllServices, Object::Service { .. }) | (Object::Router { .. }, Object::Node { .. }) => true,
-            (failed, _) => failed == object,
-        }
+/// Whether the failure to plan `failed` may be why the object's changes are missing from the plan.
+fn hides(failed: &Object, object: &Object) -> bool {
+    match (failed, object) {
+        (Object::AllServices, Object::Service { .. }) | (Object::Router { .. }, Object::Node { .. }) => true,
+        _ => failed == object,
+    }
 }
 
 /// Each change comes with whether it is new.

@@ -7,7 +7,7 @@ use crate::balancer::owner::Intent;
 use crate::cloud::Clouds;
 use crate::commands::flags::{ClusterFlags, Controller};
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::needs_no_search;
+use crate::controllers::context::cloud_of_node;
 use crate::controllers::service::{self, ServiceCloud, Watches};
 use crate::controllers::{node, route};
 use crate::kubernetes::node::NodeInfo;
@@ -59,7 +59,7 @@ impl Gauges {
     fn publish_nodes(&self) {
         let nodes = self.cluster.nodes.all();
         metrics::node_troubles(nodes.iter().map(|node| {
-            let cloud = node.cloud.clone().or_else(|| needs_no_search(node, &self.clouds).then(CloudName::default));
+            let cloud = cloud_of_node(node, &self.clouds);
             (self.label(cloud.as_ref()), node.id.name.as_str(), self.trouble_of(node, cloud.as_ref()))
         }));
     }

@@ -17,7 +17,7 @@ use crate::cloud::credentials::CloudSources;
 use crate::commands::command_clouds::{self, OpenCloudError};
 use crate::commands::flags::{ClusterFlags, Controller, InitFlags};
 use crate::commands::operator::Kubernetes;
-use crate::commands::output::{self, Format, Page, Report, plain, progress};
+use crate::commands::output::{self, Format, Page, PrintError, Report, plain, progress};
 use crate::config::{Access, Credential, RouteConfig};
 use crate::kubernetes::node::NodeInfo;
 use crate::model::write_gate::WriteGate;
@@ -103,7 +103,7 @@ fn hand_over(text: String, file: Option<&OutputFile>, report: &mut InitReport, f
             output::as_json(report)?
         }
     };
-    io::stdout().write_all(printed.as_bytes()).map_err(Error::Stdout)
+    Ok(io::stdout().write_all(printed.as_bytes()).map_err(PrintError::Write)?)
 }
 
 /// `None` if no cluster is at hand, as before its first Node has been made.

@@ -49,8 +49,6 @@ pub enum Error {
     NotAFile(PathBuf),
     #[error("cannot write {}: {source}", .path.display())]
     Write { path: PathBuf, source: io::Error },
-    #[error("cannot print: {0}")]
-    Stdout(#[source] io::Error),
     #[error(transparent)]
     Print(#[from] PrintError),
 }

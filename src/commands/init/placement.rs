@@ -65,7 +65,7 @@ pub async fn find(client: &OpenStackClient, flags: &InitFlags, nodes: &[Arc<Node
     };
     let provider = if has_octavia { find_provider(client, flags.provider.as_deref()).await? } else { None };
     let router = router.map(|router| Choice::new(&router.id, &router.name));
-    let servers: Vec<ServerId> = nodes.iter().flat_map(|node| possible_servers(node)).collect();
+    let servers: BTreeSet<ServerId> = nodes.iter().flat_map(|node| possible_servers(node)).collect();
     let nodes_are_elsewhere = !servers.is_empty() && !ports.iter().any(|port| servers.contains(&port.device_id));
     Ok(Placement { subnet, router, external_network, provider, has_octavia, nodes_are_elsewhere })
 }

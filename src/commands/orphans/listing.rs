@@ -61,8 +61,7 @@ impl Report for Listing {
                 continue;
             }
             let cloud = items.iter().any(|item| item.cloud.is_some()).then_some("CLOUD");
-            let mut rows =
-                vec![cloud.into_iter().chain(COLUMNS).map(|title| (output::FAINT, title.to_owned())).collect()];
+            let mut rows = vec![output::column_names(cloud.into_iter().chain(COLUMNS))];
             rows.extend(items.into_iter().map(|item| self.row(item)));
             page.heading(heading);
             page.table("  ", rows);

@@ -11,6 +11,7 @@ use crate::model::ids::{NetworkId, ProjectId, RouterId, SubnetId};
 use crate::openstack::call::Call;
 use crate::openstack::client::OpenStackClient;
 use crate::openstack::error::Error;
+use crate::openstack::quotas::ROUTES_OF_A_ROUTER;
 use crate::openstack::service::Service;
 use crate::openstack::wire::nullable;
 
@@ -114,7 +115,7 @@ impl OpenStackClient {
     pub async fn route_quota(&self, project_id: &ProjectId) -> Result<Option<usize>, Error> {
         let call = Call::get(Service::Network, "quota_get", &["quotas", project_id.as_str()]);
         let quota: Value = self.read(call, "quota").await?;
-        Ok(quota["router_route"].as_u64().and_then(|limit| limit.try_into().ok()))
+        Ok(quota[ROUTES_OF_A_ROUTER].as_u64().and_then(|limit| limit.try_into().ok()))
     }
 }
 
