@@ -1,17 +1,14 @@
 """`init`: from an OpenStack login to a configuration with which the daemon works."""
 
 import base64
-import os
-import pty
-import select
 import subprocess
-from functools import partial
 
 import pytest
 import yaml
 
 from harness import World, chart
 from harness import balancers as lb
+from harness.terminal import converse
 from harness.workstation import Workstation
 from harness.world import CLUSTER_CIDR, daemon_binary
 
@@ -112,27 +109,34 @@ def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world:
 
 def test_on_a_terminal_it_asks(world: World):
     shell = Workstation(world, {"TERM": "xterm"}).source_openrc(world.project)
+    password = shell.env.pop("OS_PASSWORD")
+    assert "OS_PASSWORD" in shell.run("init", exits=1).stderr
     file = shell.home / "cloud.conf"
     file.write_text("mine")
-    ours, theirs = pty.openpty()
-    line = [daemon_binary(), "init", f"--output-file={file}"]
-    with subprocess.Popen(line, env=shell.env, stdin=theirs, stdout=theirs, stderr=theirs) as process:
-        screen = bytearray()
 
-        def shows(text):
-            if select.select([ours], [], [], 0)[0]:
-                screen.extend(os.read(ours, 4096))
-            return text in screen
+    # The second choice is one step down.
+    answers = {"OpenStack password": f"{password}\n", "Overwrite it?": "y", "ovn": "j\n"}
+    screen = converse([str(daemon_binary()), "init", f"--output-file={file}"], shell.env, answers)
+    assert 'lb-provider = "ovn"' in file.read_text() and password not in screen
+    assert "\x1b[1mWrote" in screen, "a terminal gets colour"
 
-        try:
-            # The second choice is one step down.
-            for prompt, keys in ((b"Overwrite it?", b"y"), (b"ovn", b"j\n"), (b"Wrote", b"")):
-                world.until(f"the terminal shows {prompt!r}", partial(shows, prompt))
-                os.write(ours, keys)
-            assert process.wait() == 0
-        finally:
-            process.kill()
-    os.close(ours)
-    os.close(theirs)
-    assert 'lb-provider = "ovn"' in file.read_text()
-    assert b"\x1b[1mWrote" in screen, "a terminal gets colour"
+
+@pytest.mark.simulator_only
+def test_no_region_is_guessed_and_a_cloud_without_octavia_gets_no_load_balancers(world: World):
+    there = world.new_region(world.project)
+    server = there.boot("worker")
+    world.register(server)
+    there.cloud.control.put("/behaviour", {"missing_services": ["octavia"]})
+    shell = Workstation(world, {}).source_openrc(world.project)
+
+    listing = shell.run("init", exits=1).stderr
+    assert "OS_REGION_NAME=RegionOne" in listing and "OS_REGION_NAME=RegionTwo" in listing
+    shell.env["OS_REGION_NAME"] = "RegionTwo"
+    report = shell.json("init", "--create-credential")
+    assert (report["subnet"]["id"], report["has_octavia"]) == (there.network.subnet_id, False)
+    assert 'region = "RegionTwo"' in report["contents"] and 'enabled = "false"' in report["contents"]
+
+    daemon = world.daemon(conf=report["contents"], project=there)
+    world.until("the Node is initialised", lambda: world.cluster.initialised("worker"))
+    world.assert_settled()
+    assert " WARN " not in daemon.log and " ERROR " not in daemon.log

@@ -1,7 +1,9 @@
 """`status` and `explain`, and how a command finds the controller with nothing but a kubeconfig."""
 
 import json
+import re
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -103,6 +105,10 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
         printed = subprocess.run(commands.command_line(*arguments), capture_output=True).stdout.decode()
         assert "[2J" in printed and not set(printed) & set("\x1b\x9b\r"), arguments
 
+    lb.fault(world, service="octavia", path="/members", action="delay", seconds=3)
+    assert re.search(r"\d of 3 Services", commands.run("status", exits=2).stderr), "long work shows its progress"
+    world.simulator.delete("/faults")
+
     lb.fault(world, service="neutron", path="routers", action="error", status=500)
     assert "NotRouted" not in commands.run("status", exits=1).stdout
     world.simulator.delete("/faults")
@@ -134,6 +140,25 @@ def test_nothing_that_is_unknown_or_unhealthy_passes_for_well(world: World):
         ("Service default/failed", "Unhealthy"),
         ("Node gone", "ServerNotFound"),
     }
+
+
+@pytest.mark.real
+def test_a_quota_that_is_nearly_used_and_a_credential_that_will_expire_are_problems(world: World):
+    project = world.project
+    expiry = datetime.now(UTC) + timedelta(days=3)
+    project.credential = project.new_credential(expires_at=f"{expiry:%Y-%m-%dT%H:%M:%S}")
+    project.add_floating_ip()
+    lb.hand_made(project, "theirs")
+    world.admin.neutron.put(f"/quotas/{project.id}", {"quota": {"floatingip": 1, "router": 2}})
+    world.admin.octavia.put(f"/quotas/{project.id}", {"quota": {"load_balancer": 1}})
+
+    status = Commands(world).json("status", "--leader-elect=false", exits=2)
+    assert reasons(status) == {("Cloud default", "QuotaNearlyUsed"), ("Cloud default", "CredentialExpiresSoon")}
+    assert {problem["message"] for problem in status["problems"] if problem["reason"] == "QuotaNearlyUsed"} == {
+        "1 of the 1 that the neutron quota for floatingip allows are in use",
+        "1 of the 1 that the octavia quota for load_balancer allows are in use",
+    }
+    assert status["clouds"][0]["credential_expires"] == f"{expiry:%Y-%m-%dT%H:%M:%S}Z"
 
 
 def test_the_go_controller_is_found_in_a_deployment_of_any_namespace_but_a_tie_is_not_guessed(world: World):
