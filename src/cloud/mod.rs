@@ -10,5 +10,5 @@ pub mod quotas;
 mod registry;
 mod scope;
 
-pub use registry::{Cloud, CloudState, Clouds, Opening};
+pub use registry::{Cloud, CloudState, Clouds, NodeRecords, Opening};
 pub use scope::{CloudScope, INVENTORY_READINESS_PART};

@@ -12,10 +12,10 @@ use super::cluster_reader::KubernetesReader;
 use super::flags::{ClusterFlags, NoCloudConfig};
 use super::operator::Kubernetes;
 use crate::cloud::credentials::{self, Caller, CloudOptions, CloudSource, CloudSources, Opened};
-use crate::cloud::{CloudScope, Clouds, Opening, failure};
+use crate::cloud::{CloudScope, Clouds, NodeRecords, Opening, failure};
 use crate::config::Problems;
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::{Context, has_left_its_nodes};
+use crate::controllers::context::{Context, node_records};
 use crate::controllers::node;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::cloud_name::CloudName;
@@ -37,6 +37,10 @@ pub enum OpenCloudError {
     NoRegion,
     #[error("it has the credentials and the region of cloud {0}, but its Nodes are elsewhere")]
     WrongCredentials(CloudName),
+    #[error("it has the credentials and the region in which the Nodes record cloud {0}, which cannot log in")]
+    WaitsFor(CloudName),
+    #[error("it has the credentials and the region of cloud {0}; correct them, or leave this cloud out")]
+    Repeated(CloudName),
 }
 
 pub struct CommandClouds {
@@ -76,20 +80,34 @@ impl CommandClouds {
 
     /// Call it in the order of the clouds. Returns the earlier one that leads to the same project and region.
     pub fn register(&mut self, scope: Arc<CloudScope>) -> Option<CloudName> {
-        let Opening::SameAs(earlier) = self.clouds.open(&scope, |_| false) else { return None };
+        let Opening::SameAs(earlier) = self.clouds.open(&scope, |_| NodeRecords::default()) else { return None };
         self.repeated.push((scope, earlier.clone()));
         Some(earlier)
     }
 
-    /// Only the Nodes can show that one of two such clouds has the other's credentials by mistake.
-    fn judge_repeated_clouds(&mut self, cluster: &Cluster) {
+    /// Only the Nodes can show that a cloud has another's credentials by mistake.
+    fn compare_with_node_records(&mut self, cluster: &Cluster) {
+        let records_of = |cloud: &CloudScope| node_records(cloud, cluster);
         for (scope, earlier) in std::mem::take(&mut self.repeated) {
             let later = scope.name.clone();
-            match self.clouds.open(&scope, |cloud| has_left_its_nodes(cloud, cluster)) {
+            match self.clouds.open(&scope, records_of) {
                 Opening::SameAs(_) => {}
                 Opening::WrongCredentials(_) => self.failures.push((later, OpenCloudError::WrongCredentials(earlier))),
+                Opening::WaitsFor(other) => self.failures.push((later, OpenCloudError::WaitsFor(other))),
                 Opening::Open => self.failures.push((earlier, OpenCloudError::WrongCredentials(later))),
             }
+        }
+        for scope in self.clouds.scopes() {
+            if let Opening::WaitsFor(other) = self.clouds.open(&scope, records_of) {
+                self.failures.push((scope.name.clone(), OpenCloudError::WaitsFor(other)));
+            }
+        }
+    }
+
+    /// For a command that has no Nodes to tell it which of two such clouds has the wrong credentials.
+    pub fn fail_repeated_clouds(&mut self) {
+        for (scope, earlier) in std::mem::take(&mut self.repeated) {
+            self.failures.push((scope.name.clone(), OpenCloudError::Repeated(earlier)));
         }
     }
 
@@ -99,7 +117,7 @@ impl CommandClouds {
         &mut self,
         cluster: &Arc<Cluster>,
     ) -> Result<Vec<(Arc<NodeInfo>, Problem)>, OpenCloudError> {
-        self.judge_repeated_clouds(cluster);
+        self.compare_with_node_records(cluster);
         let began = Instant::now();
         let list = |cloud: Arc<CloudScope>| async move { (cloud.name.clone(), cloud.refresh_servers(began).await) };
         for (name, outcome) in join_all(self.clouds.scopes().map(list)).await {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cluster::Cluster;
 use super::right_project;
 use crate::cloud::inventory::compute::Compute;
-use crate::cloud::{CloudScope, Clouds};
+use crate::cloud::{CloudScope, Clouds, NodeRecords};
 use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::ServerId;
@@ -97,14 +97,19 @@ pub fn cloud_of_node(node: &NodeInfo, clouds: &Clouds) -> Option<CloudName> {
     node.cloud.clone().or_else(|| needs_no_search(node, clouds).then(CloudName::default))
 }
 
-/// Whether some Node records this cloud's name together with another project or region than it has now.
-pub fn has_left_its_nodes(cloud: &CloudScope, cluster: &Cluster) -> bool {
-    let Some(scope) = cloud.client.bound_scope().map(|scope| server_scope(cloud, scope)) else { return false };
+pub fn node_records(cloud: &CloudScope, cluster: &Cluster) -> NodeRecords {
+    let mut records = NodeRecords::default();
+    let Some(scope) = cloud.client.bound_scope().map(|scope| server_scope(cloud, scope)) else { return records };
     let scope_text = scope.to_string();
-    cluster.nodes.all().iter().any(|node| {
-        node.recorded_cloud().as_ref() == Some(&cloud.name)
-            && right_project::matched_elsewhere(node, &scope, &scope_text).is_some()
-    })
+    for node in cluster.nodes.all() {
+        let Some(name) = node.recorded_cloud() else { continue };
+        if right_project::matched_elsewhere(&node, &scope, &scope_text).is_some() {
+            records.has_nodes_elsewhere |= name == cloud.name;
+        } else if node.stored_scope().is_some() {
+            records.names_here.insert(name);
+        }
+    }
+    records
 }
 
 pub fn server_scope(cloud: &CloudScope, scope: TokenScope) -> ServerScope {

@@ -81,6 +81,9 @@ fn of_missing_server(subject: String, missing: &str, why_kept: Option<&WhyKept>)
             (format!("it was matched in region {region}"), check_credentials)
         }
         Some(WhyKept::ProjectNotConfirmed) => ("this may not be the cluster's project".to_owned(), check_credentials),
+        Some(WhyKept::MayRunInSilentCloud(cloud)) => {
+            (format!("its systemUUID may be that of a server in cloud {cloud}"), "see to it that the cloud answers")
+        }
         Some(WhyKept::ActivePort(port)) => (
             format!("Neutron shows the server's port {port} as ACTIVE"),
             "if the server is really gone, delete the Node by hand",
@@ -145,6 +148,7 @@ mod tests {
             (Some(WhyKept::MatchedInAnotherProject("One/q".into())), "matched in One/q", "check the project"),
             (Some(WhyKept::MatchedInAnotherRegion("Two".into())), "in region Two", "check the project"),
             (Some(WhyKept::ProjectNotConfirmed), "the cluster's project", "check the project"),
+            (Some(WhyKept::MayRunInSilentCloud("west".into())), "a server in cloud west", "see to it"),
             (Some(WhyKept::ActivePort("p1".into())), "port p1 as ACTIVE", "if the server is really gone"),
             (Some(WhyKept::KubeletStillReports), "not silent yet", "wait"),
             (Some(WhyKept::AlreadyBeingDeleted), "holds up its deletion", "see to"),

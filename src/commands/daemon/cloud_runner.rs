@@ -108,6 +108,14 @@ impl CloudRunner {
                 );
                 readiness::waiting(&part, format!("it has the credentials of cloud {other}"));
             }
+            Opening::WaitsFor(other) => {
+                let header = self.name.header("Global");
+                tracing::warn!(
+                    "it leads to {location}, where the Nodes record cloud {other}, so it waits for that one to log in; \
+                     if this lasts, check {header}"
+                );
+                readiness::waiting(&part, format!("it has the credentials of cloud {other}"));
+            }
         }
     }
 

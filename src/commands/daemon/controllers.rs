@@ -17,7 +17,7 @@ use crate::cloud::{CloudScope, Clouds, Opening, quotas};
 use crate::commands::flags::{Controller, DaemonFlags};
 use crate::config::{CloudConfig, RouteConfig};
 use crate::controllers::cluster::Cluster;
-use crate::controllers::context::{Context, has_left_its_nodes};
+use crate::controllers::context::{Context, node_records};
 use crate::controllers::{node, route, service};
 use crate::kubernetes::watch::{Permission, report_readiness};
 use crate::telemetry::metrics;
@@ -90,7 +90,7 @@ impl<'a> Controllers<'a> {
         if self.clouds.are_named() {
             self.cluster.nodes.complete().await;
         }
-        self.clouds.open(scope, |cloud| has_left_its_nodes(cloud, &self.cluster))
+        self.clouds.open(scope, |cloud| node_records(cloud, &self.cluster))
     }
 
     /// The cloud's controllers stop when the set is dropped.

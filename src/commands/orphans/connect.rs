@@ -61,7 +61,8 @@ pub async fn to_running_cluster(flags: &OrphansFlags, gate: &WriteGate) -> Resul
 pub async fn for_teardown(flags: &OrphansFlags, gate: &WriteGate) -> Result<Connected, Error> {
     let cluster_flags = &flags.common.cluster;
     let at_hand = api_server::answering_cluster(cluster_flags).await?;
-    let enabled = CommandClouds::open(cluster_flags, at_hand.as_ref(), gate).await?;
+    let mut enabled = CommandClouds::open(cluster_flags, at_hand.as_ref(), gate).await?;
+    enabled.fail_repeated_clouds();
     if let Some((name, error)) = enabled.failures.into_iter().next() {
         return Err(in_cloud(name, error.into()));
     }

@@ -64,6 +64,8 @@ pub struct ObservedNode {
     pub right_project: bool,
     /// For a missing server: a port that Neutron still shows as bound to it and up.
     pub active_port: Option<PortId>,
+    /// For a missing server: another cloud that does not answer, and may have the server of the Node's systemUUID.
+    pub silent_cloud: Option<CloudName>,
     /// For a missing server: the time between the first direct read that said so and one made just now.
     pub missing_for: Duration,
 }

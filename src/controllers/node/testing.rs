@@ -96,6 +96,7 @@ pub fn missing() -> ObservedNode {
         runs_on: None,
         right_project: false,
         active_port: None,
+        silent_cloud: None,
         missing_for: CONFIRMATION_DELAY,
     }
 }

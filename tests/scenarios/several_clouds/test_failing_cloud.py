@@ -139,6 +139,59 @@ def test_a_cloud_that_is_given_the_others_credential_stops_and_the_other_goes_on
     await_members(world, wrong, projects[wrong], workers[wrong])
 
 
+def test_a_pasted_credential_takes_nothing_over_while_the_cloud_that_it_belongs_to_cannot_log_in(world: World):
+    home, west = world.project, world.new_project()
+    world.join("here")
+    world.join("there", project=west)
+    daemon = world.daemon(clouds={"west": west})
+    await_clouds(world, {"here": "default", "there": "west"})
+    daemon.stop()
+
+    pasted = {'Global "west"': home.login_section(home.new_credential())}
+    daemon.write_cloud_conf(home.cloud_conf(pasted, clouds={"west": west}))
+    commands = Commands(world, clouds={"west": west}, conf=pasted)
+    teardown = commands.run("orphans", "--teardown", "--cluster-id=gone", exits=1)
+    assert "cloud west: it has the credentials and the region of cloud default" in teardown.stderr
+
+    home.revoke(home.credential)
+    world.cluster.add_service("back", annotations=IN_WEST)
+    daemon.start()
+    logged(world, daemon, "cloud{name=west}", "where the Nodes record cloud default", '[Global "west"]')
+    lb.await_event(world, "back", "CloudUnavailable")
+    planned = commands.json("plan", exits=1)["objects"]
+    assert {"Cloud default", "Cloud west"} <= {entry["object"] for entry in planned if entry["error"]}
+    await_clouds(world, {"here": "default", "there": "west"})
+    assert home.load_balancers() == []
+
+
+def test_a_node_whose_kubelet_may_have_moved_to_a_silent_cloud_is_kept(world: World):
+    home, west = world.project, world.new_project(world.new_cloud())
+    _, moved, gone, plain = world.join("staying", "moved", "gone", "plain")
+    daemon = world.daemon("--node-monitor-period=1s", clouds={"west": west})
+    await_clouds(world, dict.fromkeys(["staying", "moved", "gone", "plain"], "default"))
+    daemon.stop()
+
+    successor = west.boot("moved")
+    # Some hypervisors give a systemUUID that is no server's id.
+    for worker, uuid in [
+        (moved, successor.id),
+        (gone, "42c1f8a0-3f0f-4a55-9b55-6f3f4d1f7a01"),
+        (plain, plain.server.id),
+    ]:
+        home.delete(worker.server)
+        world.cluster.api.patch(f"/api/v1/nodes/{worker.name}/status", {"status": {"nodeInfo": {"systemUUID": uuid}}})
+        world.cluster.set_ready(worker.name, False)
+    fault(west, status=503)
+    daemon.start()
+    for name in ("moved", "gone"):
+        assert "a server in cloud west" in world.node_problem(name, "CloudUnavailable")
+    world.until_equal("one Node goes", lambda: set(world.cluster.nodes()), {"staying", "moved", "gone"})
+
+    west.cloud.control.delete("/faults")
+    assert successor.id in world.node_problem("moved", "ServerReplaced")
+    world.until_equal("the second goes", lambda: set(world.cluster.nodes()), {"staying", "moved"})
+
+
 def with_login_of(world: World, west: Project, login: Project) -> str:
     return world.project.cloud_conf({'Global "west"': login.login_section()}, clouds={"west": west})
 

@@ -175,6 +175,7 @@ impl Observer {
             runs_on: node.system_server_id().filter(|id| candidates.has_existing(id) || is_in_another_cloud(id)),
             right_project: false,
             active_port: None,
+            silent_cloud: None,
             missing_for: candidates.missing_for,
         };
         let Identity::Server { id, .. } = &observed.identity else { return Ok(observed) };
@@ -189,6 +190,9 @@ impl Observer {
             observed.right_project = self.is_right_project(&observed.scope, freshness).await?;
             if node.silent {
                 observed.active_port = ports::active_port(&cloud.compute, id, freshness).await?;
+                if node.other_system_id(&observed.scope.region).is_some() {
+                    observed.silent_cloud = self.context.clouds.silent_other(&cloud.name);
+                }
             }
         }
         Ok(observed)

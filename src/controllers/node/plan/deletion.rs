@@ -15,6 +15,7 @@ use crate::controllers::node::observed::ObservedNode;
 use crate::controllers::node::settings::Settings;
 use crate::controllers::right_project::{self, MatchedElsewhere};
 use crate::kubernetes::node::NodeInfo;
+use crate::model::cloud_name::CloudName;
 use crate::model::ids::{PortId, ServerId};
 
 /// The least time between the two direct reads that show a server to be gone.
@@ -46,6 +47,8 @@ pub enum WhyKept {
     MatchedInAnotherRegion(String),
     /// The Nodes do not show that this is the cluster's project; see `controllers/right_project.rs`. `WrongProject`.
     ProjectNotConfirmed,
+    /// Its systemUUID is not its server's id, and this other cloud cannot say whether it is one there. `CloudUnavailable`.
+    MayRunInSilentCloud(CloudName),
     /// Neutron shows this port of the server as `ACTIVE`. `ServerNotFound`.
     ActivePort(PortId),
     /// `--controllers` leaves out `cloud-node-lifecycle`.
@@ -83,6 +86,9 @@ pub fn decide(node: &NodeInfo, observed: Option<&ObservedNode>, settings: &Setti
     }
     if !observed.right_project {
         return Decision::Keep(WhyKept::ProjectNotConfirmed);
+    }
+    if let Some(cloud) = &observed.silent_cloud {
+        return Decision::Keep(WhyKept::MayRunInSilentCloud(cloud.clone()));
     }
 
     // Neutron and Kubernetes must agree with Nova.
@@ -127,6 +133,7 @@ mod tests {
             (ObservedNode { runs_on: Some("s2".into()), ..gone() }, WhyKept::RunsOnAnotherServer),
             (ObservedNode { right_project: true, ..observed("SOFT_DELETED") }, WhyKept::ServerExists),
             (ObservedNode { right_project: false, ..gone() }, WhyKept::ProjectNotConfirmed),
+            (ObservedNode { silent_cloud: Some("west".into()), ..gone() }, WhyKept::MayRunInSilentCloud("west".into())),
             (ObservedNode { active_port: Some("p1".into()), ..gone() }, WhyKept::ActivePort("p1".into())),
             (ObservedNode { missing_for: CONFIRMATION_DELAY / 2, ..gone() }, WhyKept::AwaitsConfirmation),
         ] {

@@ -3,7 +3,7 @@
 use super::deletion::WhyKept;
 use crate::controllers::node::observed::ObservedNode;
 use crate::controllers::node::problems::{
-    DUPLICATE_NODE, SERVER_NOT_FOUND, SERVER_REPLACED, WRONG_PROJECT, short_list,
+    CLOUD_UNAVAILABLE, DUPLICATE_NODE, SERVER_NOT_FOUND, SERVER_REPLACED, WRONG_PROJECT, short_list,
 };
 use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::model::ids::ServerId;
@@ -25,6 +25,13 @@ pub fn missing_server(
         }
         WhyKept::ProjectNotConfirmed => {
             Some(wrong_project(server_id, scope, "neither are the other Nodes' servers, or only a few new ones"))
+        }
+        WhyKept::MayRunInSilentCloud(cloud) => {
+            let message = format!(
+                "server {server_id} is gone, but the Node's systemUUID may be that of a server in cloud {cloud}, so the \
+                 Node stays until that cloud answers"
+            );
+            Some(Problem::warning(CLOUD_UNAVAILABLE, message))
         }
         WhyKept::ActivePort(port) => {
             let message = format!(

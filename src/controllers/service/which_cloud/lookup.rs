@@ -67,7 +67,9 @@ impl Lookup {
 
 fn evidence_of(cloud: &Cloud) -> CloudEvidence {
     let state = match cloud.state() {
-        CloudState::Open(scope) => State::Open { location: scope.location.to_string() },
+        CloudState::Open(scope) => {
+            State::Open { location: scope.location.to_string(), serves: scope.load_balancer_config.enabled }
+        }
         CloudState::Starting => State::Unavailable { why: failure::NO_ANSWER.to_owned() },
         CloudState::Unavailable { why } => State::Unavailable { why },
         CloudState::SameAs(first) => State::SameAs(first),

@@ -23,6 +23,8 @@ pub struct CloudEvidence {
 pub enum State {
     Open {
         location: String,
+        /// False if its `[LoadBalancer]` has `enabled = false`.
+        serves: bool,
     },
     /// In the words of [`crate::cloud::failure`].
     Unavailable {
@@ -77,7 +79,7 @@ pub fn find(
         return Finding::NotFound(Problem::warning(reasons::CLOUD_UNAVAILABLE, message));
     }
     // Another controller has served it, perhaps in a cloud that is not enabled. A new one would take its address.
-    if !service.ingress.is_empty() && asked_for(service).is_none() {
+    if !service.ingress.is_empty() && asked_for(service).is_none() && !rules.is_default_left_to_another() {
         let message = format!(
             "no enabled cloud has the Service's load balancer, {LEFT}. Enable its cloud with --cloud-name; if the load \
              balancer is gone, set the annotation {} to the cloud that is to make a new one",
@@ -102,7 +104,7 @@ fn has_had_an_address(service: &ServiceInfo) -> bool {
 impl CloudEvidence {
     fn location(&self) -> Option<&String> {
         match &self.state {
-            State::Open { location } => Some(location),
+            State::Open { location, .. } => Some(location),
             State::Unavailable { .. } | State::SameAs(_) => None,
         }
     }
@@ -124,11 +126,16 @@ impl Rules<'_> {
         }
     }
 
+    /// Then another controller serves the Services that name no cloud.
+    fn is_default_left_to_another(&self) -> bool {
+        self.cloud(&CloudName::default()).is_some_and(|cloud| matches!(cloud.state, State::Open { serves: false, .. }))
+    }
+
     /// The problem is the reason why the cloud cannot serve a Service.
     fn open_cloud(&self, name: &CloudName) -> Result<(&CloudName, &String), Problem> {
         let Some(cloud) = self.cloud(name) else { return Err(self.not_enabled(name)) };
         let why = match &cloud.state {
-            State::Open { location } => return Ok((&cloud.name, location)),
+            State::Open { location, .. } => return Ok((&cloud.name, location)),
             State::Unavailable { why } => why,
             State::SameAs(_) => crate::cloud::failure::NO_ANSWER,
         };
@@ -160,7 +167,7 @@ impl Rules<'_> {
             return self.stay_in(&cloud.name);
         }
         match self.open_cloud(&record.name) {
-            // Its region is spelt differently.
+            // The load balancer shows that it is the same place, and only the region is spelt in another way.
             Ok((name, _)) if has_its_balancer(name) == Some(true) => self.stay_in(name),
             Ok((_, location)) => {
                 let message = format!(

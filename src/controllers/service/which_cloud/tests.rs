@@ -8,7 +8,7 @@ use crate::controllers::service::tests::fixture::{Fixture, from, publishing, ser
 use crate::kubernetes::service::ServiceInfo;
 
 fn open(name: &str, location: &str) -> CloudEvidence {
-    CloudEvidence { name: name.into(), state: State::Open { location: location.into() } }
+    CloudEvidence { name: name.into(), state: State::Open { location: location.into(), serves: true } }
 }
 
 fn down(name: &str) -> CloudEvidence {
@@ -129,6 +129,9 @@ fn a_service_without_a_record_stays_with_its_load_balancer() {
     ] {
         assert_eq!(outcome(&service, &[default(), west], holder), expected, "{case}");
     }
+
+    let left_to_another = CloudEvidence { state: State::Open { location: "One/p".into(), serves: false }, ..default() };
+    assert_eq!(outcome(&serving(""), &[left_to_another, west()], ""), "default");
 
     let before_any_list = find(&serving("west"), &[default(), west()], |_| None);
     assert!(matches!(before_any_list, Finding::NotFound(problem) if problem.reason == "CloudUnavailable"));
