@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import count
 
 from harness import Json, tls_secrets
+from harness.balancers import QUICK_PROBES
 
 from .scene import Scene
 from .services import INTERNAL, PREFIX, PROVIDER, REPLACE, TLS_SECRET
@@ -93,7 +94,8 @@ def renew_certificate(scene: Scene) -> None:
 
 
 def create_replaceable_service(scene: Scene) -> None:
-    scene.cluster.add_service("web", [_port(80, 30017)], {REPLACE: "true"}, loadBalancerSourceRanges=_RANGES)
+    annotations = {REPLACE: "true"} | QUICK_PROBES
+    scene.cluster.add_service("web", [_port(80, 30017)], annotations, loadBalancerSourceRanges=_RANGES)
 
 
 def move_to_ovn(scene: Scene) -> None:

@@ -22,6 +22,12 @@ INTERNAL = {"service.beta.kubernetes.io/openstack-internal-load-balancer": "true
 EXTERNAL = dict.fromkeys(INTERNAL, "false")
 MANAGED_GROUPS = {"LoadBalancer": {"manage-security-groups": True}}
 OVN = {"LoadBalancer": {"lb-provider": "ovn"}}
+# A replacement waits until its monitor could have failed a member, which takes half a minute by default.
+QUICK_PROBES = {
+    PREFIX + "health-monitor-delay": "2",
+    PREFIX + "health-monitor-timeout": "1",
+    PREFIX + "health-monitor-max-retries-down": "1",
+}
 # The writes to Octavia for a new Service with one TCP port.
 CREATION = ["POST loadbalancers", "POST healthmonitors"]
 
@@ -206,6 +212,11 @@ def await_replacement(world: World, old: str, service: str = "web") -> None:
 def fault(world: World, **fields: Any) -> None:
     """Injects a fault of the simulator that only daemons meet. It lasts, unless `times` says otherwise."""
     world.simulator.post("/faults", {"times": None, "user_agent": "scenario-"} | fields)
+
+
+def add_flavor(project: Project, name: str) -> str:
+    """A flavor, in the simulator's Octavia. Returns its id."""
+    return str(project.cloud.admin.octavia.create("/flavors", "flavor", name=name)["id"])
 
 
 def add_zone(project: Project, name: str) -> None:

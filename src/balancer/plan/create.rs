@@ -123,14 +123,14 @@ fn pinned_vip(input: PlanInput) -> Option<IpAddr> {
     (is_a_vip && !is_left_over).then_some(address)
 }
 
-fn is_replacing(input: PlanInput) -> bool {
+fn is_recreating(input: PlanInput) -> bool {
     input.observed.vanished.is_some() && input.owner.is_published()
 }
 
 /// The owners whose port or VIP is not to be taken, also while their load balancer is being replaced.
 fn competitors(input: PlanInput<'_>) -> impl Iterator<Item = &Owner> {
     // Sharers name the same port or address, and any of them may replace their load balancer.
-    let is_a_sharer = move |other: &Owner| is_replacing(input) && other.has_an_address_in_common_with(input.owner);
+    let is_a_sharer = move |other: &Owner| is_recreating(input) && other.has_an_address_in_common_with(input.owner);
     input.observed.other_owners.iter().map(AsRef::as_ref).filter(move |other| !is_a_sharer(other))
 }
 
@@ -153,7 +153,7 @@ fn why_port_is_taken(input: PlanInput, as_typed: &PortId) -> Option<String> {
         let has_lost_its_load_balancer = observed.balancers.iter().all(|balancer| !other.records(&balancer.id));
         other.is_published()
             && has_lost_its_load_balancer
-            && !is_replacing(input)
+            && !is_recreating(input)
             && other.spec.networks.is_vip_port(&port)
     };
     let user = competitors(input).find(|other| publishes_its_floating_ip(other) || will_need_it_again(other))?;

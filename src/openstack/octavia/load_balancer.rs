@@ -11,8 +11,9 @@ use crate::model::ids::{FlavorId, LoadBalancerId, NetworkId, PortId, ProjectId, 
 use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
-const FIELDS: &str = "id name description provider provisioning_status operating_status vip_address \
-    vip_port_id vip_subnet_id vip_network_id additional_vips flavor_id availability_zone tags created_at updated_at";
+const FIELDS: &str = "id name description provider provisioning_status operating_status admin_state_up \
+    vip_address vip_port_id vip_subnet_id vip_network_id additional_vips flavor_id availability_zone tags created_at \
+    updated_at";
 
 /// The provider's name.
 pub const OVN: &str = "ovn";
@@ -33,6 +34,7 @@ pub struct LoadBalancer {
     pub status: Status,
     #[serde(deserialize_with = "nullable")]
     pub operating_status: String,
+    pub admin_state_up: Option<bool>,
     pub vip_address: Option<IpAddr>,
     #[serde(deserialize_with = "nullable")]
     pub vip_port_id: PortId,

@@ -136,7 +136,8 @@ class Users:
         return self.scene.truth.certificate_digest
 
     def edit_zone(self) -> str:
-        return self._edit(self.pick(), {services.ZONE: self.random.choice(_ZONES), services.REPLACE: "true"})
+        replace = {services.REPLACE: "true"} | lb.QUICK_PROBES
+        return self._edit(self.pick(), {services.ZONE: self.random.choice(_ZONES)} | replace)
 
     # Exposure
 

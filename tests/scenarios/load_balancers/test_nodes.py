@@ -28,6 +28,23 @@ def test_karpenters_taint_a_configured_taint_and_a_cordon_drain_a_node(world, st
     await_weights(world, "it is back", {"worker-0": 1, "worker-1": 0, "worker-2": 0, "worker-3": 1})
 
 
+def test_the_signs_of_a_lost_node_and_of_cluster_api_and_gardener_drain_it_with_nothing_set(world, start):
+    start(nodes=5)
+    lb.serving(world)
+
+    world.cluster.set_taint("worker-1", "node.kubernetes.io/out-of-service")
+    # A rollout taints all old Nodes at once, and cordons the one whose turn it is.
+    for name in ("worker-0", "worker-2"):
+        world.cluster.set_taint(name, "node.cluster.x-k8s.io/outdated-revision")
+    world.cluster.set_taint("worker-3", "deployment.machine.sapcloud.io/prefer-no-schedule")
+    for name in ("worker-2", "worker-3"):
+        world.cluster.patch_node(name, {"spec": {"unschedulable": True}})
+    terminating = {"type": "Terminating", "status": "True", "reason": "ScaleDown"}
+    conditions = [*world.cluster.node("worker-4")["status"]["conditions"], terminating]
+    world.cluster.api.patch("/api/v1/nodes/worker-4/status", {"status": {"conditions": conditions}})
+    await_weights(world, "four are drained", {"worker-0": 1} | {f"worker-{number}": 0 for number in range(1, 5)})
+
+
 @pytest.mark.real
 def test_a_node_whose_server_is_down_is_out_until_it_runs_without_a_refresh(world, start):
     _, [first, second] = start(None, "--cloud-resync-period=1h", nodes=2)

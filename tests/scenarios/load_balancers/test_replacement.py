@@ -3,7 +3,7 @@
 import pytest
 
 from harness import balancers as lb
-from harness.balancers import INTERNAL, notes
+from harness.balancers import INTERNAL, QUICK_PROBES, notes
 from harness.commands import Commands
 
 REPLACE = notes({"replace-on-change": "true"})
@@ -25,7 +25,7 @@ def await_the_only_one(world, **expected):
 @pytest.mark.real
 def test_a_service_moves_to_ovn_and_back_with_its_address_and_its_ranges(world, start):
     daemon, _ = start(lb.MANAGED_GROUPS)
-    address = lb.serving(world, loadBalancerSourceRanges=[OFFICE])
+    address = lb.serving(world, annotations=QUICK_PROBES, loadBalancerSourceRanges=[OFFICE])
     old = lb.balancer_id(world, "web")
     world.cluster.edit_service("web", annotations=TO_OVN)
     lb.await_condition(world, "web", "Configured", "False", "provider ovn is not applied")
@@ -47,6 +47,21 @@ def test_a_service_moves_to_ovn_and_back_with_its_address_and_its_ranges(world, 
     assert lb.active(world)["listeners"][0]["allowed_cidrs"] == [OFFICE]
     assert (world.address("web"), lb.attached(world), lb.allocated(world)) == (address, address, {address})
     lb.await_event(world, "web", "ReplacedLoadBalancer")
+
+
+@pytest.mark.simulator_only
+def test_a_service_moves_to_another_flavor_and_zone_with_its_address(world, start):
+    start()
+    address = lb.serving(world, annotations=REPLACE | QUICK_PROBES)
+    old = lb.balancer_id(world, "web")
+    flavor = lb.add_flavor(world.project, "big")
+    lb.add_zone(world.project, "b")
+    world.cluster.edit_service("web", annotations=notes({"flavor-id": flavor, "availability-zone": "b"}))
+
+    await_the_only_one(world, flavor_id=flavor, availability_zone="b")
+    world.assert_settled()
+    assert lb.balancer_id(world, "web") != old
+    assert (world.address("web"), lb.attached(world), lb.allocated(world)) == (address, address, {address})
 
 
 @pytest.mark.simulator_only
@@ -74,9 +89,14 @@ def test_a_replacement_that_would_change_the_address_or_lift_the_ranges_is_refus
     daemon, _ = start()
     lb.serving(world, "internal", annotations=INTERNAL)
     lb.serving(world, "guarded", loadBalancerSourceRanges=[OFFICE])
+    lb.serving(world, "off")
+    path = f"/loadbalancers/{lb.active(world, 'off')['id']}"
+    world.project.octavia.put(path, {"loadbalancer": {"admin_state_up": False}})
+    world.await_refreshes(2)
     written = daemon.cloud_writes()
 
-    for name, reason in (("internal", "the Service's address would change"), ("guarded", "manage-security-groups")):
+    reasons = {"internal": "address would change", "guarded": "manage-security-groups", "off": "switched off by hand"}
+    for name, reason in reasons.items():
         world.cluster.edit_service(name, annotations=REPLACE | TO_OVN)
         assert reason in lb.await_event(world, name, "ReplacementRefused")["message"]
     world.assert_settled()

@@ -6,11 +6,13 @@ use jiff::SignedDuration;
 
 use super::pair::Pair;
 use crate::balancer::plan::input::PlanInput;
-use crate::balancer::spec::PortKey;
+use crate::balancer::spec::{PortKey, PortSpec};
 use crate::openstack::octavia::{Listener, Member, OperatingStatus, Pool};
 
 /// By then a new monitor has found the Nodes that have no pod.
 const TIME_FOR_PROBES: SignedDuration = SignedDuration::from_mins(1);
+/// An amphora reports its members' health this often, unless the cloud's operator has changed it.
+const HEARTBEAT: SignedDuration = SignedDuration::from_secs(10);
 
 /// Each text ends a sentence about the replacement.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -19,6 +21,8 @@ pub enum NotServing {
     NoListener(PortKey),
     #[error("the members of port {0} do not answer its probes")]
     Probes(PortKey),
+    #[error("the monitor of port {0} has not had the time to find a member that fails")]
+    NotProbedYet(PortKey),
     #[error("listener {0} has a setting that was made by hand; put it into the annotation {1}")]
     LacksSetting(PortKey, &'static str),
 }
@@ -27,7 +31,9 @@ pub enum NotServing {
 pub fn check(input: PlanInput, pair: Pair) -> Result<(), NotServing> {
     let old_listeners = pair.old.own_listeners(input.owner);
     let new_listeners = pair.new.own_listeners(input.owner);
-    for port in input.spec.ports.iter().map(|port| port.key) {
+    let mut not_probed_yet = None;
+    for spec in &input.spec.ports {
+        let port = spec.key;
         let new = new_listeners.iter().find(|listener| PortKey::of(listener) == port);
         let Some((new, new_pool)) = new.and_then(|new| Some((new, pair.new.pool_of(new)?))) else {
             return Err(NotServing::NoListener(port));
@@ -43,13 +49,25 @@ pub fn check(input: PlanInput, pair: Pair) -> Result<(), NotServing> {
         if !members_answer(input, pair, old_members, new_pool) {
             return Err(NotServing::Probes(port));
         }
+        if pair.new.monitor_of(new_pool).is_some() && !has_been_probed(input, pair, spec) {
+            not_probed_yet = Some(NotServing::NotProbedYet(port));
+        }
     }
-    Ok(())
+    not_probed_yet.map_or(Ok(()), Err)
+}
+
+/// A new monitor takes every member for healthy at first, so `ONLINE` counts only once it could have said otherwise.
+fn has_been_probed(input: PlanInput, pair: Pair, port: &PortSpec) -> bool {
+    let monitor = &port.monitor;
+    let one_probe = monitor.delay.or_default().saturating_add(monitor.timeout.or_default());
+    let to_fail = SignedDuration::from_secs(one_probe.saturating_mul(monitor.retries_down.or_default()));
+    let changed_at = pair.new.balancer.changed_at();
+    changed_at.is_none_or(|at| input.observed.now.duration_since(at) >= to_fail.saturating_add(HEARTBEAT))
 }
 
 /// Only the new listener shows which values are Octavia's defaults.
 fn setting_lost_by_listener(old: &Listener, new: &Listener) -> Option<&'static str> {
-    // Then the Service has been edited, and the old listener is about to follow.
+    // Different protocols mean that the Service has been edited, and the old listener is about to follow.
     if old.protocol != new.protocol {
         return None;
     }
@@ -89,7 +107,7 @@ fn members_answer(input: PlanInput, pair: Pair, old_members: &[Member], new_pool
         let answers = member.operating_status.answers_probes();
         match old_members.iter().find(|old| old.address == member.address).map(|old| old.operating_status) {
             Some(OperatingStatus::Online | OperatingStatus::Draining) => answers,
-            // A new monitor takes every member for healthy at first.
+            // It is expected to fail here too, unless it has recovered.
             Some(OperatingStatus::Error) => !answers || has_had_its_time,
             Some(OperatingStatus::Unknown) | None => answers || input.spec.is_local() || has_had_its_time,
         }

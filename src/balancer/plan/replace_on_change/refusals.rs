@@ -19,6 +19,8 @@ use crate::openstack::neutron::Port;
 pub enum Refusal {
     #[error("the load balancer is not ours")]
     NotOurs,
+    #[error("the load balancer was switched off by hand, and a new one would serve")]
+    SwitchedOff,
     #[error("the load balancer is shared")]
     Shared,
     #[error("{} keeps the load balancer", keys::DELETION_PROTECTION)]
@@ -64,6 +66,9 @@ pub fn check(input: PlanInput, old: &ObservedLoadBalancer, served: &Plan) -> Res
 fn check_it_may_go(input: PlanInput, old: &ObservedLoadBalancer) -> Result<(), Refusal> {
     if !old.owned {
         return Err(Refusal::NotOurs);
+    }
+    if old.balancer.admin_state_up == Some(false) {
+        return Err(Refusal::SwitchedOff);
     }
     if !old.other_users.is_empty() || input.spec.group != Setting::Is(None) {
         return Err(Refusal::Shared);

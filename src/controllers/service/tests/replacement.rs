@@ -43,6 +43,10 @@ fn set_health(fixture: &mut Fixture, health: OperatingStatus) {
     }
 }
 
+fn changed_ago(fixture: &mut Fixture, seconds: i64) {
+    replacement(fixture).updated_at = Some(fixture.observed.now - SignedDuration::from_secs(seconds));
+}
+
 /// The steps that would be taken now, without those that are only announced.
 fn writes(fixture: &Fixture) -> Vec<String> {
     let steps = fixture.plan().steps.into_iter().zip(fixture.steps());
@@ -69,9 +73,11 @@ fn each_fixed_setting_is_only_reported_until_a_replacement_is_asked_for() {
 #[test]
 fn the_address_moves_only_to_one_that_serves_and_the_old_one_goes_last() {
     const GIVE_UP: &[&str] = &["delete load balancer N (new)"];
-    let rows: [(&str, Edit, &[&str]); 9] = [
+    let rows: [(&str, Edit, &[&str]); 11] = [
         ("it serves", |_| {}, &[MOVE]),
         ("its members fail", |it| set_health(it, OperatingStatus::Error), &[]),
+        ("its monitor cannot have failed them yet", |it| changed_ago(it, 33), &[]),
+        ("now it could have", |it| changed_ago(it, 34), &[MOVE]),
         ("all Nodes are unready for a moment", |it| (0..2).for_each(|index| it.node(index).is_unready = true), &[MOVE]),
         ("it is locked", |it| it.observed.usable[1].children = None, &[]),
         (
@@ -104,7 +110,8 @@ fn the_address_moves_only_to_one_that_serves_and_the_old_one_goes_last() {
 
 #[test]
 fn a_replacement_that_would_lose_an_address_or_a_restriction_is_refused() {
-    let rows: [(Edit, &str); 11] = [
+    let rows: [(Edit, &str); 12] = [
+        (|it| Arc::make_mut(&mut it.observed.usable[0].balancer).admin_state_up = Some(false), "switched off"),
         (|it| it.annotate(INTERNAL, "true"), "address would change"),
         (|it| it.annotate("deletion-protection", "true"), "deletion-protection keeps"),
         (|it| it.share_with(public_peer("shop")), "is shared"),
