@@ -74,6 +74,7 @@ class Incidents:
         for scene in self.scene.with_further:
             scene.clear_faults()
         self.world.until("all load balancers have members", self._all_have_members)
+        self.world.until("no route is half removed", self._no_removal_has_begun)
         copy = make_copy()
         names = self.random.sample(self._service_names(), min(4, len(self._service_names())))
         self.world.until("the copy's daemon has begun", copy.daemon.refreshes)
@@ -92,6 +93,13 @@ class Incidents:
         ]
         all_have_pools = all(balancer["pools"] for cloud in clouds for balancer in cloud["loadbalancers"])
         return all_have_pools and all(pool["members"] for cloud in clouds for pool in cloud["pools"])
+
+    def _no_removal_has_begun(self) -> bool:
+        """A copy would rightly finish it, as the original does after a restart."""
+        clouds = [scene.site.simulator.get("/state", table=["ports"]) for scene in self.scene.with_further]
+        return not any(
+            tag.startswith("occm.rm=") for cloud in clouds for port in cloud["ports"] for tag in port["tags"]
+        )
 
     # A dry run
 
