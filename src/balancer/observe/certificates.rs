@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::sources::DirectReads;
+use super::stored_certificates::LONGEST_WAIT_FOR_BARBICAN;
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::Owner;
 use crate::cloud::CloudScope;
@@ -65,7 +66,11 @@ async fn why_unreadable(cloud: &CloudScope, reference: &str) -> Option<String> {
     let Some((collection, id)) = barbican::parse_reference(reference) else {
         return Some("it is not a Barbican reference".to_owned());
     };
-    let error = cloud.client.read_certificate(collection, id).await.err()?;
+    let read = cloud.client.read_certificate(collection, id);
+    let Ok(answer) = tokio::time::timeout(LONGEST_WAIT_FOR_BARBICAN, read).await else {
+        return Some("Barbican is slow to answer".to_owned());
+    };
+    let error = answer.err()?;
     match error.status() {
         // That lasts, and a request id in its text would rewrite the condition on each reconcile.
         Some(status @ (403 | 404)) => Some(format!("Barbican answers {status}")),

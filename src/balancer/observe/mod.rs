@@ -18,7 +18,7 @@ mod security_group_list;
 mod security_groups;
 mod served;
 pub mod sources;
-mod stored_certificates;
+pub mod stored_certificates;
 #[cfg(test)]
 mod testing;
 mod topology;

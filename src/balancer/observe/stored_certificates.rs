@@ -1,6 +1,6 @@
 //! Finds the copies of an owner's TLS Secrets in Barbican, and which of them anything uses.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::sources::{DirectReads, Sources};
 use crate::balancer::observed::{Observed, StoredCertificates};
@@ -36,18 +36,26 @@ pub async fn find(
 /// Returns why the list is not known.
 async fn load(cloud: &CloudScope, owner: &Owner, reads: &mut DirectReads) -> Option<String> {
     let names_a_secret = owner.is_served() && !owner.spec.tls_secrets().is_empty();
-    if (names_a_secret || owner.recorded.has_stored_certificates) && reads.barbican_failure.is_none() {
-        let list = cloud.certificates.refresh(cloud.began);
-        reads.barbican_failure = match tokio::time::timeout(LONGEST_WAIT_FOR_BARBICAN, list).await {
-            Ok(Ok(())) => None,
-            // A cloud without Barbican holds no copy to delete.
-            Ok(Err(error)) if error.is_missing_endpoint() && !names_a_secret => None,
-            // A request id in the text would rewrite the condition on each reconcile.
-            Ok(Err(error)) => Some(without_request_ids(&error.to_string())),
-            Err(_) => Some("Barbican is slow to list its secrets".to_owned()),
-        };
+    if names_a_secret || owner.recorded.has_stored_certificates {
+        refresh(cloud, cloud.began, names_a_secret, reads).await;
     }
     reads.barbican_failure.clone()
+}
+
+/// A failure is noted in `reads` and not returned, so that the reconcile goes on with all that needs no Barbican.
+pub async fn refresh(cloud: &CloudScope, since: Instant, needs_barbican: bool, reads: &mut DirectReads) {
+    if reads.barbican_failure.is_some() {
+        return;
+    }
+    let list = cloud.certificates.refresh(since);
+    reads.barbican_failure = match tokio::time::timeout(LONGEST_WAIT_FOR_BARBICAN, list).await {
+        Ok(Ok(())) => None,
+        // A cloud without Barbican holds no copy to delete.
+        Ok(Err(error)) if error.is_missing_endpoint() && !needs_barbican => None,
+        // A request id in the text would rewrite the condition on each reconcile.
+        Ok(Err(error)) => Some(without_request_ids(&error.to_string())),
+        Err(_) => Some("Barbican is slow to list its secrets".to_owned()),
+    };
 }
 
 fn is_own(copy: &StoredCertificate, owner: &Owner, observed: &Observed) -> bool {

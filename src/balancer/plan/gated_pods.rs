@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::input::PlanInput;
-use super::status::{GateStatus, Plan};
+use super::members;
+use super::status::{GateStatus, Plan, PodMembership};
 use super::step::Stage;
-use crate::balancer::endpoints::EndpointState;
+use super::subnets::Subnets;
+use crate::balancer::endpoints::{Endpoint, EndpointState};
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::spec::{PortKey, PortSpec};
 use crate::model::ids::Uid;
@@ -16,17 +18,20 @@ use crate::openstack::octavia::{Member, Status};
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 /// For a load balancer that is not locked, once the steps for its security group are planned.
-pub(super) fn report(input: PlanInput, target: &ObservedLoadBalancer, plan: &mut Plan) {
-    let names: BTreeMap<&Uid, &str> =
-        input.observed.gated_endpoints().map(|(uid, endpoint)| (uid, endpoint.pod.as_str())).collect();
+pub(super) fn report(input: PlanInput, target: &ObservedLoadBalancer, subnets: &Subnets, plan: &mut Plan) {
+    let endpoints: BTreeMap<&Uid, &Endpoint> = input.observed.gated_endpoints().collect();
     let may_be_closed = plan.steps.iter().any(|step| step.stage == Stage::SecurityGroup && !step.is_minor());
 
-    for (uid, name) in names {
-        let is_working = !may_be_closed && input.spec.ports.iter().all(|port| works_on(input, target, port, uid));
-        if !is_working {
+    for (uid, endpoint) in endpoints {
+        let membership = if members::leaves_out_pod(input, subnets, endpoint) {
+            PodMembership::LeftOut
+        } else if !may_be_closed && input.spec.ports.iter().all(|port| works_on(input, target, port, uid)) {
+            PodMembership::Working
+        } else {
             plan.look_again_within(LOOK_AGAIN);
-        }
-        plan.status.gated_pods.push(GateStatus { uid: uid.clone(), name: name.to_owned(), is_working });
+            PodMembership::Awaited
+        };
+        plan.status.gated_pods.push(GateStatus { uid: uid.clone(), name: endpoint.pod.clone(), membership });
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn plan(input: PlanInput, target: &ObservedLoadBalancer, subnets: &Su
         if has_joined {
             deferring.record(plan);
         }
-        gated_pods::report(input, target, plan);
+        gated_pods::report(input, target, subnets, plan);
         publish_if_serving(input, target, addresses, plan);
         plan.set_readiness(input);
         if lacks_a_family {

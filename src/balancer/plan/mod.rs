@@ -52,5 +52,5 @@ pub use action::Action;
 
 pub use octavia_write::Write;
 pub use planner::plan;
-pub use status::{FinalizerRemoval, GateStatus, Plan, Readiness, Status};
+pub use status::{FinalizerRemoval, GateStatus, Plan, PodMembership, Readiness, Status};
 pub use step::{Cause, Stage, Step, StepGroup};

@@ -67,8 +67,16 @@ pub struct Status {
 pub struct GateStatus {
     pub uid: Uid,
     pub name: String,
+    pub membership: PodMembership,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PodMembership {
     /// It is a member for each of its ports, and answers the probes.
-    pub is_working: bool,
+    Working,
+    Awaited,
+    /// It runs in another cloud, and will never be a member.
+    LeftOut,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

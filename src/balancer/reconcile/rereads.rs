@@ -5,8 +5,8 @@
 use std::time::Instant;
 
 use crate::balancer::error::Error;
-use crate::balancer::observe::observer;
 use crate::balancer::observe::sources::{DirectReads, Sources};
+use crate::balancer::observe::{observer, stored_certificates};
 use crate::balancer::owner::Owner;
 use crate::balancer::plan::{Action, Write};
 use crate::model::ids::{LoadBalancerId, PoolId};
@@ -56,7 +56,8 @@ pub fn before(action: &Action) -> Vec<Reread> {
             of_each.chain([Reread::FloatingIps, Reread::Owner]).collect()
         }
         Action::StoreCertificate { .. } => vec![Reread::Certificates],
-        Action::DeleteCertificate { .. } => vec![Reread::AllListeners, Reread::Owner],
+        // The list also shows, within seconds, a Barbican on which the deletion would hang.
+        Action::DeleteCertificate { .. } => vec![Reread::Certificates, Reread::AllListeners, Reread::Owner],
         Action::TagSecurityGroup { .. }
         | Action::CreateSecurityGroup { .. }
         | Action::DeleteSecurityGroup { .. }
@@ -103,10 +104,7 @@ pub async fn perform(
         Reread::Members(pool_id) => cloud.balancers.members.remove(pool_id),
         Reread::FloatingIps => cloud.network.refresh_floating_ips(since).await?,
         Reread::SecurityGroups => observer::refresh_security_groups(cloud, since).await?,
-        Reread::Certificates => match cloud.certificates.refresh(since).await {
-            Err(error) if !error.is_missing_endpoint() => return Err(error.into()),
-            _ => {}
-        },
+        Reread::Certificates => stored_certificates::refresh(cloud, since, false, reads).await,
         Reread::AllListeners => {
             let project = cloud.client.project_id().await?;
             reads.all_listeners = cloud.client.listeners(&[("project_id", project.as_str())]).await?;

@@ -18,7 +18,7 @@ use crate::balancer::error::Error;
 use crate::balancer::observed::Observed;
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
 use crate::balancer::owner::Owner;
-use crate::balancer::plan::{Readiness, Status};
+use crate::balancer::plan::{PodMembership, Readiness, Status};
 use crate::balancer::reasons;
 use crate::balancer::reconcile::ReconcileState;
 use crate::balancer::spec::LoadBalancerSpec;
@@ -185,7 +185,11 @@ fn describe_plan(object: Object, observed: &ObservedService, plan: &Plan, config
     preview.warnings.extend(unreadiness.filter(is_new));
 
     for pod in &plan.status.gated_pods {
-        let when = if pod.is_working { "" } else { " once it is a working member" };
+        let when = match pod.membership {
+            PodMembership::Working => "",
+            PodMembership::Awaited => " once it is a working member",
+            PodMembership::LeftOut => continue,
+        };
         let summary = format!("let pod {} pass the readiness gate{when}", pod.name);
         preview.changes.push(Change::new(Place::Kubernetes, summary));
     }

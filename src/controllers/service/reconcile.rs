@@ -62,7 +62,7 @@ impl Reconcile for ServiceReconcile<'_> {
 
     async fn apply(&mut self, observed: &ObservedService, plan: &Plan) -> Result<Applied, Error> {
         // Not in `report`: during a rolling update, each reconcile ends behind the lock of its own write.
-        self.shared.watches.gates.note_working(observed.owner.uid(), &plan.status.gated_pods);
+        self.shared.watches.gates.note_memberships(observed.owner.uid(), &plan.status.gated_pods);
         self.name_in_the_log(plan.status.balancer.as_ref().map(|balancer| balancer.id.clone()));
         apply::next_step(self, observed, plan).await
     }

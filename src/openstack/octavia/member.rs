@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::status::Status;
 use crate::model::ids::{MemberId, PoolId, SubnetId};
-use crate::openstack::wire::{nullable, select};
+use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
 const FIELDS: &str = "id name provisioning_status operating_status address protocol_port subnet_id monitor_port \
-    monitor_address weight backup admin_state_up tags";
+    monitor_address weight backup admin_state_up tags created_at";
 
 /// Serialises as an entry of a batch. A batch resets what it leaves out, so this holds every field that it resets.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -43,6 +44,8 @@ pub struct Member {
     /// `None` where Octavia has no tags.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "time", skip_serializing)]
+    pub created_at: Option<Timestamp>,
 }
 
 /// What the monitor says of a member.
@@ -82,6 +85,7 @@ impl Member {
             backup: false,
             admin_state_up: None,
             tags: None,
+            created_at: None,
         }
     }
 

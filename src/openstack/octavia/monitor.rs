@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::changed::{Changed, NonDefault};
 use super::choices::MonitorType;
 use super::status::Status;
 use crate::model::ids::{MonitorId, PoolId};
-use crate::openstack::wire::{nullable, select};
+use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name type provisioning_status tags delay timeout max_retries max_retries_down \
-    http_method url_path expected_codes";
+    http_method url_path expected_codes created_at updated_at";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -23,6 +24,10 @@ pub struct Monitor {
     pub kind: String,
     #[serde(rename = "provisioning_status")]
     pub status: Status,
+    #[serde(deserialize_with = "time")]
+    pub created_at: Option<Timestamp>,
+    #[serde(deserialize_with = "time")]
+    pub updated_at: Option<Timestamp>,
     #[serde(flatten)]
     pub settings: MonitorSettings,
 }

@@ -107,3 +107,23 @@ def test_orphans_finds_the_copy_of_a_service_whose_finalizer_was_removed(world, 
 
     Commands(world).run("orphans", "--delete", "--yes")
     assert [secret["secret_ref"] for secret in world.project.barbican.get("/secrets")["secrets"]] == [by_hand]
+
+
+@pytest.mark.simulator_only
+def test_a_node_is_drained_while_a_renewal_waits_for_barbican(world, start):
+    world.cluster.grant(tls_secrets.PERMISSION)
+    # A call that waited for its time-out would outlast the scenario.
+    start({"Metadata": {"request-timeout": "1h"}}, nodes=2)
+    tls_secrets.put(world.cluster, "shop", issue("shop.example"))
+    lb.serving(world, ports=[443], annotations=notes({"tls-secret": "shop"}))
+    first = await_only_copies_of(world, "shop")
+
+    lb.fault(world, service="barbican", action="hold")
+    tls_secrets.put(world.cluster, "shop", issue("shop.example"))
+    lb.await_condition(world, "web", "Configured", "False", "Barbican is slow")
+    world.cluster.set_taint("worker-1", "karpenter.sh/disrupted")
+    world.until_equal("it is drained", lambda: lb.weights(world, "web"), {"worker-0": 1, "worker-1": 0})
+
+    world.simulator.delete("/faults")
+    world.until("the listener has moved", lambda: references(world) != first)
+    await_only_copies_of(world, "shop")

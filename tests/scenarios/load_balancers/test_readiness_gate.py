@@ -5,17 +5,22 @@ import pytest
 from harness import balancers as lb
 from harness import pods
 from harness.balancers import notes
+from harness.clouds import IN_WEST
 from harness.commands import Commands
 
 PODS = notes({"member-type": "pod"})
 SLICE = "/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/web"
 
 
-def serve_one_pod(world):
-    metadata = {"name": "web", "labels": {"kubernetes.io/service-name": "web"}}
+def add_slice(world, service, endpoints):
+    metadata = {"name": service, "labels": {"kubernetes.io/service-name": service}}
     kind = {"apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice", "addressType": "IPv4"}
-    content = {"ports": [{"name": "tcp-80", "port": 8080}], "endpoints": [endpoint("old", "10.128.0.7", ready=True)]}
+    content = {"ports": [{"name": "tcp-80", "port": 8080}], "endpoints": endpoints}
     world.cluster.create(kind | {"metadata": metadata} | content)
+
+
+def serve_one_pod(world):
+    add_slice(world, "web", [endpoint("old", "10.128.0.7", ready=True)])
     lb.serving(world, annotations=PODS, selector={"app": "web"})
 
 
@@ -86,3 +91,19 @@ def test_no_pod_is_held_by_a_service_that_is_broken_gone_or_missing(world, start
     assert not pods.gate(world.cluster, "patient")
     world.cluster.delete_service("web")
     assert await_passage(world, "patient") == "NoLoadBalancer"
+
+
+@pytest.mark.simulator_only
+def test_a_service_of_another_cloud_holds_no_pod_that_it_leaves_out(world):
+    world.cluster.grant(*pods.PERMISSIONS)
+    west = world.new_project(world.new_cloud())
+    world.join("worker-0")
+    world.join("there", project=west)
+    world.daemon(clouds={"west": west})
+    serve_one_pod(world)
+    its_own = endpoint("its-own", "10.128.1.7", ready=True) | {"nodeName": "there"}
+    add_slice(world, "back", [its_own, endpoint("new", "10.128.0.8", ready=False)])
+    lb.serving(world, "back", annotations=PODS | IN_WEST, selector={"app": "web"})
+
+    add_pod(world, "new", "10.128.0.8")
+    assert await_passage(world, "new") == "MemberReady"

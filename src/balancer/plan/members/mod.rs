@@ -14,4 +14,5 @@ mod rotation;
 mod steps;
 
 pub(super) use desired::{MonitorPort, desired};
+pub(super) use other_clouds::leaves_out_pod;
 pub(super) use steps::{Destination, MOST_SINGLE_DELETIONS, deletions, steps};

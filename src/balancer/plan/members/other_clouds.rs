@@ -12,7 +12,7 @@ use crate::balancer::host::Host;
 use crate::balancer::node::{Node, NodeCloud};
 use crate::balancer::plan::input::PlanInput;
 use crate::balancer::plan::security_group::other_groups::is_declared_reachable;
-use crate::balancer::plan::subnets::FamilySubnets;
+use crate::balancer::plan::subnets::{FamilySubnets, Subnets};
 use crate::balancer::spec::Family;
 use crate::openstack::octavia::Member;
 
@@ -45,6 +45,13 @@ pub(super) fn admits_pod(input: PlanInput, served: &FamilySubnets, endpoint: &En
         }
         Some(node) => address_on_member_subnet(input, served, node).is_some(),
     }
+}
+
+/// Whether the pod is known to run in another cloud, and to be admitted in no family.
+pub(in crate::balancer::plan) fn leaves_out_pod(input: PlanInput, subnets: &Subnets, endpoint: &Endpoint) -> bool {
+    let elsewhere = endpoint.node.as_ref().and_then(|name| input.observed.nodes_of_pods_elsewhere.get(name));
+    elsewhere.is_some_and(|node| node.cloud != NodeCloud::Unknown)
+        && !subnets.by_family.iter().any(|served| admits_pod(input, served, endpoint, &[]))
 }
 
 fn address_on_member_subnet(input: PlanInput, served: &FamilySubnets, node: &Node) -> Option<IpAddr> {

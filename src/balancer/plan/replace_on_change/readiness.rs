@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::pair::Pair;
 use crate::balancer::plan::input::PlanInput;
@@ -49,20 +49,24 @@ pub fn check(input: PlanInput, pair: Pair) -> Result<(), NotServing> {
         if !members_answer(input, pair, old_members, new_pool) {
             return Err(NotServing::Probes(port));
         }
-        if pair.new.monitor_of(new_pool).is_some() && !has_been_probed(input, pair, spec) {
+        if !has_been_probed(input, pair, spec, new_pool) {
             not_probed_yet = Some(NotServing::NotProbedYet(port));
         }
     }
     not_probed_yet.map_or(Ok(()), Err)
 }
 
-/// A new monitor takes every member for healthy at first, so `ONLINE` counts only once it could have said otherwise.
-fn has_been_probed(input: PlanInput, pair: Pair, port: &PortSpec) -> bool {
-    let monitor = &port.monitor;
-    let one_probe = monitor.delay.or_default().saturating_add(monitor.timeout.or_default());
-    let to_fail = SignedDuration::from_secs(one_probe.saturating_mul(monitor.retries_down.or_default()));
-    let changed_at = pair.new.balancer.changed_at();
-    changed_at.is_none_or(|at| input.observed.now.duration_since(at) >= to_fail.saturating_add(HEARTBEAT))
+/// A new monitor takes every member for healthy at first, and any monitor a new member. So one member must have
+/// answered for so long that it could have failed. True without a monitor.
+fn has_been_probed(input: PlanInput, pair: Pair, port: &PortSpec, new_pool: &Pool) -> bool {
+    let Some(monitor) = pair.new.monitor_of(new_pool) else { return true };
+    let one_probe = port.monitor.delay.or_default().saturating_add(port.monitor.timeout.or_default());
+    let to_fail = SignedDuration::from_secs(one_probe.saturating_mul(port.monitor.retries_down.or_default()));
+    let is_long_ago = |time: Option<Timestamp>| {
+        time.is_none_or(|time| input.observed.now.duration_since(time) >= to_fail.saturating_add(HEARTBEAT))
+    };
+    let mut answering = pair.new.members_of(new_pool).iter().filter(|member| member.operating_status.answers_probes());
+    is_long_ago(monitor.updated_at.or(monitor.created_at)) && answering.any(|member| is_long_ago(member.created_at))
 }
 
 /// Only the new listener shows which values are Octavia's defaults.

@@ -56,6 +56,13 @@ pub fn plan(input: PlanInput, old: &ObservedLoadBalancer, new: Option<&ObservedL
         return;
     }
 
+    // TLS is then left as it is on both, and the new one may have less of it than the old one.
+    let lacks_a_certificate = spec.problems.iter().any(|it| it.reason == reasons::UNUSABLE_SECRET && it.blocks());
+    if lacks_a_certificate {
+        let message = format!("{wanted} is not applied until the new load balancer has its certificates");
+        plan.add_problem(Problem::warning(reasons::NOT_APPLIED, message));
+    }
+
     let may_switch = match new {
         Some(new) => build(input, Pair { old, new }, plan),
         None => {
@@ -63,7 +70,7 @@ pub fn plan(input: PlanInput, old: &ObservedLoadBalancer, new: Option<&ObservedL
             None
         }
     };
-    plan_the_switch(input, old, may_switch, plan);
+    plan_the_switch(input, old, may_switch.filter(|_| !lacks_a_certificate), plan);
 }
 
 fn create_new(input: PlanInput, old: &ObservedLoadBalancer, plan: &mut Plan) {

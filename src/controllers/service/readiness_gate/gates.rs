@@ -1,6 +1,6 @@
 //! Follows the pods that declare the readiness gate, and lets each pass when its time has come.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use tokio::sync::{Notify, watch};
 
 use super::rules::{self, Passage};
 use crate::balancer::owner::Intent;
-use crate::balancer::plan;
+use crate::balancer::plan::{GateStatus, PodMembership};
 use crate::controllers::service::class::ClassFilter;
 use crate::kubernetes::error::{describe, status_code};
 use crate::kubernetes::events::Events;
@@ -38,16 +38,17 @@ pub struct Gates {
     pub pods: Store<GatedPod>,
     /// `None` until the API server has been asked.
     is_permitted: watch::Sender<Option<bool>>,
-    /// For each waiting pod, the Services of which it has been seen to be a working member.
-    working: Mutex<HashMap<Uid, HashSet<Uid>>>,
+    /// For each waiting pod, what it has been seen to be to each Service that no longer awaits it.
+    memberships: Mutex<HashMap<Uid, HashMap<Uid, PodMembership>>>,
     has_news: Notify,
 }
 
 impl Gates {
-    pub fn note_working(&self, service: &Uid, pods: &[plan::GateStatus]) {
-        for pod in pods.iter().filter(|pod| pod.is_working) {
-            let is_new = self.working.lock().entry(pod.uid.clone()).or_default().insert(service.clone());
-            if is_new {
+    pub fn note_memberships(&self, service: &Uid, pods: &[GateStatus]) {
+        for pod in pods.iter().filter(|pod| pod.membership != PodMembership::Awaited) {
+            let old =
+                self.memberships.lock().entry(pod.uid.clone()).or_default().insert(service.clone(), pod.membership);
+            if old != Some(pod.membership) {
                 self.has_news.notify_one();
             }
         }
@@ -115,7 +116,7 @@ impl Gates {
             waiting.retain(|pod| pod.is_waiting());
             let since = |pod: &GatedPod| waiting_since.get(&pod.id.uid).copied().unwrap_or_else(Instant::now);
             waiting_since = waiting.iter().map(|pod| (pod.id.uid.clone(), since(pod))).collect();
-            self.working.lock().retain(|pod, _| waiting_since.contains_key(pod));
+            self.memberships.lock().retain(|pod, _| waiting_since.contains_key(pod));
 
             let mut writes = Vec::new();
             for pod in &waiting {
@@ -143,9 +144,12 @@ impl Gates {
     ) -> Option<Passage> {
         let served: Vec<&ServiceInfo> =
             services.iter().map(Arc::as_ref).filter(|service| filter.intent(service) == Intent::Serve).collect();
-        let working = self.working.lock();
-        let works_for = |service: &ServiceInfo| working.get(&pod.id.uid).is_some_and(|it| it.contains(&service.id.uid));
-        rules::decide(pod, &served, works_for, waited)
+        let memberships = self.memberships.lock();
+        let membership_of = |service: &ServiceInfo| {
+            let seen = memberships.get(&pod.id.uid).and_then(|by_service| by_service.get(&service.id.uid));
+            seen.copied().unwrap_or(PodMembership::Awaited)
+        };
+        rules::decide(pod, &served, membership_of, waited)
     }
 
     /// A write that fails is tried again at the next look.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::balancer::plan::PodMembership;
 use crate::controllers::service::annotations::{self, Reader};
 use crate::controllers::service::spec;
 use crate::kubernetes::pod::GatedPod;
@@ -50,12 +51,18 @@ pub fn has_as_a_member(service: &ServiceInfo, pod: &GatedPod) -> bool {
 pub fn decide(
     pod: &GatedPod,
     served: &[&ServiceInfo],
-    works_for: impl Fn(&ServiceInfo) -> bool,
+    membership_of: impl Fn(&ServiceInfo) -> PodMembership,
     waited: Duration,
 ) -> Option<Passage> {
+    let mut selecting: Vec<&ServiceInfo> = served.iter().copied().filter(|it| has_as_a_member(it, pod)).collect();
+    // A pod that no load balancer takes is held, or a rollout would quickly replace all members with such pods.
+    if selecting.iter().any(|service| membership_of(service) == PodMembership::Working) {
+        selecting.retain(|service| membership_of(service) != PodMembership::LeftOut);
+    }
+
     let mut passage = Passage::NoService;
-    for service in served.iter().filter(|service| has_as_a_member(service, pod)) {
-        if works_for(service) {
+    for service in selecting {
+        if membership_of(service) == PodMembership::Working {
             if passage == Passage::NoService {
                 passage = Passage::Member;
             }
@@ -82,6 +89,12 @@ mod tests {
             another(namespace, name, annotations, json!({"selector": {"app": app}}))
         };
         let (working, broken) = (service("shop", "working", "pod", "web"), service("shop", "broken", "pod", "web"));
+        let elsewhere = service("shop", "elsewhere", "pod", "web");
+        let membership_of = |service: &ServiceInfo| match service.id.name.as_str() {
+            "working" => PodMembership::Working,
+            "elsewhere" => PodMembership::LeftOut,
+            _ => PodMembership::Awaited,
+        };
         let unrelated = [
             service("shop", "a", "node", "web"),
             service("shop", "b", "pod", "db"),
@@ -94,9 +107,11 @@ mod tests {
             (unrelated.iter().collect(), 0, Some(Passage::NoService)),
             (vec![&working], 0, Some(Passage::Member)),
             (vec![&working, &broken], 9, None),
+            (vec![&elsewhere, &working], 0, Some(Passage::Member)),
+            (vec![&elsewhere], 9, None),
             (vec![&broken, &working], 10, Some(Passage::TimedOut("broken".into()))),
         ] {
-            let passage = decide(&pod, &served, |it| it.id.name == "working", Duration::from_secs(seconds));
+            let passage = decide(&pod, &served, membership_of, Duration::from_secs(seconds));
             assert_eq!(passage, expected);
         }
     }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fixture::*;
 use crate::balancer::endpoints::{Endpoint, EndpointSlice, EndpointState};
+use crate::balancer::plan::PodMembership;
 use crate::openstack::octavia::{OperatingStatus, Status};
 
 #[test]
@@ -35,7 +36,8 @@ fn a_pod_works_once_it_is_an_active_member_that_answers_the_probes() {
         fixture.members()[0].operating_status = OperatingStatus::Online;
 
         edit(&mut fixture);
-        let works: Vec<bool> = fixture.plan().status.gated_pods.iter().map(|pod| pod.is_working).collect();
+        let works: Vec<bool> =
+            fixture.plan().status.gated_pods.iter().map(|pod| pod.membership == PodMembership::Working).collect();
         assert_eq!(works, [expected], "{case}");
     }
 }

@@ -43,8 +43,17 @@ fn set_health(fixture: &mut Fixture, health: OperatingStatus) {
     }
 }
 
-fn changed_ago(fixture: &mut Fixture, seconds: i64) {
-    replacement(fixture).updated_at = Some(fixture.observed.now - SignedDuration::from_secs(seconds));
+fn monitor_made_ago(fixture: &mut Fixture, seconds: i64) {
+    let made = fixture.observed.now - SignedDuration::from_secs(seconds);
+    Arc::make_mut(fixture.observed.usable[1].children.as_mut().unwrap()).monitors[0].created_at = Some(made);
+}
+
+fn add_members_just_now(fixture: &mut Fixture, count: usize) {
+    let now = Some(fixture.observed.now);
+    replacement(fixture).updated_at = now;
+    for members in fixture.observed.usable[1].members.values_mut() {
+        Arc::make_mut(members).list.iter_mut().take(count).for_each(|member| member.created_at = now);
+    }
 }
 
 /// The steps that would be taken now, without those that are only announced.
@@ -73,11 +82,13 @@ fn each_fixed_setting_is_only_reported_until_a_replacement_is_asked_for() {
 #[test]
 fn the_address_moves_only_to_one_that_serves_and_the_old_one_goes_last() {
     const GIVE_UP: &[&str] = &["delete load balancer N (new)"];
-    let rows: [(&str, Edit, &[&str]); 11] = [
+    let rows: [(&str, Edit, &[&str]); 13] = [
         ("it serves", |_| {}, &[MOVE]),
         ("its members fail", |it| set_health(it, OperatingStatus::Error), &[]),
-        ("its monitor cannot have failed them yet", |it| changed_ago(it, 33), &[]),
-        ("now it could have", |it| changed_ago(it, 34), &[MOVE]),
+        ("its monitor cannot have failed them yet", |it| monitor_made_ago(it, 33), &[]),
+        ("now it could have", |it| monitor_made_ago(it, 34), &[MOVE]),
+        ("one member is new", |it| add_members_just_now(it, 1), &[MOVE]),
+        ("all members are new", |it| add_members_just_now(it, 2), &[]),
         ("all Nodes are unready for a moment", |it| (0..2).for_each(|index| it.node(index).is_unready = true), &[MOVE]),
         ("it is locked", |it| it.observed.usable[1].children = None, &[]),
         (
@@ -149,6 +160,15 @@ fn a_further_edit_is_not_reported_as_applied_while_the_outdated_replacement_is_l
     fixture.annotate("flavor-id", "bigger");
     assert_eq!(fixture.steps(), ["delete load balancer N (new)"]);
     assert_eq!(writes(&fixture), NOTHING);
+}
+
+#[test]
+fn a_replacement_that_waits_for_a_secret_says_so() {
+    for mut fixture in [asking(), with_both()] {
+        fixture.annotate("tls-secret", "later");
+        fixture.assert_says("flavor-id big is not applied until the new load balancer has its certificates");
+        assert_eq!(writes(&fixture), NOTHING);
+    }
 }
 
 fn onto_ovn(fixture: &mut Fixture) -> &mut Fixture {

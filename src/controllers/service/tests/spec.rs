@@ -94,6 +94,21 @@ fn a_tls_annotation_that_reaches_no_tls_port_blocks() {
 }
 
 #[test]
+fn a_leftover_tls_annotation_freezes_only_the_ports_that_it_may_be_meant_for() {
+    for (own, leftover, is_frozen) in [
+        ("port.80.tls-secret", "port.gone.tls-secret", false),
+        ("port.http.tls-secret", "port.gone.default-tls-container-ref", false),
+        ("port.80.tls-secret", "tls-secert", false),
+        ("tls-secret", "port.gone.tls-secret", true),
+        ("port.80.tls-secret", "port.gone.tls-versions", true),
+    ] {
+        let spec = parse(json!({own: "shop", leftover: "blog"}));
+        assert_eq!(spec.ports[0].tls.is_frozen(), is_frozen, "{own} beside {leftover}");
+        assert_eq!(spec.problems[0].message.contains("renewed certificate"), is_frozen, "{own} beside {leftover}");
+    }
+}
+
+#[test]
 fn a_ports_name_wins_over_its_number_and_both_over_the_service() {
     let limit = |annotations| parse(annotations).ports[0].connection_limit.clone();
     assert_eq!(limit(json!({"connection-limit": "+1"})), Setting::Is(1));
