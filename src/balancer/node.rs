@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use jiff::Timestamp;
 
+use crate::cloud::inventory::compute::DeletedServers;
 use crate::cloud::inventory::table::Table;
 use crate::model::ids::{ServerId, SubnetId, Uid};
 use crate::openstack::nova::Server;
@@ -71,7 +72,7 @@ impl Node {
 
     /// Whether the Node is not Ready, and its server is stopped, shelved, paused, suspended or deleted. Either alone may
     /// be out of date, or a trouble of the control plane.
-    pub fn server_is_down(&self, servers: &Table<Server>) -> bool {
+    pub fn server_is_down(&self, servers: &Table<Server>, deleted: &DeletedServers) -> bool {
         if !self.is_unready {
             return false;
         }
@@ -80,7 +81,7 @@ impl Node {
         let of_kubelet = self.other_system_id.as_ref().and_then(|id| servers.get(id));
         match of_kubelet.or_else(|| servers.get(&named.to_lowercase())) {
             Some(server) => server.is_stopped() || server.is_paused(),
-            None => self.is_shut_down || (self.records_project && servers.listed().is_some()),
+            None => self.is_shut_down || (self.records_project && deleted.contains(named)),
         }
     }
 
@@ -180,7 +181,19 @@ mod tests {
             let servers = Table::default();
             servers.put(Server { id: "server".into(), status: status.into(), ..Server::default() });
             let node = Node { server_id: Some("server".into()), is_unready, ..Node::default() };
-            assert_eq!(node.server_is_down(&servers), expected, "{status} {is_unready}");
+            assert_eq!(node.server_is_down(&servers, &DeletedServers::default()), expected, "{status} {is_unready}");
         }
+    }
+
+    #[tokio::test]
+    async fn a_server_that_a_list_lacks_is_down_only_on_novas_own_word() {
+        let (servers, deleted) = (Table::default(), DeletedServers::default());
+        servers.load(async { Ok(Vec::new()) }).await.unwrap();
+        let node =
+            Node { server_id: Some("server".into()), is_unready: true, records_project: true, ..Node::default() };
+        assert!(!node.server_is_down(&servers, &deleted));
+        deleted.note(&"server".into());
+        assert!(node.server_is_down(&servers, &deleted));
+        assert!(!Node { records_project: false, ..node }.server_is_down(&servers, &deleted), "another project's");
     }
 }

@@ -23,7 +23,7 @@ pub fn find(sources: Sources<'_>, owner: &Owner, observed: &mut Observed) {
     for node in sources.cluster.selected_nodes(&owner.spec.selector).iter() {
         let mut host = Host { node: node.clone(), ..Host::default() };
         host.silent_since_start = sources.cluster.has_been_silent_since_the_start(node);
-        host.server_is_down = node.server_is_down(topology.servers);
+        host.server_is_down = node.server_is_down(topology.servers, &sources.cloud.compute.deleted_servers);
         if !node.is_in_this_cloud() {
             observed.hosts_elsewhere.push(host);
             continue;

@@ -46,7 +46,8 @@ async fn compare_for_ever(shared: &Shared, on_change: impl Fn()) {
     loop {
         discard(&mut changes);
         let index = shared.node_index();
-        let down = index.all().iter().filter(|node| node.server_is_down(&shared.context.cloud.compute.servers));
+        let compute = &shared.context.cloud.compute;
+        let down = index.all().iter().filter(|node| node.server_is_down(&compute.servers, &compute.deleted_servers));
         let now: BTreeSet<_> = down.map(|node| node.uid.clone()).collect();
         if now != before {
             on_change();

@@ -64,6 +64,26 @@ def test_a_node_whose_server_is_down_is_out_until_it_runs_without_a_refresh(worl
     await_weights(world, "the stopped one is out", {first.name: 1})
 
 
+@pytest.mark.simulator_only
+def test_an_unready_node_leaves_on_novas_word_that_it_is_deleted_and_not_because_a_list_lacks_it(world, start):
+    # The Nodes stay, as the controller that would delete them is off.
+    daemon, [_, unlisted, deleted] = start(None, "--controllers=*,-cloud-node-lifecycle", nodes=3)
+    lb.serving(world)
+    written = lb.octavia_writes(daemon)
+
+    # Or a direct read would correct the list at once.
+    lb.fault(world, method="GET", path=f"/servers/{unlisted.server.id}", action="error", status=503)
+    lb.fault(world, method="GET", path="/servers/detail", action="reply", status=200, body={"servers": []})
+    world.cluster.set_ready(unlisted.name, False)
+    world.await_refreshes(3)
+    assert lb.octavia_writes(daemon) == written
+    world.simulator.delete("/faults")
+
+    world.simulator.put(f"/servers/{deleted.server.id}/status", {"status": "SOFT_DELETED"})
+    world.cluster.set_ready(deleted.name, False)
+    await_weights(world, "only the deleted one is out", {"worker-0": 1, unlisted.name: 1})
+
+
 def test_no_pool_changes_while_all_nodes_are_unready_and_a_new_one_joins_once_it_is_ready(world, start):
     daemon, workers = start(nodes=2)
     lb.serving(world)

@@ -48,7 +48,7 @@ pub(super) fn admits_pod(input: PlanInput, served: &FamilySubnets, endpoint: &En
 }
 
 /// Whether the pod is known to run in another cloud, and to be admitted in no family.
-pub(in crate::balancer::plan) fn leaves_out_pod(input: PlanInput, subnets: &Subnets, endpoint: &Endpoint) -> bool {
+pub fn leaves_out_pod(input: PlanInput, subnets: &Subnets, endpoint: &Endpoint) -> bool {
     let elsewhere = endpoint.node.as_ref().and_then(|name| input.observed.nodes_of_pods_elsewhere.get(name));
     elsewhere.is_some_and(|node| node.cloud != NodeCloud::Unknown)
         && !subnets.by_family.iter().any(|served| admits_pod(input, served, endpoint, &[]))

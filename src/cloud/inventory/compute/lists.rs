@@ -61,6 +61,7 @@ impl Compute {
     async fn list_servers(&self) -> Result<Vec<Server>, Error> {
         let servers = self.client.servers(&[]).await?;
         self.listed_servers.store(servers.len(), Ordering::Relaxed);
+        self.deleted_servers.note_list(&servers);
         Ok(servers)
     }
 
@@ -69,6 +70,7 @@ impl Compute {
         let from = Timestamp::now().checked_sub(age + CLOCK_SKEW).unwrap_or_default();
         for server in self.client.servers_changed_since(from).await? {
             if server.is_deleted() {
+                self.deleted_servers.note(&server.id);
                 self.servers.remove(&server.id);
             } else {
                 self.servers.put(server);

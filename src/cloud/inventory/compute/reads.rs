@@ -37,6 +37,9 @@ impl Compute {
             Ok(answer.clone())
         };
         self.servers.read(id, read_and_keep).await?;
+        if answer.as_ref().is_none_or(Server::is_deleted) {
+            self.deleted_servers.note(id);
+        }
         Ok(answer.map(Arc::new))
     }
 

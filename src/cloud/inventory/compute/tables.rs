@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicUsize;
 
 use parking_lot::Mutex;
 
+use super::deleted::DeletedServers;
 use crate::cloud::inventory::table::{Table, rows};
 use crate::model::ids::{PortId, ServerId};
 use crate::openstack::OpenStackClient;
@@ -26,6 +27,7 @@ rows!(Server by id: ServerId, Port by id: PortId, ServerPorts by server_id: Serv
 pub struct Compute {
     pub(super) client: OpenStackClient,
     pub servers: Table<Server>,
+    pub deleted_servers: DeletedServers,
     pub ports: Table<ServerPorts>,
     /// The ports of no server: routers', trunks' subports, detached ones.
     pub other_ports: Table<Port>,
@@ -44,6 +46,7 @@ impl Compute {
         Self {
             client,
             servers: Table::default(),
+            deleted_servers: DeletedServers::default(),
             ports: Table::default(),
             other_ports: Table::default(),
             server_changes: Table::default(),
