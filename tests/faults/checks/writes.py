@@ -44,6 +44,8 @@ def _unconfirmed_node_deletions(recording: Recording) -> Iterator[str]:
             for call in recording.calls
             if call["path"] == server_path and call["time"] < deletion.time and "fault" not in call
         ]
+        # A token that is refused says nothing about the server.
+        novas_answers = [status for status in novas_answers if status != 401]
         if novas_answers[-2:] != [404, 404]:
             yield f"Node {deletion.name} was deleted without Nova saying twice that its server is gone"
         options = deletion.body or {}
