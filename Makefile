@@ -105,7 +105,7 @@ SEEDS ?= 1-300
 test-histories: build-tests ## Random histories; SEEDS=17 repeats one
 	OCCM_SEEDS=$(SEEDS) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal tests/faults/test_histories.py
 
-WORKLOADS ?= simulated real clouds
+WORKLOADS ?= simulated large neighbour real clouds soak
 bench: ## Measure, beside the Go controller with GO=PATH, and update docs/benchmark.md
 	cargo build --locked --release
 	OCCM_BINARY=$(or $(CARGO_TARGET_DIR),target)/release/openstack-cloud-controller-manager \

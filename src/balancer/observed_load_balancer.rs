@@ -1,6 +1,7 @@
 //! A load balancer that an owner may use: who else uses it, and which of its children are the owner's.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::names::{self, ChildKind, Names, Qualified};
@@ -183,26 +184,26 @@ impl ObservedLoadBalancer {
 
     /// The id of a child of the owner's that is still being made. Only `ovn` has those under an unlocked load
     /// balancer.
-    pub fn unfinished_child(&self, owner: &Owner) -> Option<&str> {
+    pub fn unfinished_child(&self, owner: &Owner) -> Option<String> {
         if !self.balancer.is_ovn() {
             return None;
         }
         let children = self.children.as_ref()?;
-        let mut statuses: Vec<(&str, Status)> = Vec::new();
+        let mut statuses: Vec<(&dyn Display, Status)> = Vec::new();
         for listener in self.own_listeners(owner) {
-            statuses.push((listener.id.as_str(), listener.status));
+            statuses.push((&listener.id, listener.status));
         }
         for pool in self.own_pools(owner) {
-            statuses.push((pool.id.as_str(), pool.status));
+            statuses.push((&pool.id, pool.status));
             if let Some(monitor) = children.monitor_of(pool) {
-                statuses.push((monitor.id.as_str(), monitor.status));
+                statuses.push((&monitor.id, monitor.status));
             }
             for member in self.members_of(pool) {
-                statuses.push((member.id.as_str(), member.status));
+                statuses.push((&member.id, member.status));
             }
         }
         let (id, _) = statuses.into_iter().find(|(_, status)| *status == Status::PendingCreate)?;
-        Some(id)
+        Some(id.to_string())
     }
 
     /// Its VIP is on the port that the spec names.

@@ -180,7 +180,7 @@ mod tests {
         let member = |host: u8, operating_status, weight| Member {
             operating_status,
             weight: Some(weight),
-            ..Member::new(String::new(), [10, 0, 0, host].into(), 30080)
+            ..Member::new("".into(), [10, 0, 0, host].into(), 30080)
         };
         // The members, then up, down, unprobed and drained, then whether it is a problem for Cluster and for Local.
         let cases = [

@@ -83,7 +83,6 @@ ids! {
     ListenerId,
     PoolId,
     MonitorId,
-    MemberId,
     /// Of a secret in Barbican.
     SecretId,
     /// Of a Kubernetes object.

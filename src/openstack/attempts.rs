@@ -95,11 +95,11 @@ impl OpenStackClient {
 
     async fn attempt(&self, session: &Session, call: &Call, url: &Url, token: &Token) -> Result<Reply, Error> {
         let limiter = self.limiter(call.service);
-        let _permit = limiter.admit(call.priority).await;
+        let permit = limiter.admit(call.queue, call.metric).await;
         // Leadership may have been lost during the wait.
         self.check_gate(call)?;
         let began = Instant::now();
-        let outcome = session.transport.exchange(call, url.clone(), Some(&token.value), limiter).await;
+        let outcome = session.transport.exchange(call, url.clone(), Some(&token.value), &permit).await;
         if !call.is_write() {
             limiter.record_read_time(began.elapsed());
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use reqwest::{Method, Url};
 
 use super::error::Error;
-use super::limiter::Priority;
+use super::limiter::Queue;
 use super::service::Service;
 
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Call {
     pub(super) headers: Vec<(&'static str, String)>,
     /// A body that cannot be serialised fails the call when it is sent.
     body: Option<Result<Vec<u8>, Arc<serde_json::Error>>>,
-    pub(super) priority: Priority,
+    pub(super) queue: Queue,
 }
 
 impl Call {
@@ -48,16 +48,8 @@ impl Call {
 
     fn new(method: Method, service: Service, metric: &'static str, segments: &[&str]) -> Self {
         let segments = Some(segments.iter().map(ToString::to_string).collect());
-        Self {
-            service,
-            method,
-            metric,
-            segments,
-            query: Vec::new(),
-            headers: Vec::new(),
-            body: None,
-            priority: Priority::Ordinary,
-        }
+        let queue = if method == Method::GET { Queue::Reads } else { Queue::Writes };
+        Self { service, method, metric, segments, query: Vec::new(), headers: Vec::new(), body: None, queue }
     }
 
     /// Appends, so a key may repeat.
@@ -87,7 +79,7 @@ impl Call {
 
     /// Goes ahead of the calls that wait for the same service. The caps still apply.
     pub fn urgent(mut self) -> Self {
-        self.priority = Priority::Urgent;
+        self.queue = Queue::Urgent;
         self
     }
 

@@ -23,32 +23,19 @@ use crate::model::ids::ProjectId;
 use crate::model::write_gate::WriteGate;
 use crate::telemetry::{CloudLabel, redact};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ClientOptions {
     /// `--user-agent` values, in the order given.
     pub user_agents: Vec<String>,
-    /// Calls per second to each service; 0 lifts the cap.
+    /// The cap on calls per second to each service; 0 is none.
     pub qps: f64,
-    /// Calls in flight to each service; 0 lifts the cap.
-    pub concurrency: usize,
+    /// The cap on calls in flight to each service.
+    pub concurrency: Option<usize>,
     /// No other replica sends the same password, so a refused one can be given a second try.
     pub is_only_replica: bool,
     /// The same for all clouds.
     pub passwords: PasswordRecord,
     pub cloud: CloudLabel,
-}
-
-impl Default for ClientOptions {
-    fn default() -> Self {
-        Self {
-            user_agents: Vec::new(),
-            qps: 20.0,
-            concurrency: 16,
-            is_only_replica: false,
-            passwords: PasswordRecord::default(),
-            cloud: CloudLabel::NONE,
-        }
-    }
 }
 
 /// Clones share the token and the caps. The first call logs in.

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::error::Error;
 use super::keystone::{self, Grant};
-use super::limiter::{Limiter, Priority};
+use super::limiter::{Limiter, Queue};
 use super::lockout::{self, LockoutGuard};
 use super::token::Token;
 use super::transport::Transport;
@@ -99,12 +99,12 @@ impl LoginAttempt<'_> {
         let auth_url = &self.access.auth_url;
         let call = keystone::login_call(sent);
         let url = call.url(auth_url)?;
-        let _permit = self.keystone.admit(Priority::Urgent).await;
+        let permit = self.keystone.admit(Queue::Urgent, call.metric).await;
         if let Some(earlier_refusal) = self.lockout.holding_back(auth_url, sent) {
             return Err(earlier_refusal);
         }
         let obtained = Instant::now();
-        let reply = match self.transport.exchange(&call, url, None, self.keystone).await {
+        let reply = match self.transport.exchange(&call, url, None, &permit).await {
             Ok(reply) => reply,
             Err(error) if error.status() == Some(401) && lockout::user_of(sent).is_some() => {
                 return Err(self.record_refused_password(login, sent, error));

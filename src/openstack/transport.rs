@@ -12,7 +12,7 @@ use tracing::Span;
 use super::call::Call;
 use super::error::{Error, Kind};
 use super::fault::Fault;
-use super::limiter::Limiter;
+use super::limiter::{Answer, Permit};
 use super::reply::Reply;
 use super::{http_client, retry};
 use crate::config::{Access, Secret};
@@ -39,18 +39,18 @@ impl Transport {
         Ok(Self { client, timeout: access.request_timeout, cloud, secrets: secrets_to_mask(access) })
     }
 
-    /// Sends `call` once. `limiter` is told of a `Retry-After`.
+    /// Sends `call` once. The limiter learns through `permit` how it went.
     pub async fn exchange(
         &self,
         call: &Call,
         url: Url,
         token: Option<&Secret>,
-        limiter: &Limiter,
+        permit: &Permit<'_>,
     ) -> Result<Reply, Error> {
         let started = Instant::now();
         let server = url.origin().ascii_serialization();
         let outcome = match tokio::time::timeout(self.timeout, self.follow_redirects(call, url, token)).await {
-            Ok(Ok(reply)) => self.check(call, reply, token, limiter),
+            Ok(Ok(reply)) => self.check(call, reply, token, permit),
             Ok(Err(error)) => Err(error),
             Err(_) => Err(Error::new(Kind::Interrupted, call, format!("no reply from {server} in {:?}", self.timeout))),
         };
@@ -58,6 +58,8 @@ impl Transport {
         metrics::openstack_call_finished(&self.cloud, call.metric, took, metrics::Outcome::of(&outcome));
         let is_served = !outcome.as_ref().is_err_and(Error::is_a_failure_of_the_service);
         metrics::api_call_finished(&self.cloud, call.service.label(), is_served);
+        let limit = permit.note(as_a_sign_of_load(call, &outcome));
+        metrics::api_concurrency_limit(&self.cloud, call.service.label(), limit);
         if call.is_write() {
             // It has an effect only in a span that has this field.
             Span::current().record("request_id", outcome.as_ref().ok().and_then(Reply::request_id));
@@ -103,7 +105,7 @@ impl Transport {
     }
 
     /// Makes an error of a reply that is no success.
-    fn check(&self, call: &Call, reply: Reply, token: Option<&Secret>, limiter: &Limiter) -> Result<Reply, Error> {
+    fn check(&self, call: &Call, reply: Reply, token: Option<&Secret>, permit: &Permit) -> Result<Reply, Error> {
         if reply.status == StatusCode::OK && reply.is_web_page() {
             return Err(reply.unreadable(call, format!("a web page came back, not a reply from {}", call.service)));
         }
@@ -114,7 +116,7 @@ impl Transport {
         if let Some(header) = reply.header(RETRY_AFTER.as_str())
             && let Some(pause) = retry::retry_after(header, Timestamp::now())
         {
-            limiter.pause(pause);
+            permit.pause_all_calls(pause);
         }
         let mut fault = Fault::read(call.service, reply.status.as_u16(), &reply.body);
         if reply.status == StatusCode::PROXY_AUTHENTICATION_REQUIRED {
@@ -127,6 +129,20 @@ impl Transport {
             }
         }
         Err(Error::answered(call, reply.status, fault).with_request_id(reply.request_id()))
+    }
+}
+
+fn as_a_sign_of_load(call: &Call, outcome: &Result<Reply, Error>) -> Answer {
+    match outcome {
+        Ok(reply) => {
+            let sent = call.body().ok().flatten().map_or(0, <[u8]>::len);
+            Answer::Served { request: call.metric, bytes: sent + reply.body.len() }
+        }
+        Err(error) => match (error.kind(), error.status()) {
+            (_, Some(429)) => Answer::TooManyRequests,
+            (Kind::Interrupted, _) | (_, Some(503 | 504)) => Answer::Overloaded,
+            _ => Answer::Other,
+        },
     }
 }
 

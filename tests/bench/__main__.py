@@ -7,7 +7,8 @@ import signal
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,15 +18,14 @@ from harness.world import daemon_binary
 from lab.openstack import lifecycle
 from lab.openstack.layout import Lab
 
-from . import chart, report
+from . import chart, markdown, readme, report, soak
 from .phases import Figures, Run
 from .testbed import Testbed
 from .workloads import GO_DEFAULTS, GO_TUNED, LAYOUTS, OURS, TUNING, WORKLOADS, Workload
 
-_DOCS = Path(__file__).resolve().parents[2] / "docs"
 _CONTENDERS = {"ours": OURS, "go-tuned": GO_TUNED, "go-defaults": GO_DEFAULTS}
 _SIZES = ("nodes", "services", "other_servers", "pool_size", "probes")
-_SECONDS = ("create_delay", "update_delay", "afterwards", "idle", "patience")
+_SECONDS = ("create_delay", "update_delay", "afterwards", "idle", "soak", "patience")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,7 +33,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("workloads", nargs="+", choices=WORKLOADS)
     parser.add_argument("--go", type=Path, help="the Go controller's binary")
     parser.add_argument("--contenders", nargs="+", choices=_CONTENDERS, help="default: all that there is a binary for")
-    parser.add_argument("--record", action="store_true", help="write the table and the chart into docs/")
+    parser.add_argument(
+        "--record", action="store_true", help="write the tables and the charts into docs/ and the README"
+    )
     for name in _SIZES:
         parser.add_argument("--" + name.replace("_", "-"), type=int, metavar="N", help="instead of the workload's")
     for name in _SECONDS:
@@ -90,14 +92,26 @@ def measure(workload: Workload, contenders: list[str], go: Path | None, director
     return results
 
 
-def measure_layout(workload: Workload, layout: str, directory: Path) -> Figures:
+@contextmanager
+def new_testbed(workload: Workload, clouds: int = 1) -> Iterator[tuple[Testbed, Cluster]]:
     """On new clouds and a new control plane."""
-    print(f"{workload.name}: {layout}; logs in {directory}", file=sys.stderr)
+    directory = new_directory()
+    print(f"{workload.name}: logs in {directory}", file=sys.stderr)
     with ExitStack() as cleanup:
         (directory / "kube").mkdir()
         cluster = Cluster(cleanup.enter_context(control_plane.running(directory / "kube")), rbac.GO)
         world = World(open_cloud(workload, directory, cleanup), lambda: cluster, directory, cleanup)
-        return Run(Testbed(world, workload, LAYOUTS[layout]), cluster, None, ()).measure()
+        yield Testbed(world, workload, clouds), cluster
+
+
+def measure_layout(workload: Workload, layout: str) -> Figures:
+    with new_testbed(workload, LAYOUTS[layout]) as (testbed, cluster):
+        return Run(testbed, cluster, None, ()).measure()
+
+
+def measure_soak(workload: Workload) -> str:
+    with new_testbed(workload) as (testbed, cluster):
+        return soak.table(soak.Soak(testbed, cluster).run(), workload.soak)
 
 
 def conditions(workload: Workload, load: float) -> str:
@@ -106,10 +120,12 @@ def conditions(workload: Workload, load: float) -> str:
     build = "a release" if "release" in daemon_binary().parts else "an unoptimised"
     others = f" and {workload.other_servers:,} other servers" if workload.other_servers else ""
     latency = f", {workload.latency * 1000:g} ms a call" if workload.latency else ""
+    workers = f" on each of a service's {workload.workers} workers" if workload.workers else ""
     cores = f"{len(os.sched_getaffinity(0))} cores ({processor[1] if processor else os.uname().machine})"
     return (
         f"{workload.nodes:,} Nodes, {workload.services:,} Services{others}; "
-        f"{workload.create_delay:g} s to create a load balancer, {workload.update_delay:g} s to change one{latency}.\n"
+        f"{workload.create_delay:g} s to create a load balancer, {workload.update_delay:g} s to change one"
+        f"{latency}{workers}.\n"
         f"One run of {build} build on {time.strftime('%Y-%m-%d')}: "
         f"{cores}, {memory:.0f} GiB, load average {load:.1f} at the start."
     )
@@ -121,21 +137,36 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = vars(arguments)
     overrides = {name: options[name] for name in _SIZES + _SECONDS if options[name] is not None}
+    contenders = [_CONTENDERS[contender] for contender in arguments.contenders]
+    measured: dict[str, dict[str, Figures]] = {}
     for name in arguments.workloads:
         workload = replace(WORKLOADS[name], **overrides)
         load_in_last_minute, _, _ = os.getloadavg()
         setting = conditions(workload, load_in_last_minute)
+        if workload.soak:
+            publish(name, f"{setting}\n\n{measure_soak(workload)}", None, arguments.record)
+            continue
         if workload.compares_layouts:
-            results = {layout: measure_layout(workload, layout, new_directory()) for layout in LAYOUTS}
+            results = {layout: measure_layout(workload, layout) for layout in LAYOUTS}
         else:
-            contenders = [_CONTENDERS[contender] for contender in arguments.contenders]
-            results = measure(workload, contenders, arguments.go, new_directory())
-        text = f"{setting}\n\n{report.table(workload, results)}"
-        print(f"\n{text}\n", flush=True)
-        if arguments.record:
-            picture = f"benchmark-{name}.svg"
-            (_DOCS / picture).write_text(chart.svg(workload, results))
-            report.splice(_DOCS / "benchmark.md", name, f"{text}\n\n![The main figures as bars]({picture})")
+            # Go's defaults are compared on the real services alone, as they would take hours at the larger sizes.
+            chosen = [it for it in contenders if workload.real or it != GO_DEFAULTS]
+            results = measured[name] = measure(workload, chosen, arguments.go, new_directory())
+        if name == "large" and OURS in measured.get("simulated", {}):
+            results[report.A_TENTH] = measured["simulated"][OURS]
+        publish(name, f"{setting}\n\n{report.table(workload, results)}", chart.svg(workload, results), arguments.record)
+
+
+def publish(name: str, text: str, picture: str | None, record: bool) -> None:
+    print(f"\n{text}\n", flush=True)
+    if not record:
+        return
+    if picture:
+        file = readme.BENCHMARK.with_name(f"benchmark-{name}.svg")
+        file.write_text(picture)
+        text += f"\n\n![The main figures as bars]({file.name})"
+    markdown.splice(readme.BENCHMARK, name, text)
+    markdown.splice(readme.README, "speed", readme.table())
 
 
 main()

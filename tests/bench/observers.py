@@ -66,10 +66,22 @@ def cpu_seconds(daemon: Daemon) -> float:
 
 
 def peak_mebibytes(daemon: Daemon) -> float:
+    return _mebibytes_in_status(daemon, "VmHWM:")
+
+
+def mebibytes(daemon: Daemon) -> float:
+    return _mebibytes_in_status(daemon, "VmRSS:")
+
+
+def _mebibytes_in_status(daemon: Daemon, key: str) -> float:
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-    _, _, after_key = status.partition("VmHWM:")
+    _, _, after_key = status.partition(key)
     kibibytes = int(after_key.split()[0])
     return kibibytes / 1024
+
+
+def open_files(daemon: Daemon) -> int:
+    return len(os.listdir(f"/proc/{daemon.process.pid}/fd"))
 
 
 def queued(daemon: Daemon) -> float:

@@ -18,8 +18,9 @@ from harness.cluster import EXCLUDED
 from harness.world import LOAD_BALANCER_ID
 
 from . import observers
+from .neighbour import Neighbour
 from .observers import Milestones
-from .testbed import Testbed, in_parallel
+from .testbed import Testbed, in_parallel, pod_cidr
 from .workloads import PORTS
 
 # Phase, to quantity, to value. Infinite seconds mean that the phase did not finish.
@@ -38,21 +39,10 @@ class Run:
         self.world = testbed.world
         self.workload = testbed.workload
         self.is_ours = go_binary is None
-        flags = (*flags, "--authorization-always-allow-paths=/metrics") if self.is_ours else flags
-        # On the real services, the many creates that tuned Go sends at once can outlast its timeout.
-        conf = {"Metadata": {"request-timeout": "10m"}} if self.workload.real and not self.is_ours else None
-        self.daemon = self.world.daemon(
-            *flags,
-            conf=conf,
-            cluster=cluster,
-            clouds=testbed.named_clouds,
-            go_binary=go_binary,
-            secure_port=self.is_ours,
-            start=False,
-        )
-        self.daemon.flags = [flag for flag in self.daemon.flags if not flag.startswith("--cloud-resync-period")]
+        self.daemon = testbed.new_daemon(cluster, go_binary, flags)
         self.nodes = Milestones(cluster, "nodes", initialised=observers.is_initialised, routed=observers.is_routed)
         self.services = Milestones(cluster, "services", addressed=observers.has_address)
+        self.neighbour: Neighbour | None = None
         self.figures: Figures = {}
         self._cpu_before_restart = 0.0
         self._peak_before_restart = 0.0
@@ -60,6 +50,7 @@ class Run:
     def measure(self) -> Figures:
         """Ends at the first phase that does not finish, since the later ones build on it."""
         self.testbed.slow_down()
+        self.neighbour = Neighbour(self.world.new_project()) if self.workload.workers else None
         self.daemon.start()
         self._until("it watches Nodes", lambda: any(call.verb == "watch" for call in self.daemon.kubernetes_calls()))
         self._await_quiet(time.time())
@@ -72,6 +63,8 @@ class Run:
                     break
         self.figures["total"] = self._costs()
         self.daemon.kill()
+        if self.neighbour:
+            self.neighbour.close()
         calls = (json.dumps(asdict(call)) + "\n" for call in self.daemon.requests())
         (self.daemon.dir / "calls.jsonl").write_text("".join(calls))
         return self.figures
@@ -80,6 +73,8 @@ class Run:
         phases: dict[str, _Phase] = {"nodes": self._register_nodes, "services": self._create_services}
         if not self.workload.compares_layouts:
             phases["new_node"] = self._add_node
+        if self.workload.workers:
+            return phases | {"restart": self._restart}
         if self.workload.probes:
             phases["busy"] = self._initialise_while_busy
         phases["afterwards"] = lambda: self._rest(self.workload.afterwards)
@@ -90,12 +85,11 @@ class Run:
         phases["drift"] = self._drift
         if self.is_ours:
             phases["heartbeats"] = self._heartbeats
-        if self.is_ours and self.workload.uncapped_restart:
-            phases["uncapped"] = self._restart_uncapped
         return phases
 
     def _measure_phase(self, name: str, phase: _Phase) -> dict[str, float]:
         before = self._costs()
+        began = time.time()
         try:
             result = phase()
             if name != "idle":
@@ -103,7 +97,8 @@ class Run:
         except TimeoutError:
             result = {"seconds": math.inf}
         costs = {key: value - before[key] for key, value in self._costs().items()}
-        return costs | result
+        slowdown = self.neighbour.slowdown(self.daemon.requests(), began) if self.neighbour else {}
+        return costs | slowdown | result
 
     def _costs(self) -> dict[str, float]:
         calls = self.daemon.requests()
@@ -112,6 +107,7 @@ class Run:
             "cloud_writes": sum(call.is_write for call in calls),
             "kubernetes_writes": len(self.daemon.kubernetes_writes()),
             "cpu": self._cpu_before_restart + observers.cpu_seconds(self.daemon),
+            "simulator_cpu": self.testbed.simulators_cpu_seconds(),
             "memory": max(self._peak_before_restart, observers.peak_mebibytes(self.daemon)),
         }
 
@@ -132,7 +128,7 @@ class Run:
     def _register(self, number: int, name: str, labels: dict[str, str] | None = None) -> None:
         groups = self.workload.groups
         group = number % groups if groups and number < self.workload.nodes else 0
-        cidr = f"10.{128 + number // 256}.{number % 256}.0/24"
+        cidr = pod_cidr(number)
         # Renewing thousands of Leases would take the processor that is being measured.
         self.cluster.add_node(name, pod_cidrs=[cidr], labels={"group": str(group)} | (labels or {}), kubelet=False)
 
@@ -229,10 +225,6 @@ class Run:
 
         self._until("it asks Octavia", has_asked_octavia)
         return {"seconds": self._await_quiet(began) - began}
-
-    def _restart_uncapped(self) -> dict[str, float]:
-        self.daemon.flags.append("--openstack-api-qps=0")
-        return self._restart()
 
     def _drift(self) -> dict[str, float]:
         """Right after the restart has read everything, which is the worst moment for a periodic check."""

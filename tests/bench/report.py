@@ -1,16 +1,25 @@
 """The figures as a Markdown table, with each target and whether it holds."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
+from . import markdown
 from .phases import Figures
 from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, PORTS, TEN_CLOUDS, Workload
 
 LIMIT = "Limit"
-_UNITS = {"seconds": "s", "cpu": "s", "memory": "MiB"}
+# The figures of the workload `simulated`, beside those of `large` from the same run.
+A_TENTH = "Ours at a tenth of the size"
+_UNITS = {
+    "seconds": "s",
+    "cpu": "s",
+    "simulator_cpu": "s",
+    "memory": "MiB",
+    "median_slowdown": "×",
+    "tail_slowdown": "×",
+}
+_PHASES = ("nodes", "services", "new_node", "busy", "afterwards", "idle", "restart")
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,14 @@ def _at_most(text: str, most: float) -> Target:
 
 def _share_of_go(text: str, divisor: int) -> Target:
     return Target(f"{text} of Go's", lambda row: min(row[GO_TUNED], row.get(GO_DEFAULTS, math.inf)) / divisor)
+
+
+def _times(factor: float, column: str, name: str) -> Target:
+    return Target(f"{factor:g}× {name}", lambda row: factor * row[column])
+
+
+def _times_go(factor: float) -> Target:
+    return _times(factor, GO_TUNED, "Go's")
 
 
 @dataclass(frozen=True)
@@ -45,7 +62,7 @@ class Row:
             return "not done"
         if self.quantity not in _UNITS:
             return f"{value:,.0f}"
-        if value < 1:
+        if value < 1 or _UNITS[self.quantity] == "×":
             decimals = 2
         elif value < 100:
             decimals = 1
@@ -56,8 +73,8 @@ class Row:
 
 def _targets(workload: Workload) -> dict[str, tuple[Target, ...]]:
     """By "phase quantity"."""
-    near_limit = Target("1.25× the limit", lambda row: 1.25 * row[LIMIT])
-    twice_as_fast = Target("half of tuned Go's", lambda row: row[GO_TUNED] / 2)
+    near_limit = _times(1.25, LIMIT, "the limit")
+    in_proportion = _times(12, A_TENTH, "a tenth's")
     targets: dict[str, dict[str, tuple[Target, ...]]] = {
         "real": {
             "nodes seconds": (Target("tuned Go's", lambda row: row[GO_TUNED]),),
@@ -69,15 +86,27 @@ def _targets(workload: Workload) -> dict[str, tuple[Target, ...]]:
             "total memory": (_share_of_go("a third", 3),),
         },
         "simulated": {
-            "services seconds": (near_limit, twice_as_fast),
-            "new_node seconds": (near_limit, twice_as_fast),
+            "nodes seconds": (_times_go(0.6),),
+            "services seconds": (_times_go(0.22), _times(1.15, LIMIT, "the limit")),
+            "new_node seconds": (_times_go(0.2),),
             "busy seconds": (_at_most("1 s", 1),),
-            "restart seconds": (_at_most("10 s", 10),),
+            "idle calls": (_times_go(0.02),),
+            "restart seconds": (_times_go(0.15),),
             "restart cloud_writes": (_at_most("0", 0),),
             "restart kubernetes_writes": (_at_most("0", 0),),
-            "idle calls": (_share_of_go("a twentieth", 20),),
+            "total cpu": (_times_go(0.1),),
+            "total memory": (_times_go(0.33),),
         },
-        "large": {"total memory": (_at_most("256 MiB", 256),), "heartbeats plans": (_at_most("0", 0),)},
+        "large": {
+            **{f"{phase} {cost}": (in_proportion,) for phase in _PHASES for cost in ("seconds", "calls", "cpu")},
+            "total memory": (_at_most("192 MiB", 192),),
+            "heartbeats plans": (_at_most("0", 0),),
+        },
+        "neighbour": {
+            f"{phase} {quantity}": (_at_most("2×", 2),)
+            for phase in _PHASES
+            for quantity in ("median_slowdown", "tail_slowdown")
+        },
         "clouds": {"total memory": (Target("twice one cloud's", lambda row: 2 * row[ONE_CLOUD]),)},
     }
     return targets[workload.name] | {"drift seconds": (_at_most("60 s", 60),)}
@@ -90,19 +119,36 @@ def rows(workload: Workload) -> list[Row]:
         return Row(label, phase, quantity, targets.get(f"{phase} {quantity}", ()), charted)
 
     def phase(label: str, name: str) -> list[Row]:
-        costs = [row("…OpenStack calls", name, "calls"), row("…Kubernetes writes", name, "kubernetes_writes")]
-        return [row(label, name, "seconds", charted=True), *costs]
+        if workload.workers:
+            details = {
+                "median_slowdown": "the other tenant's latency, median",
+                "tail_slowdown": "the other tenant's latency, 95th percentile",
+            }
+        else:
+            details = {"calls": "OpenStack calls", "kubernetes_writes": "Kubernetes writes", "cpu": "CPU"}
+        if workload.name in ("simulated", "large"):
+            details["simulator_cpu"] = "the simulator's CPU"
+        return [row(label, name, "seconds", charted=True), *(row(f"…{it}", name, key) for key, it in details.items())]
 
-    return [
+    bursts = [
         *phase(f"{workload.nodes:,} Nodes are initialised and routed", "nodes"),
         *phase(f"{workload.services:,} Services have addresses", "services"),
         *phase(f"A new Node is in its {workload.services_of_a_new_node * len(PORTS):,} pools", "new_node"),
+    ]
+    restart = phase("A restart is settled", "restart")
+    if workload.workers:
+        return [*bursts, *restart]
+    return [
+        *bursts,
         row("A Node is initialised meanwhile, 99th percentile", "busy", "seconds"),
+        row("…OpenStack calls", "busy", "calls"),
+        row("…CPU", "busy", "cpu"),
         row(f"OpenStack calls in the {workload.afterwards:g} s after the last change", "afterwards", "calls"),
+        row("…CPU", "afterwards", "cpu"),
         row(f"Idle OpenStack calls in {workload.idle:g} s", "idle", "calls", charted=True),
-        *phase("A restart is settled", "restart"),
+        row("…CPU", "idle", "cpu"),
+        *restart,
         row("…OpenStack writes", "restart", "cloud_writes"),
-        row("…with `--openstack-api-qps=0`", "uncapped", "seconds"),
         row("A deleted member is put back", "drift", "seconds"),
         row("Plans caused by Node heartbeats", "heartbeats", "plans"),
         row("CPU in all", "total", "cpu"),
@@ -115,7 +161,7 @@ def _verdict(target: Target, values: dict[str, float], judged: str) -> str:
         is_met = values[judged] <= target.bound(values)
     except KeyError:
         return f"{target.text}: not compared"
-    return f"{target.text}: {'met' if is_met else '**missed**'}"
+    return f"{target.text}: {markdown.verdict(is_met)}"
 
 
 def table(workload: Workload, results: dict[str, Figures]) -> str:
@@ -126,25 +172,4 @@ def table(workload: Workload, results: dict[str, Figures]) -> str:
         if values:
             cells = [row.format(values[name]) if name in values else "" for name in results]
             lines.append([row.label, *cells, "; ".join(_verdict(target, values, judged) for target in row.targets)])
-    return _markdown(lines)
-
-
-def _markdown(lines: list[list[str]]) -> str:
-    """The first line is the heading."""
-    widths = [max(len(cell) for cell in column) for column in zip(*lines, strict=True)]
-    heading, *body = lines
-    rule = ["-" * width for width in widths]
-    texts = []
-    for line in (heading, rule, *body):
-        padded = [cell.ljust(width) for cell, width in zip(line, widths, strict=True)]
-        texts.append(f"| {' | '.join(padded)} |")
-    return "\n".join(texts)
-
-
-def splice(page: Path, name: str, text: str) -> None:
-    """Replaces what lies between this workload's two comments."""
-    section = re.compile(f"(<!-- {name}: begin -->\n).*(<!-- {name}: end -->)", re.DOTALL)
-    updated, count = section.subn(lambda match: f"{match[1]}{text}\n{match[2]}", page.read_text())
-    if count != 1:
-        raise RuntimeError(f"{page} has no section for {name}")
-    page.write_text(updated)
+    return markdown.table(lines)

@@ -1,13 +1,17 @@
 """The project and its servers, which the contenders use in turn, and the best times that the cloud allows."""
 
+import math
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
-from harness import Json, Project, World
+from harness import Cluster, Daemon, Json, Project, World
+from harness.cloud import SimulatedCloud
+from harness.daemon import OPEN_METRICS
 
-from .workloads import PORTS, RATE_CAP, Workload
+from .workloads import PORTS, Workload
 
 T = TypeVar("T")
 
@@ -15,6 +19,10 @@ T = TypeVar("T")
 def in_parallel(work: Callable[[T], object], items: Iterable[T], threads: int = 8) -> None:
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work, items))
+
+
+def pod_cidr(number: int) -> str:
+    return f"10.{128 + number // 256}.{number % 256}.0/24"
 
 
 class Testbed:
@@ -43,6 +51,27 @@ class Testbed:
         """Nodes and Services are dealt out in turn. None is the default cloud."""
         return [None, *self.named_clouds][number % len(self.projects)]
 
+    def new_daemon(self, cluster: Cluster, go_binary: Path | None = None, flags: tuple[str, ...] = ()) -> Daemon:
+        """It is not started yet, and has none of the flags that make scenarios quick."""
+        is_ours = go_binary is None
+        # On the real services, the many creates that tuned Go sends at once can outlast its timeout.
+        conf = {"Metadata": {"request-timeout": "10m"}} if self.workload.real and not is_ours else None
+        daemon = self.world.daemon(
+            *((*flags, OPEN_METRICS) if is_ours else flags),
+            conf=conf,
+            cluster=cluster,
+            clouds=self.named_clouds,
+            go_binary=go_binary,
+            secure_port=is_ours,
+            start=False,
+        )
+        daemon.flags = [flag for flag in daemon.flags if not flag.startswith("--cloud-resync-period")]
+        return daemon
+
+    def simulators_cpu_seconds(self) -> float:
+        simulators = [project.cloud for project in self.projects if isinstance(project.cloud, SimulatedCloud)]
+        return sum(float(simulator.control.get("/cpu")["seconds"]) for simulator in simulators)
+
     def slow_down(self) -> None:
         workload = self.workload
         for project in self.projects:
@@ -50,6 +79,7 @@ class Testbed:
             if not workload.real:
                 # As in 2023.2. Later releases refuse the Go controller's requests for pools of this size.
                 project.behave(latency=workload.latency, octavia_version="2.27", max_body_size=None)
+                project.behave(workers=workload.workers)
 
     def all_active(self) -> bool:
         fields = ["id", "provisioning_status"]
@@ -87,16 +117,19 @@ class Testbed:
         return self._measured_limits() if self.workload.real else self._computed_limits()
 
     def _computed_limits(self) -> dict[str, float]:
-        """What the delays and the rate cap allow, counting the writes alone."""
+        """What the delays and the number of workers allow, counting the writes to Octavia alone."""
         workload = self.workload
+
+        def until_accepted(writes: int) -> float:
+            return workload.latency * math.ceil(writes / (workload.workers or writes))
+
         balancers = workload.services_of_a_new_node
-        one_update = workload.latency + workload.update_delay
-        bound_by_rate_cap = (balancers * len(PORTS) - 1) / RATE_CAP + one_update
+        bound_by_workers = until_accepted(balancers * len(PORTS)) + workload.update_delay
         # The pools of one load balancer can only be updated one after the other.
-        bound_by_locks = (balancers - 1) / RATE_CAP + len(PORTS) * one_update
+        bound_by_locks = until_accepted(balancers) + len(PORTS) * workload.update_delay
         return {
-            "services": (workload.services - 1) / RATE_CAP + workload.latency + workload.create_delay,
-            "new_node": max(bound_by_rate_cap, bound_by_locks),
+            "services": until_accepted(workload.services) + workload.create_delay,
+            "new_node": max(bound_by_workers, bound_by_locks),
         }
 
     def _measured_limits(self) -> dict[str, float]:

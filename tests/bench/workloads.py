@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-# The daemon's default --openstack-api-qps, which the simulator's limits are worked out from.
-RATE_CAP = 20
 OURS = "This controller"
 GO_DEFAULTS = "Go, defaults"
 GO_TUNED = "Go, tuned"
@@ -24,8 +22,10 @@ class Workload:
     """If set, all but `WIDE_SERVICES` Services select about this many Nodes."""
     probes: int = 0
     """Nodes whose initialisation is timed while the load balancers are busy."""
-    uncapped_restart: bool = False
-    """Also times a restart without the rate cap, which the Go controller does not have."""
+    workers: int | None = None
+    """If set, each service has only so many, and a second tenant times its own calls."""
+    soak: float = 0
+    """If set, this controller alone runs for so many seconds of churn, in place of the phases."""
     compares_layouts: bool = False
     """Runs this controller alone, once on each of `LAYOUTS`. Each Service selects the same Nodes in both."""
     create_delay: float = 15
@@ -35,6 +35,7 @@ class Workload:
     """Longer than a refresh period, so that what a change leaves to the next refresh does not count as idle."""
     idle: float = 300
     patience: float = 3600
+    """For each phase."""
 
     @property
     def groups(self) -> int:
@@ -56,7 +57,11 @@ WIDE_SERVICES = 10
 PORTS = (80, 443)
 WORKLOADS = {
     "real": Workload("real", True, nodes=40, services=15, latency=0),
-    "simulated": Workload("simulated", False, nodes=500, services=100, probes=100, uncapped_restart=True),
-    "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
+    "simulated": Workload("simulated", False, nodes=500, services=100, probes=100),
+    "large": Workload(
+        "large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100, patience=600
+    ),
     "clouds": Workload("clouds", False, nodes=500, services=100, compares_layouts=True, idle=120),
+    "neighbour": Workload("neighbour", False, nodes=200, services=50, latency=0.1, workers=8),
+    "soak": Workload("soak", False, nodes=100, services=20, create_delay=5, update_delay=0.5, soak=3600),
 }

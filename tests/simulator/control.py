@@ -1,6 +1,7 @@
 """The API through which tests steer and observe the simulator. It needs no token and is not logged."""
 
 import json
+import time
 from dataclasses import asdict, replace
 
 from . import journal, seed, snapshot
@@ -19,6 +20,11 @@ def requests(request: Request) -> Reply:
     if request.flag("bodies"):
         return Reply(200, [shown(call) | {"body": json.loads(call.get("_body", "null"))} for call in calls])
     return Reply(200, [shown(call) for call in calls])
+
+
+@routes.on("GET", "/cpu", public=True)
+def cpu(request: Request) -> Reply:
+    return Reply(200, {"seconds": time.process_time()})
 
 
 @routes.on("POST", "/regions", public=True)

@@ -1,6 +1,7 @@
 """Takes each call to its service, by way of the request log, the latency and the injected faults."""
 
 import asyncio
+import heapq
 import json
 import time
 import traceback
@@ -63,7 +64,19 @@ async def _add_latency(state: State, call: Json) -> None:
     if is_write(call):
         latency += state.behaviour.write_latency
     if latency:
-        await asyncio.sleep(latency)
+        await asyncio.sleep(_wait_for_a_worker(state, call["service"], latency) + latency)
+
+
+def _wait_for_a_worker(state: State, service: str, latency: float) -> float:
+    """Books the service's first free worker for this long, and returns the seconds until it is free."""
+    workers = state.behaviour.workers
+    if workers is None:
+        return 0
+    now = time.monotonic()
+    free_at = state.workers_free_at[service]
+    begins = max(now, heapq.heappop(free_at)) if len(free_at) >= workers else now
+    heapq.heappush(free_at, begins + latency)
+    return begins - now
 
 
 async def _serve_or_fail(request: Request, message: Message, call: Json) -> Reply | None:

@@ -48,6 +48,7 @@ class Behaviour:
     fail_names: list[str] = field(default_factory=list)
     latency: float = 0.0
     write_latency: float = 0.0
+    workers: int | None = None
     token_lifetime: float = 3600.0
     page_size: int | None = None
     max_routes: int = -1
@@ -89,6 +90,8 @@ class State:
         self.quotas: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self.requests: list[Json] = []
         self.faults: list[Any] = []
+        # By service: when each worker that has been busy is free again.
+        self.workers_free_at: defaultdict[str, list[float]] = defaultdict(list)
         # Kept only on request, because each entry costs a scan of all records.
         self.journal: list[Json] | None = None
         self.journalled: dict[tuple[str, str], bytes] = {}

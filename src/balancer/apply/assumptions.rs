@@ -5,7 +5,7 @@
 use crate::balancer::plan::{Cause, Write};
 use crate::cloud::inventory::balancers::{AfterLock, Children, Members};
 use crate::model::ids::PoolId;
-use crate::openstack::octavia::{LoadBalancer, Member, NestedPool, NewBalancer, NonDefault, Status};
+use crate::openstack::octavia::{LoadBalancer, Member, MemberIds, NestedPool, NewBalancer, NonDefault, Status};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Assumption<'a> {
@@ -24,8 +24,13 @@ impl Assumption<'_> {
     }
 }
 
-/// `children` are those in the inventory.
-pub(super) fn after_write<'a>(write: &'a Write, cause: &Cause, children: Option<&Children>) -> Assumption<'a> {
+/// `children` are those in the inventory, and `ids` those that the pool will list, if they are known.
+pub(super) fn after_write<'a>(
+    write: &'a Write,
+    cause: &Cause,
+    children: Option<&Children>,
+    ids: Option<MemberIds>,
+) -> Assumption<'a> {
     let Some(pool_id) = write.pool_of_members() else { return Assumption::Nothing };
     // Only a read shows whether a repair has worked.
     let is_a_repair = matches!(cause, Cause::Repair(_));
@@ -35,7 +40,7 @@ pub(super) fn after_write<'a>(write: &'a Write, cause: &Cause, children: Option<
         && let Some(pool) = children.pools.iter().find(|pool| pool.id == *pool_id)
     {
         let active = all.iter().map(|member| Member { status: Status::Active, ..member.clone() });
-        return Assumption::MembersAre(Members::assumed(pool, active.collect()));
+        return Assumption::MembersAre(Members::written(pool, active.collect(), ids));
     }
     Assumption::MembersAreUnknown(pool_id)
 }
@@ -69,7 +74,7 @@ pub(super) fn members_after_create(sent: &NewBalancer, children: &Children) -> V
     for pool in &children.pools {
         let mut sent_pools = sent.listeners.iter().map(|listener| &listener.default_pool);
         if let Some(sent_pool) = sent_pools.find(|sent_pool| name_of(sent_pool) == pool.settings.name) {
-            all.push(Members::assumed(pool, sent_pool.members.clone()));
+            all.push(Members::written(pool, sent_pool.members.clone(), Some(pool.member_ids)));
         }
     }
     all
@@ -139,7 +144,7 @@ mod tests {
         let single = Write::CreateMember(id.clone(), member("node"));
         let deletion = Write::DeletePool(id.clone());
         let repair = Cause::Repair(RepairTarget::MembersOf(id.clone()));
-        let done = Assumption::MembersAre(Members::assumed(&pool("a"), vec![member("node")]));
+        let done = Assumption::MembersAre(Members::written(&pool("a"), vec![member("node")], None));
         let unknown = || Assumption::MembersAreUnknown(&id);
         for (case, write, cause, cached, expected) in [
             ("a batch", &batch, Cause::Difference, Some(children(&["a"])), done),
@@ -149,7 +154,7 @@ mod tests {
             ("one member", &single, Cause::Difference, Some(children(&["a"])), unknown()),
             ("another child", &deletion, Cause::Difference, Some(children(&["a"])), Assumption::Nothing),
         ] {
-            assert_eq!(after_write(write, &cause, cached.as_ref()), expected, "{case}");
+            assert_eq!(after_write(write, &cause, cached.as_ref(), None), expected, "{case}");
         }
     }
 
@@ -173,6 +178,6 @@ mod tests {
     #[test]
     fn the_pools_of_a_create_get_their_members_by_name() {
         let members = members_after_create(&request(&["a", "b"]), &children(&["b", "unasked", "a"]));
-        assert_eq!(members, ["b", "a"].map(|name| Members::assumed(&pool(name), vec![member(name)])));
+        assert_eq!(members, ["b", "a"].map(|name| Members::written(&pool(name), vec![member(name)], None)));
     }
 }

@@ -7,7 +7,7 @@ use crate::balancer::plan::{Cause, Write};
 use crate::cloud::CloudScope;
 use crate::cloud::inventory::balancers::{AfterLock, Children};
 use crate::model::ids::{ListenerId, LoadBalancerId};
-use crate::openstack::octavia::{BalancerUpdate, Created, NewBalancer, NewListener, Status};
+use crate::openstack::octavia::{BalancerUpdate, Created, MemberIds, NewBalancer, NewListener, Status};
 use crate::openstack::{Error, OpenStackClient};
 
 const CONFLICT: u16 = 409;
@@ -22,7 +22,7 @@ pub async fn create(scope: &CloudScope, new: &NewBalancer) -> Result<Applied, Er
     if after_lock == AfterLock::KeepChildren {
         let children = inventory.children.put(children);
         for members in assumptions::members_after_create(new, &children) {
-            inventory.members.put(members);
+            inventory.store_members(members);
         }
     }
     inventory.expect_lock(&balancer.id, after_lock);
@@ -33,22 +33,42 @@ pub async fn write(scope: &CloudScope, id: &LoadBalancerId, write: &Write, cause
     let inventory = &scope.balancers;
     let _writing = inventory.writing(id);
     let status_before = inventory.all.get(id).map(|balancer| balancer.status);
-    if let Err(error) = send(scope, id, write).await {
-        return after_failure(scope, id, write, status_before, error).await;
-    }
+    let member_ids = match send_and_learn_ids(scope, id, write).await {
+        Ok(member_ids) => member_ids,
+        Err(error) => return after_failure(scope, id, write, status_before, error).await,
+    };
 
     let children = inventory.children.get(id);
-    let assumption = assumptions::after_write(write, cause, children.as_deref());
+    let assumption = assumptions::after_write(write, cause, children.as_deref(), member_ids);
     let after_lock = assumption.after_lock();
     match assumption {
         Assumption::MembersAre(members) => {
-            inventory.members.put(members);
+            inventory.store_members(members);
         }
         Assumption::MembersAreUnknown(pool) => inventory.members.remove(pool),
         Assumption::Nothing => {}
     }
     inventory.locked(id, after_lock, |balancer| assumptions::edit_load_balancer(balancer, write));
     Ok(Applied::Written)
+}
+
+/// Returns the ids of the pool's members, if the write adds one member to a pool whose others are known.
+async fn send_and_learn_ids(
+    scope: &CloudScope,
+    balancer: &LoadBalancerId,
+    write: &Write,
+) -> Result<Option<MemberIds>, Error> {
+    // Even an additive batch has Octavia rework every member of the pool, and mark them all `ERROR` if that fails. A
+    // lone member is spared that.
+    if let Write::Members { pool, added: Some(added), .. } = write
+        && let [only] = added.as_slice()
+    {
+        let before = scope.balancers.members.get(pool).and_then(|members| members.ids());
+        let id = scope.client.create_member(pool, only).await?;
+        return Ok(before.map(|ids| ids.with(&id.to_string())));
+    }
+    send(scope, balancer, write).await?;
+    Ok(None)
 }
 
 async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> Result<(), Error> {
@@ -75,11 +95,11 @@ async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> R
         Write::UpdateMonitor(id, update) => client.update_monitor(id, update).await,
         Write::DeleteMonitor(id) => client.delete_monitor(id).await,
 
-        Write::CreateMember(pool, member) => client.create_member(pool, member).await,
+        Write::CreateMember(pool, member) => client.create_member(pool, member).await.map(drop),
         Write::UpdateMember(pool, id, update) => client.update_member(pool, id, update).await,
         Write::DeleteMember(pool, id) => client.delete_member(pool, id).await,
         Write::SomeMembers(pool, members) => client.add_or_update_members(pool, members).await,
-        Write::Members { pool, added: Some(added), .. } => client.add_members(pool, added).await,
+        Write::Members { pool, added: Some(added), .. } => client.add_or_update_members(pool, added).await,
         Write::Members { pool, all, added: None } => client.replace_members(pool, all).await,
     }
 }

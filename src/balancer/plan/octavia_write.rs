@@ -1,8 +1,8 @@
 //! Each kind of write to a load balancer that exists. Octavia locks the load balancer after every one of them.
 
-use crate::model::ids::{ListenerId, MemberId, MonitorId, PoolId};
+use crate::model::ids::{ListenerId, MonitorId, PoolId};
 use crate::openstack::octavia::{
-    ListenerUpdate, Member, MemberUpdate, MonitorUpdate, NewListener, NewMonitor, NewPool, PoolUpdate,
+    ListenerUpdate, Member, MemberId, MemberUpdate, MonitorUpdate, NewListener, NewMonitor, NewPool, PoolUpdate,
 };
 
 #[derive(Clone, Debug, PartialEq)]

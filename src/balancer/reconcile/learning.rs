@@ -77,7 +77,7 @@ mod tests {
         let single = Write::CreateMember("pool".into(), member);
         let weight_and_tags = Some(WeightAndTags { weight: Some(0), tags: None });
         let update = MemberUpdate { name: "node".into(), monitor_port: Some(31_000), weight_and_tags };
-        let drain = Write::UpdateMember("pool".into(), "member".into(), update);
+        let drain = Write::UpdateMember("pool".into(), Default::default(), update);
         let cascade = Write::DeleteBalancer { cascade: true };
         let pool = Write::DeletePool("pool".into());
         let none = Refusals::default;

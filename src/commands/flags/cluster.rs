@@ -65,12 +65,12 @@ pub struct ClusterFlags {
     /// Text to put in front of the User-Agent sent to OpenStack; repeatable
     #[arg(long, value_name = "TEXT", value_parser = values::header_text)]
     pub user_agent: Vec<String>,
-    /// Most calls a second to each OpenStack service of each cloud; 0 is no limit
-    #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "20")]
+    /// Most calls a second to each OpenStack service of each cloud, however quickly it answers; 0 is no cap
+    #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "0")]
     pub openstack_api_qps: f64,
-    /// Most calls in flight to each OpenStack service of each cloud
-    #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
-    pub openstack_api_concurrency: usize,
+    /// Most calls in flight to each OpenStack service of each cloud, however quickly it answers
+    #[arg(long, value_name = "N", value_parser = values::workers)]
+    pub openstack_api_concurrency: Option<usize>,
     #[command(flatten)]
     selection: Selection,
 

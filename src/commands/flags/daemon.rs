@@ -73,7 +73,7 @@ pub struct KubernetesFlags {
     #[arg(long, value_name = "URL")]
     pub master: Option<String>,
     /// Most calls a second to the API server, for each controller; 0 is no limit
-    #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "200")]
+    #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "0")]
     kube_api_qps: f64,
     /// Calls that may be made at once before that rate applies
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "400")]

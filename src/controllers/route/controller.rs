@@ -89,15 +89,18 @@ async fn run_on(context: &Context, owner: &CloudScope, client: Client, settings:
     let mut reporter = Reporter::new(context, client);
     let mut schedule = Schedule::new(settings.period, context.cluster.settings.resync_period);
     context.cluster.nodes.complete().await;
+    // A start, and work that is left over, need not wait for more changes.
+    let mut quiet = Duration::ZERO;
 
     loop {
-        debounce::until_quiet(&mut node_changes, QUIET, LONGEST_BURST, if_it_matters).await;
+        debounce::until_quiet(&mut node_changes, quiet, LONGEST_BURST, if_it_matters).await;
         refreshes.mark_unchanged();
         kubelet_first_heard.mark_unchanged();
         let requeue = driver::run(&mut RouterReconcile::new(&mut router, Some(&mut reporter))).await;
         metrics::route_sync(context.cloud.label());
 
         let pause = schedule.pause_after(requeue);
+        quiet = if pause == Some(Duration::ZERO) { Duration::ZERO } else { QUIET };
         tokio::select! {
             () = debounce::next(&mut node_changes, if_it_matters) => {}
             _ = refreshes.changed() => {}

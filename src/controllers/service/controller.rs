@@ -79,7 +79,7 @@ impl Controller {
             self.follow_nodes(node_changes),
             servers_down::follow(&self.shared, || self.add_where(|_| true)),
             self.look_for_drift_for_ever(),
-            self.verify_members_for_ever(),
+            self.read_back_members_for_ever(),
         );
     }
 
@@ -358,10 +358,10 @@ impl Controller {
     }
 
     /// Apart from the refreshes, because thousands of pools take longer than a period.
-    async fn verify_members_for_ever(&self) {
+    async fn read_back_members_for_ever(&self) {
         loop {
             self.pools_listed.notified().await;
-            if self.shared.context.cloud.balancers.verify_members().await > 0 {
+            if self.shared.context.cloud.balancers.read_back_members().await > 0 {
                 self.add_all_as_routine();
             }
         }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::member_id::MemberId;
 use super::status::Status;
-use crate::model::ids::{MemberId, PoolId, SubnetId};
+use crate::model::ids::{PoolId, SubnetId};
 use crate::openstack::wire::{nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
@@ -24,8 +26,9 @@ pub struct Member {
     /// As it was when the members were last read, which may be long ago.
     #[serde(default, deserialize_with = "nullable", skip_serializing)]
     pub operating_status: OperatingStatus,
+    /// Shared, as a Node is a member of many pools.
     #[serde(default, deserialize_with = "nullable")]
-    pub name: String,
+    pub name: Arc<str>,
     pub address: IpAddr,
     pub protocol_port: u16,
     /// Shared, as a pool's members mostly have the same.
@@ -70,7 +73,7 @@ impl OperatingStatus {
 }
 
 impl Member {
-    pub fn new(name: String, address: IpAddr, protocol_port: u16) -> Self {
+    pub fn new(name: Arc<str>, address: IpAddr, protocol_port: u16) -> Self {
         Self {
             id: MemberId::default(),
             status: Status::Active,
@@ -123,31 +126,26 @@ impl OpenStackClient {
         self.list(select(call, FIELDS, &[]), "members").await
     }
 
-    pub async fn create_member(&self, pool: &PoolId, member: &Member) -> Result<(), Error> {
+    pub async fn create_member(&self, pool: &PoolId, member: &Member) -> Result<MemberId, Error> {
+        #[derive(Deserialize)]
+        struct Created {
+            id: MemberId,
+        }
         let path = ["pools", pool.as_str(), "members"];
         let call = Call::post(Service::LoadBalancer, "loadbalancer_member_create", &path);
-        self.send(call.json(BTreeMap::from([("member", member)]))).await
+        let created: Created = self.read(call.json(BTreeMap::from([("member", member)])), "member").await?;
+        Ok(created.id)
     }
 
     pub async fn update_member(&self, pool: &PoolId, id: &MemberId, update: &MemberUpdate) -> Result<(), Error> {
-        let path = ["pools", pool.as_str(), "members", id.as_str()];
+        let path = ["pools", pool.as_str(), "members", &id.to_string()];
         let call = Call::put(Service::LoadBalancer, "loadbalancer_member_update", &path);
         self.send(call.json(BTreeMap::from([("member", update)]))).await
     }
 
     pub async fn delete_member(&self, pool: &PoolId, id: &MemberId) -> Result<(), Error> {
-        let path = ["pools", pool.as_str(), "members", id.as_str()];
+        let path = ["pools", pool.as_str(), "members", &id.to_string()];
         self.remove(Call::delete(Service::LoadBalancer, "loadbalancer_member_delete", &path)).await
-    }
-
-    /// Leaves the pool's other members alone. Adding several needs API 2.11.
-    pub async fn add_members(&self, pool: &PoolId, members: &[Member]) -> Result<(), Error> {
-        // Even an additive batch has Octavia rework every member of the pool, and mark them all `ERROR` if that
-        // fails. A lone member is spared that.
-        match members {
-            [only] => self.create_member(pool, only).await,
-            _ => self.add_or_update_members(pool, members).await,
-        }
     }
 
     /// Leaves the pool's other members alone. It needs API 2.11.

@@ -10,6 +10,7 @@ mod choices;
 mod listener;
 mod load_balancer;
 mod member;
+mod member_id;
 mod monitor;
 mod new_balancer;
 mod pool;
@@ -21,6 +22,7 @@ pub use choices::{Algorithm, ListenerProtocol, MonitorType, PersistenceType, Poo
 pub use listener::{Listener, ListenerAttributes, ListenerSettings, ListenerUpdate, NewListener};
 pub use load_balancer::{BalancerUpdate, LoadBalancer, OVN};
 pub use member::{Member, MemberUpdate, OperatingStatus, WeightAndTags};
+pub use member_id::MemberId;
 pub use monitor::{Monitor, MonitorAttributes, MonitorSettings, MonitorUpdate, NewMonitor};
 pub use new_balancer::{
     BalancerAttributes, Created, NestedListener, NestedPool, NewAdditionalVip, NewBalancer, NewVips,

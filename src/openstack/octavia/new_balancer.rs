@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::listener::{Listener, ListenerAttributes};
 use super::load_balancer::LoadBalancer;
 use super::member::Member;
 use super::monitor::{Monitor, MonitorAttributes};
-use super::pool::{Pool, PoolAttributes};
+use super::pool::{MemberIds, Pool, PoolAttributes, count_and_digest};
 use crate::model::ids::{FlavorId, NetworkId, PortId, SubnetId};
 use crate::openstack::wire::nullable;
 use crate::openstack::{Call, Error, OpenStackClient, Service};
@@ -104,9 +103,9 @@ struct Reply {
 #[serde(default)]
 struct PoolInReply {
     healthmonitor: Option<Monitor>,
-    /// Named only to be skipped, as `flatten` would first copy them all.
-    #[serde(rename = "members")]
-    _members: IgnoredAny,
+    /// Not left to `pool`, as `flatten` would first copy them all.
+    #[serde(deserialize_with = "count_and_digest")]
+    members: MemberIds,
     #[serde(flatten)]
     pool: Pool,
 }
@@ -117,7 +116,8 @@ impl From<Reply> for Created {
         for listener in &mut created.listeners {
             listener.loadbalancers = vec![created.balancer.id.clone()];
         }
-        for PoolInReply { mut pool, healthmonitor, .. } in reply.pools {
+        for PoolInReply { mut pool, healthmonitor, members } in reply.pools {
+            pool.member_ids = members;
             pool.loadbalancers = vec![created.balancer.id.clone()];
             pool.healthmonitor_id = healthmonitor.as_ref().map(|monitor| monitor.id.clone());
             created.pools.push(pool);

@@ -1,5 +1,6 @@
 //! A pool: the members behind a listener, and how one of them is chosen.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::changed::{Changed, NonDefault};
 use super::choices::PoolProtocol;
 use super::status::Status;
-use crate::model::ids::{ListenerId, LoadBalancerId, MemberId, MonitorId, PoolId};
+use crate::model::ids::{ListenerId, LoadBalancerId, MonitorId, PoolId};
 use crate::openstack::wire::{ids, nullable, select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
@@ -42,7 +43,22 @@ pub struct Pool {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MemberIds {
     pub count: usize,
+    /// A sum, so that their order does not count.
     pub digest: u64,
+}
+
+impl MemberIds {
+    pub fn with(self, id: &str) -> Self {
+        let mut hasher = DefaultHasher::new();
+        id.hash(&mut hasher);
+        Self { count: self.count + 1, digest: self.digest.wrapping_add(hasher.finish()) }
+    }
+}
+
+impl<'a> FromIterator<&'a str> for MemberIds {
+    fn from_iter<Ids: IntoIterator<Item = &'a str>>(ids: Ids) -> Self {
+        ids.into_iter().fold(Self::default(), Self::with)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Deserialize, Serialize)]
@@ -119,23 +135,13 @@ impl OpenStackClient {
     }
 }
 
-fn count_and_digest<'de, D: Deserializer<'de>>(input: D) -> Result<MemberIds, D::Error> {
-    let mut ids: Vec<MemberId> = ids(input)?;
-    ids.sort_unstable();
-    let mut hasher = DefaultHasher::new();
-    ids.hash(&mut hasher);
-    Ok(MemberIds { count: ids.len(), digest: hasher.finish() })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::openstack::octavia::changed::fields_of;
-
-    #[test]
-    fn every_setting_is_read_back() {
-        for name in fields_of(&PoolSettings::default()).keys() {
-            assert!(FIELDS.split_whitespace().any(|field| field == name), "add {name} to FIELDS");
-        }
+pub(super) fn count_and_digest<'de, D: Deserializer<'de>>(input: D) -> Result<MemberIds, D::Error> {
+    /// Borrowed, as the list of pools may name a hundred thousand.
+    #[derive(Deserialize)]
+    struct Reference<'a> {
+        #[serde(borrow)]
+        id: Cow<'a, str>,
     }
+    let references: Vec<Reference> = nullable(input)?;
+    Ok(references.iter().map(|reference| reference.id.as_ref()).collect())
 }

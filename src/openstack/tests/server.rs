@@ -107,7 +107,7 @@ pub fn new_client(access: Access, gate: &WriteGate) -> OpenStackClient {
     let options = ClientOptions {
         user_agents: vec!["first".into(), "last".into()],
         qps: 0.0,
-        concurrency: 16,
+        concurrency: None,
         is_only_replica: true,
         ..ClientOptions::default()
     };

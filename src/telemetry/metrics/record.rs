@@ -85,6 +85,10 @@ pub fn api_call_finished(cloud: &CloudLabel, api: &'static str, is_served: bool)
     SERIES.api_calls.in_cloud(cloud, &[api, "failed"]).inc_by((!is_served).into());
 }
 
+pub fn api_concurrency_limit(cloud: &CloudLabel, api: &'static str, limit: usize) {
+    SERIES.api_concurrency_limit.in_cloud(cloud, &[api]).set(limit as f64);
+}
+
 pub fn login_works(cloud: &CloudLabel, works: bool) {
     SERIES.login_works.in_cloud(cloud, &[]).set(works.into());
 }

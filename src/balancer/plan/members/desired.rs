@@ -122,8 +122,8 @@ fn member_for(input: PlanInput, backend: &Backend, existing: Option<&Member>) ->
         Some(existing) => existing.clone(),
         None => new_member(input, backend),
     };
-    if !input.config.serial_api_calls {
-        backend.name.clone_into(&mut member.name);
+    if !input.config.serial_api_calls && *member.name != *backend.name {
+        member.name = backend.name.into();
     }
     // The tag tells a clone of this cluster that the pod is not its own. An old member is not rewritten to get it.
     if let Some(server) = backend.server
@@ -141,9 +141,9 @@ fn has_a_server_tag(member: &Member) -> bool {
 
 fn new_member(input: PlanInput, backend: &Backend) -> Member {
     let name = if input.config.serial_api_calls {
-        cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port))
+        cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port)).into()
     } else {
-        backend.name.to_owned()
+        backend.name.into()
     };
     let mut member = Member { subnet_id: backend.subnet.cloned(), ..Member::new(name, backend.address, backend.port) };
     if backend.is_routed && input.capabilities.has(Feature::Tags) {

@@ -1,18 +1,38 @@
 //! The members of one pool, and whether they need reading again.
+//!
+//! Members that we wrote are taken as done, and read back later: only that shows one that has ended in `ERROR`.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Instant;
 
 use jiff::Timestamp;
 
 use crate::model::ids::PoolId;
 use crate::openstack::octavia::{Member, MemberIds, Pool};
 
+/// In a smaller pool, one member that has failed is too large a share of it to wait.
+const FEWEST_MEMBERS_THAT_CAN_WAIT: usize = 10;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Members {
     pub pool_id: PoolId,
     /// How the pool looked when these were read. While it looks the same, they are not read again.
     pool_version: PoolVersion,
-    /// What we wrote, not yet read back.
-    pub(super) is_assumed: bool,
+    /// Unknown after a batch, whose reply is empty.
+    ids: Option<MemberIds>,
+    pub(super) origin: Origin,
     pub list: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Origin {
+    #[default]
+    Read,
+    /// By us, since the pools were last listed.
+    Written,
+    /// By us, and at this time the list of pools showed exactly their ids.
+    WrittenAndListed(Instant),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,22 +49,69 @@ impl PoolVersion {
 
 impl Members {
     /// As they were read.
-    pub fn of(pool: &Pool, mut list: Vec<Member>) -> Self {
-        list.shrink_to_fit();
-        share_the_subnet_id(&mut list);
-        Self { pool_id: pool.id.clone(), pool_version: PoolVersion::of(pool), is_assumed: false, list }
+    pub fn of(pool: &Pool, list: Vec<Member>) -> Self {
+        Self { origin: Origin::Read, ..Self::written(pool, list, Some(pool.member_ids)) }
     }
 
-    /// As they were written.
-    pub fn assumed(pool: &Pool, list: Vec<Member>) -> Self {
-        Self { is_assumed: true, ..Self::of(pool, list) }
+    /// `ids` are those that the pool will list, if Octavia's replies have told them.
+    pub fn written(pool: &Pool, mut list: Vec<Member>, ids: Option<MemberIds>) -> Self {
+        list.shrink_to_fit();
+        share_the_subnet_id(&mut list);
+        Self {
+            pool_id: pool.id.clone(),
+            pool_version: PoolVersion::of(pool),
+            ids: ids.filter(|ids| ids.count == list.len()),
+            origin: Origin::Written,
+            list,
+        }
+    }
+
+    pub fn ids(&self) -> Option<MemberIds> {
+        self.ids
     }
 
     /// A pool of another size than we made it has drifted, and must not wait to be read back in the background.
     pub(super) fn are_valid_for(&self, pool: &Pool) -> bool {
         let is_unchanged = self.pool_version == PoolVersion::of(pool);
-        let has_the_size_that_we_gave_it = self.is_assumed && self.list.len() == pool.member_ids.count;
+        let has_the_size_that_we_gave_it = self.origin == Origin::Written && self.list.len() == pool.member_ids.count;
         is_unchanged || has_the_size_that_we_gave_it
+    }
+
+    /// Whether written members can wait for their turn to be read back. With a monitor port the Service is `Local`,
+    /// and a member that has failed may be the only one with a pod.
+    pub(super) fn can_wait(&self, listed: &Pool) -> bool {
+        self.ids == Some(listed.member_ids)
+            && self.list.len() >= FEWEST_MEMBERS_THAT_CAN_WAIT
+            && self.list.iter().all(|member| member.monitor_port.is_none())
+    }
+
+    /// From now on, any change to the pool has them read.
+    pub(super) fn as_listed(&self, pool: &Pool, now: Instant) -> Self {
+        Self { pool_version: PoolVersion::of(pool), origin: Origin::WrittenAndListed(now), ..self.clone() }
+    }
+
+    /// The next refresh reads them back.
+    pub(super) fn in_doubt(&self) -> Self {
+        Self { ids: None, origin: Origin::Written, ..self.clone() }
+    }
+}
+
+/// The names of all members, so that each takes memory once, however many pools its Node is in.
+#[derive(Default)]
+pub(super) struct MemberNames(HashSet<Arc<str>>);
+
+impl MemberNames {
+    pub fn share_with(&mut self, members: &mut Members) {
+        for member in &mut members.list {
+            match self.0.get(&member.name) {
+                Some(known) => member.name = known.clone(),
+                None => drop(self.0.insert(member.name.clone())),
+            }
+        }
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.0.retain(|name| Arc::strong_count(name) > 1);
     }
 }
 
@@ -62,15 +129,44 @@ fn share_the_subnet_id(members: &mut [Member]) {
 mod tests {
     use super::*;
 
+    fn ids(count: usize, digest: u64) -> MemberIds {
+        MemberIds { count, digest }
+    }
+
+    fn pool(count: usize, digest: u64) -> Pool {
+        Pool { member_ids: ids(count, digest), ..Pool::default() }
+    }
+
+    fn members(count: usize) -> Vec<Member> {
+        vec![Member::new("node".into(), [10, 0, 0, 1].into(), 80); count]
+    }
+
     #[test]
-    fn members_that_we_wrote_stand_for_a_changed_pool_only_while_its_size_agrees() {
-        let pool = |count, digest| Pool { member_ids: MemberIds { count, digest }, ..Pool::default() };
-        let list = vec![Member::new("node".into(), [10, 0, 0, 1].into(), 80)];
-        let written = Members::assumed(&pool(0, 0), list.clone());
+    fn members_that_we_wrote_stand_for_a_changed_pool_only_while_its_size_agrees_and_until_it_is_listed() {
+        let written = Members::written(&pool(0, 0), members(1), None);
         assert!(written.are_valid_for(&pool(1, 1)));
         assert!(!written.are_valid_for(&pool(2, 1)));
-        let read = Members::of(&pool(1, 1), list);
-        assert!(read.are_valid_for(&pool(1, 1)));
-        assert!(!read.are_valid_for(&pool(1, 2)));
+        for known in [Members::of(&pool(1, 1), members(1)), written.as_listed(&pool(1, 1), Instant::now())] {
+            assert!(known.are_valid_for(&pool(1, 1)));
+            assert!(!known.are_valid_for(&pool(1, 2)));
+        }
+    }
+
+    #[test]
+    fn only_many_members_whose_ids_the_pool_lists_can_wait_to_be_read_back() {
+        let written = |list, ids| Members::written(&pool(0, 0), list, ids);
+        let mut local = members(10);
+        local[0].monitor_port = Some(30000);
+        for (case, members, listed, expected) in [
+            ("as written", written(members(10), Some(ids(10, 7))), pool(10, 7), true),
+            ("one was exchanged", written(members(10), Some(ids(10, 7))), pool(10, 8), false),
+            ("a batch", written(members(10), None), pool(10, 7), false),
+            ("one more than we know", written(members(10), Some(ids(11, 7))), pool(11, 7), false),
+            ("a small pool", written(members(9), Some(ids(9, 7))), pool(9, 7), false),
+            ("Local", written(local, Some(ids(10, 7))), pool(10, 7), false),
+            ("after a long lock", written(members(10), Some(ids(10, 7))).in_doubt(), pool(10, 7), false),
+        ] {
+            assert_eq!(members.can_wait(&listed), expected, "{case}");
+        }
     }
 }

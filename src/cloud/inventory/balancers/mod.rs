@@ -6,10 +6,12 @@
 //! - Members are read only where their pool has changed. Those that we wrote are assumed, and read back later.
 
 mod children;
+mod list_schedule;
 mod locks;
 mod members;
 mod pace;
 mod poller;
+mod read_back;
 mod tables;
 
 pub use children::Children;

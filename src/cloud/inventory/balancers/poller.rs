@@ -94,6 +94,7 @@ impl Balancers {
         let mut locks = self.locks.by_balancer.lock();
         let mut ended = Vec::new();
         for (id, lock) in locks.extract_if(|id, _| !self.is_locked(id)) {
+            self.doubt_members_after_a_long_lock(&id, lock.since.elapsed());
             if lock.after == AfterLock::RereadChildren {
                 self.children.remove(&id);
             }

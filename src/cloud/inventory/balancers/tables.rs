@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use futures::{StreamExt, stream};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use super::children::{self, Children};
+use super::list_schedule::{Digest, ListSchedule};
 use super::locks::{AfterLock, Locks};
-use super::members::Members;
+use super::members::{MemberNames, Members};
 use crate::cloud::inventory::table::{Table, rows};
 use crate::model::ids::{LoadBalancerId, PoolId};
 use crate::openstack::octavia::{LoadBalancer, Pool, Status};
 use crate::openstack::{Error, OpenStackClient, Service};
-
-const POOLS_VERIFIED_AT_ONCE: usize = 2;
 
 rows!(LoadBalancer by id: LoadBalancerId, Children by balancer_id: LoadBalancerId, Members by pool_id: PoolId);
 
@@ -24,8 +23,10 @@ pub struct Balancers {
     pub all: Table<LoadBalancer>,
     pub children: Table<Children>,
     pub members: Table<Members>,
+    member_names: Mutex<MemberNames>,
     version: OnceCell<(u32, u32)>,
     pub(super) locks: Locks,
+    children_schedule: Mutex<ListSchedule>,
 }
 
 impl Balancers {
@@ -35,8 +36,10 @@ impl Balancers {
             all: Table::default(),
             children: Table::default(),
             members: Table::default(),
+            member_names: Mutex::default(),
             version: OnceCell::new(),
             locks: Locks::default(),
+            children_schedule: Mutex::default(),
         }
     }
 
@@ -67,9 +70,23 @@ impl Balancers {
     /// Lists everything but members, in at most four paged calls.
     pub async fn refresh(&self, since: Instant) -> Result<(), Error> {
         self.refresh_list(since).await?;
-        self.children.refresh(since, self.list_children()).await?;
+        self.children.refresh(since, self.list_children_if_due()).await?;
         self.forget_members_of_deleted_pools();
+        self.member_names.lock().forget_unused();
         Ok(())
+    }
+
+    async fn list_children_if_due(&self) -> Result<Vec<Children>, Error> {
+        let digest = Digest::of(self.all.all().iter().map(Arc::as_ref));
+        let known = self.children.all();
+        let is_one_in_trouble = known.iter().any(|children| children.statuses().any(|status| status != Status::Active));
+        let children = if is_one_in_trouble || self.children_schedule.lock().is_due(digest) {
+            self.list_children().await?
+        } else {
+            known.into_iter().map(Arc::unwrap_or_clone).collect()
+        };
+        self.children_schedule.lock().note_refresh(digest);
+        Ok(children)
     }
 
     /// Leaves out those that Octavia is at work on, unless we know what will come of that.
@@ -134,36 +151,19 @@ impl Balancers {
         {
             return Ok(cached);
         }
+        Ok(self.members.put(self.read_members(pool).await?))
+    }
+
+    pub(super) async fn read_members(&self, pool: &Pool) -> Result<Members, Error> {
         let list = self.client.members(&pool.id).await?;
-        Ok(self.members.put(Members::of(pool, list)))
+        let mut members = Members::of(pool, list);
+        self.member_names.lock().share_with(&mut members);
+        Ok(members)
     }
 
-    /// Reads back the members that we wrote, a few pools at a time so that writes are not held up. Returns the number
-    /// of pools.
-    pub async fn verify_members(&self) -> usize {
-        let mut unlocked = self.children.all();
-        unlocked.retain(|children| !self.is_locked(&children.balancer_id));
-        let mut reads = Vec::new();
-        for children in &unlocked {
-            for pool in &children.pools {
-                // Also where the pool looks as it did before the write, which may have been undone.
-                if self.members.get(&pool.id).is_some_and(|members| members.is_assumed) {
-                    reads.push(self.verify_members_of(&children.balancer_id, pool));
-                }
-            }
-        }
-        stream::iter(reads).buffer_unordered(POOLS_VERIFIED_AT_ONCE).count().await
-    }
-
-    /// Members that cannot be read are forgotten. Their owner's next reconcile reads them, and reports what fails.
-    async fn verify_members_of(&self, balancer: &LoadBalancerId, pool: &Pool) {
-        if self.locks.is_being_written(balancer) || self.is_locked(balancer) {
-            return;
-        }
-        let read_or_forget = async {
-            let list = self.client.members(&pool.id).await.ok();
-            Ok(list.map(|list| Members::of(pool, list)))
-        };
-        let _ = self.members.read(&pool.id, read_or_forget).await;
+    /// For members that we wrote.
+    pub fn store_members(&self, mut members: Members) {
+        self.member_names.lock().share_with(&mut members);
+        self.members.put(members);
     }
 }

@@ -10,7 +10,7 @@ use futures::future::try_join_all;
 use super::tables::{Compute, ServerPorts};
 use crate::model::ids::{PortId, RouterId, ServerId};
 use crate::openstack::Error;
-use crate::openstack::neutron::Port;
+use crate::openstack::neutron::{Port, any_of};
 use crate::openstack::nova::Server;
 
 impl Compute {
@@ -69,6 +69,25 @@ impl Compute {
         }
         self.store_port(&current);
         Ok(Some(current))
+    }
+
+    /// The same for many, in few calls.
+    pub async fn reread_all(&self, known: &[&Port]) -> Result<(), Error> {
+        if let [only] = known {
+            return self.reread(only).await.map(drop);
+        }
+        let ids: Vec<&str> = known.iter().map(|port| port.id.as_str()).collect();
+        let mut listed = Vec::new();
+        for filters in any_of("id", &ids) {
+            listed.extend(self.client.ports(&filters).await?);
+        }
+        for port in known {
+            match listed.iter().find(|current| current.id == port.id && current.device_id == port.device_id) {
+                Some(current) => self.store_port(current),
+                None => drop(self.reread(port).await?),
+            }
+        }
+        Ok(())
     }
 
     /// Makes fresh all that is known of the ports that have, or had, one of these addresses.

@@ -3,25 +3,23 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
-use futures::{StreamExt, stream};
 use ipnet::IpNet;
 
-use super::batches::{self, AfterFailure, Batches, PORTS_PER_RECONCILE, PortAddition, Replacement};
+use super::batches::{self, AfterFailure, Batches, PORTS_IN_A_BATCH, PortAddition, Replacement};
+use super::ports::{
+    self, FailedPair, for_each_port, log_change, remove_pair, replace_tag, tag_port, untag_port_in_order,
+};
 use crate::controllers::route::failed_write::FailedWrite;
 use crate::controllers::route::managed_router::ManagedRouter;
-use crate::controllers::route::plan::step::{
-    AddRoute, AllowCidr, PortTag, RemoveRoute, RevokeCidr, RouterTag, Step, TagPort,
-};
+use crate::controllers::route::plan::step::{AddRoute, PortTag, RemoveRoute, RevokeCidr, RouterTag, Step};
 use crate::controllers::route::router_client::{RouteEdit, RouterClient, Written};
 use crate::controllers::route::schedule::Outcome;
 use crate::controllers::route::state::{Addition, ReconcileState, TagTarget};
-use crate::kubernetes::node::NodeInfo;
-use crate::model::change::Change;
 use crate::openstack::Error;
 use crate::openstack::neutron::Route;
 
-/// The client's own caps decide how many are really sent at once.
-const PORTS_AT_ONCE: usize = 8;
+/// No Node waits for these, so they must not hold up a reconcile for long.
+const MOST_TAG_REPLACEMENTS: usize = 200;
 
 pub async fn apply(router: &mut ManagedRouter<'_>, steps: &[Step]) -> Outcome {
     let batches = Batches::of(steps);
@@ -128,27 +126,16 @@ impl Applier<'_, '_> {
     }
 
     async fn add_to_ports(&mut self, additions: &[PortAddition<'_>]) {
-        let batch = batches::port_batch(additions, &self.blocked, PORTS_PER_RECONCILE);
-        self.blocked.extend(batch.postponed);
-        let failures = for_each_port(&batch.tags, |step| tag_port_of_node(self.client, step)).await;
-        for (step, error) in failures {
-            self.do_without_tag(TagTarget::Port(step.tag.port.id.clone()), error);
-        }
-        self.add_pairs(&batch.pairs).await;
-    }
-
-    async fn add_pairs(&mut self, steps: &[&AllowCidr]) {
-        // A tag moves a port's revision on. If this list fails, the revision checks still make up for it.
-        let compute = self.client.compute;
-        let tagged_ports = steps.iter().filter(|step| step.follows_tag).count();
-        let was_listed =
-            compute.is_cheaper_to_list(tagged_ports) && compute.refresh_ports(Instant::now()).await.is_ok();
-        let revisions = if was_listed { Revisions::Listed } else { Revisions::ReadAfterTag };
-
-        let failures = for_each_port(steps, |step| add_pair(self.client, step, revisions)).await;
-        for (step, FailedPair { failure, pairs_held }) in failures {
-            self.blocked.insert(step.route.destination);
-            self.note_failed_addition(step.route, Addition::Pair, pairs_held, &failure);
+        let batches = batches::port_batches(additions, &self.blocked, PORTS_IN_A_BATCH);
+        for undone in ports::send_batches(self.client, batches).await {
+            for (step, error) in undone.failed_tags {
+                self.do_without_tag(TagTarget::Port(step.tag.port.id.clone()), error);
+            }
+            for (step, FailedPair { failure, pairs_held }) in undone.failed_pairs {
+                self.blocked.insert(step.route.destination);
+                self.note_failed_addition(step.route, Addition::Pair, pairs_held, &failure);
+            }
+            self.blocked.extend(undone.postponed_pairs.iter().map(|step| step.route.destination));
         }
     }
 
@@ -173,7 +160,7 @@ impl Applier<'_, '_> {
         let target_of = |replacement: &Replacement| TagTarget::Port(replacement.old.port.id.clone());
         let mut due = replacements.to_vec();
         due.retain(|replacement| !self.state.has_refused_a_tag(&target_of(replacement)));
-        due.truncate(PORTS_PER_RECONCILE);
+        due.truncate(MOST_TAG_REPLACEMENTS);
         let failures =
             for_each_port(&due, |replacement| replace_tag(self.client, replacement, &self.router_name)).await;
         for (replacement, error) in failures {
@@ -263,109 +250,4 @@ impl Applier<'_, '_> {
             self.outcome = Outcome::MustRetry;
         }
     }
-}
-
-/// Writes a few ports at a time, and returns the items that failed, each with its error.
-async fn for_each_port<T: Copy, E, F>(items: &[T], write: impl Fn(T) -> F) -> Vec<(T, E)>
-where
-    F: Future<Output = Result<(), E>>,
-{
-    // A stream over an iterator with a closure would keep the caller from being `Send`.
-    let mut writes = Vec::new();
-    for item in items.iter().copied() {
-        let written = write(item);
-        writes.push(async move { written.await.err().map(|error| (item, error)) });
-    }
-    let failures: Vec<Option<(T, E)>> = stream::iter(writes).buffer_unordered(PORTS_AT_ONCE).collect().await;
-    failures.into_iter().flatten().collect()
-}
-
-async fn tag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
-    client.tag_port(&tag.port, &tag.tag).await?;
-    tracing::info!("{router_name}: {}", tag.addition());
-    Ok(())
-}
-
-async fn tag_port_of_node(client: &RouterClient<'_>, step: &TagPort) -> Result<(), Error> {
-    client.tag_port(&step.tag.port, &step.tag.tag).await?;
-    log_change(&step.node, &step.tag.addition());
-    Ok(())
-}
-
-async fn untag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
-    client.untag_port(&tag.port, &tag.tag).await?;
-    tracing::info!("{router_name}: {}", tag.removal());
-    Ok(())
-}
-
-/// Stops at the first tag that cannot be removed, and returns that with the error.
-async fn untag_port_in_order<'a>(
-    client: &RouterClient<'_>,
-    tags: &[&'a PortTag],
-    router_name: &str,
-) -> Result<(), (&'a PortTag, Error)> {
-    for tag in tags {
-        untag_port(client, tag, router_name).await.map_err(|error| (*tag, error))?;
-    }
-    Ok(())
-}
-
-/// The old tag goes only once ours is there.
-async fn replace_tag(client: &RouterClient<'_>, replacement: Replacement<'_>, router_name: &str) -> Result<(), Error> {
-    if let Some(new) = replacement.new {
-        tag_port(client, new, router_name).await?;
-    }
-    untag_port(client, replacement.old, router_name).await
-}
-
-async fn remove_pair(client: &RouterClient<'_>, step: &RevokeCidr, router_name: &str) -> Result<(), Error> {
-    // The tag has moved the port's revision on.
-    if step.follows_tag {
-        client.compute.reread(&step.port).await?;
-    }
-    if client.remove_pair(&step.port, step.cidr).await? == Written::Yes {
-        tracing::info!("{router_name}: {}", step.change());
-    }
-    Ok(())
-}
-
-/// How the revisions of the ports that were just tagged are learnt.
-#[derive(Clone, Copy, PartialEq)]
-enum Revisions {
-    Listed,
-    ReadAfterTag,
-}
-
-struct FailedPair {
-    failure: FailedWrite,
-    pairs_held: usize,
-}
-
-async fn add_pair(client: &RouterClient<'_>, step: &AllowCidr, revisions: Revisions) -> Result<(), FailedPair> {
-    match send_pair(client, step, revisions).await {
-        Ok(Written::NotNeeded) => return Ok(()),
-        Ok(Written::Yes) => {}
-        Err(error) => {
-            // The write may have been made, and only its reply lost.
-            let current = client.compute.reread(&step.port).await.ok().flatten();
-            let was_made = current.as_ref().is_some_and(|port| port.has_pair(step.route.destination));
-            if !was_made {
-                let pairs_held = current.map_or(0, |port| port.allowed_address_pairs.len());
-                return Err(FailedPair { failure: error.into(), pairs_held });
-            }
-        }
-    }
-    log_change(&step.node, &step.change());
-    Ok(())
-}
-
-async fn send_pair(client: &RouterClient<'_>, step: &AllowCidr, revisions: Revisions) -> Result<Written, Error> {
-    if step.follows_tag && revisions == Revisions::ReadAfterTag {
-        client.compute.reread(&step.port).await?;
-    }
-    client.add_pair(&step.port, step.route.destination).await
-}
-
-fn log_change(node: &NodeInfo, change: &Change) {
-    node.id.span().in_scope(|| tracing::info!("{}: {change}", node.id));
 }

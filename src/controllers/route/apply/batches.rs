@@ -10,8 +10,8 @@ use crate::controllers::route::plan::step::{
 };
 use crate::controllers::route::router_client::RouteEdit;
 
-/// About twenty seconds' work at the default cap on calls.
-pub const PORTS_PER_RECONCILE: usize = 200;
+/// As many as one call can read by their ids.
+pub const PORTS_IN_A_BATCH: usize = 50;
 
 /// A plan's writes in the cloud, by kind. Each batch ends before the next begins.
 #[derive(Default)]
@@ -76,25 +76,21 @@ impl<'a> Batches<'a> {
     }
 }
 
-/// The additions to ports that one reconcile makes: first all the tags, then all the pairs.
+/// Additions to ports that are sent together: first all the tags, then all the pairs.
 pub struct PortBatch<'a> {
     pub tags: Vec<&'a TagPort>,
     pub pairs: Vec<&'a AllowCidr>,
-    /// The pod CIDRs whose pairs are left to the next reconcile, and so their routes too.
-    pub postponed: Vec<IpNet>,
 }
 
-/// Takes up to `most` additions, so that a huge burst neither keeps all its Nodes waiting for the last, nor holds up
-/// other work. Ports that lack only a tag come last.
-pub fn port_batch<'a>(additions: &[PortAddition<'a>], blocked: &HashSet<IpNet>, most: usize) -> PortBatch<'a> {
+/// Each has up to `size` additions. Ports that lack only a tag come last, as no Node waits for them.
+pub fn port_batches<'a>(additions: &[PortAddition<'a>], blocked: &HashSet<IpNet>, size: usize) -> Vec<PortBatch<'a>> {
     let mut due: Vec<&PortAddition> = additions.iter().filter(|addition| !blocked.contains(&addition.cidr)).collect();
     due.sort_by_key(|addition| addition.pair.is_none());
-    let (now, later) = due.split_at(due.len().min(most));
-    PortBatch {
-        tags: now.iter().filter_map(|addition| addition.tag).collect(),
-        pairs: now.iter().filter_map(|addition| addition.pair).collect(),
-        postponed: later.iter().filter(|addition| addition.pair.is_some()).map(|addition| addition.cidr).collect(),
-    }
+    let batch_of = |additions: &[&PortAddition<'a>]| PortBatch {
+        tags: additions.iter().filter_map(|addition| addition.tag).collect(),
+        pairs: additions.iter().filter_map(|addition| addition.pair).collect(),
+    };
+    due.chunks(size).map(batch_of).collect()
 }
 
 /// What to do after a write of routes has failed.
@@ -145,21 +141,23 @@ mod tests {
     }
 
     #[test]
-    fn ports_that_lack_a_pair_come_first_and_the_rest_wait_for_the_next_reconcile() {
+    fn ports_that_lack_a_pair_come_first() {
         let steps = steps();
         let additions = Batches::of(&steps).port_additions;
-        for (most, blocked, tagged, paired, postponed) in [
-            (4, cidrs(&[]), "cda", "bcd", cidrs(&[])),
-            (3, cidrs(&[]), "cd", "bcd", cidrs(&[])),
-            (2, cidrs(&[]), "c", "bc", cidrs(&[4])),
-            (1, cidrs(&[]), "", "b", cidrs(&[3, 4])),
-            (3, cidrs(&[3]), "da", "bd", cidrs(&[])),
+        // Each batch is the tagged Nodes, and then the paired ones.
+        for (size, blocked, expected) in [
+            (4, cidrs(&[]), vec!["cda/bcd"]),
+            (3, cidrs(&[]), vec!["cd/bcd", "a/"]),
+            (2, cidrs(&[]), vec!["c/bc", "da/d"]),
+            (3, cidrs(&[3]), vec!["da/bd"]),
         ] {
-            let batch = port_batch(&additions, &blocked.iter().copied().collect(), most);
-            let tags: String = batch.tags.iter().map(|step| step.node.id.name.as_str()).collect();
-            let pairs: String = batch.pairs.iter().map(|step| step.node.id.name.as_str()).collect();
-            assert_eq!((tags.as_str(), pairs.as_str()), (tagged, paired), "at most {most}, without {blocked:?}");
-            assert_eq!(batch.postponed, postponed, "at most {most}, without {blocked:?}");
+            let describe = |batch: &PortBatch| {
+                let tags: String = batch.tags.iter().map(|step| step.node.id.name.as_str()).collect();
+                let pairs: String = batch.pairs.iter().map(|step| step.node.id.name.as_str()).collect();
+                format!("{tags}/{pairs}")
+            };
+            let batches = port_batches(&additions, &blocked.iter().copied().collect(), size);
+            assert_eq!(batches.iter().map(describe).collect::<Vec<_>>(), expected, "{size}, without {blocked:?}");
         }
     }
 

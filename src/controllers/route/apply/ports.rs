@@ -1,0 +1,146 @@
+//! The writes to ports, of which many are under way at once.
+
+use std::time::{Duration, Instant};
+
+use futures::{StreamExt, stream};
+
+use super::batches::{PortBatch, Replacement};
+use crate::controllers::route::failed_write::FailedWrite;
+use crate::controllers::route::plan::step::{AllowCidr, PortTag, RevokeCidr, TagPort};
+use crate::controllers::route::router_client::{RouterClient, Written};
+use crate::kubernetes::node::NodeInfo;
+use crate::model::change::Change;
+use crate::openstack::Error;
+use crate::openstack::neutron::Port;
+
+/// The client's own limit decides how many are really sent at once.
+const PORTS_AT_ONCE: usize = 32;
+/// One batch's tags overlap with another's pairs.
+const BATCHES_AT_ONCE: usize = 2;
+/// No batch is begun after this, so that a huge burst neither keeps all its Nodes waiting for the last, nor holds up
+/// other work.
+const TIME_FOR_BATCHES: Duration = Duration::from_secs(10);
+
+/// What is left undone of a batch.
+#[derive(Default)]
+pub struct Undone<'a> {
+    pub failed_tags: Vec<(&'a TagPort, Error)>,
+    pub failed_pairs: Vec<(&'a AllowCidr, FailedPair)>,
+    /// They are left to the next reconcile, and so are their routes.
+    pub postponed_pairs: Vec<&'a AllowCidr>,
+}
+
+pub async fn send_batches<'a>(client: &RouterClient<'_>, batches: Vec<PortBatch<'a>>) -> Vec<Undone<'a>> {
+    let deadline = Instant::now() + TIME_FOR_BATCHES;
+    let sends: Vec<_> = batches.into_iter().map(|batch| send_batch(client, batch, deadline)).collect();
+    stream::iter(sends).buffer_unordered(BATCHES_AT_ONCE).collect().await
+}
+
+async fn send_batch<'a>(client: &RouterClient<'_>, batch: PortBatch<'a>, deadline: Instant) -> Undone<'a> {
+    if Instant::now() > deadline {
+        return Undone { postponed_pairs: batch.pairs, ..Undone::default() };
+    }
+    let failed_tags = for_each_port(&batch.tags, |step| tag_port_of_node(client, step)).await;
+    // A tag moves a port's revision on. If this read fails, the revision checks still make up for it.
+    let tagged: Vec<&Port> = batch.pairs.iter().filter(|step| step.follows_tag).map(|step| &*step.port).collect();
+    if let Err(error) = client.compute.reread_all(&tagged).await {
+        tracing::debug!("cannot read the ports that were tagged: {error}");
+    }
+    let failed_pairs = for_each_port(&batch.pairs, |step| add_pair(client, step)).await;
+    Undone { failed_tags, failed_pairs, postponed_pairs: Vec::new() }
+}
+
+/// Writes a few ports at a time, and returns the items that failed, each with its error.
+pub async fn for_each_port<T: Copy, E, F>(items: &[T], write: impl Fn(T) -> F) -> Vec<(T, E)>
+where
+    F: Future<Output = Result<(), E>>,
+{
+    // A stream over an iterator with a closure would keep the caller from being `Send`.
+    let mut writes = Vec::new();
+    for item in items.iter().copied() {
+        let written = write(item);
+        writes.push(async move { written.await.err().map(|error| (item, error)) });
+    }
+    let failures: Vec<Option<(T, E)>> = stream::iter(writes).buffer_unordered(PORTS_AT_ONCE).collect().await;
+    failures.into_iter().flatten().collect()
+}
+
+pub async fn tag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
+    client.tag_port(&tag.port, &tag.tag).await?;
+    tracing::info!("{router_name}: {}", tag.addition());
+    Ok(())
+}
+
+async fn tag_port_of_node(client: &RouterClient<'_>, step: &TagPort) -> Result<(), Error> {
+    client.tag_port(&step.tag.port, &step.tag.tag).await?;
+    log_change(&step.node, &step.tag.addition());
+    Ok(())
+}
+
+async fn untag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
+    client.untag_port(&tag.port, &tag.tag).await?;
+    tracing::info!("{router_name}: {}", tag.removal());
+    Ok(())
+}
+
+/// Stops at the first tag that cannot be removed, and returns that with the error.
+pub async fn untag_port_in_order<'a>(
+    client: &RouterClient<'_>,
+    tags: &[&'a PortTag],
+    router_name: &str,
+) -> Result<(), (&'a PortTag, Error)> {
+    for tag in tags {
+        untag_port(client, tag, router_name).await.map_err(|error| (*tag, error))?;
+    }
+    Ok(())
+}
+
+/// The old tag goes only once ours is there.
+pub async fn replace_tag(
+    client: &RouterClient<'_>,
+    replacement: Replacement<'_>,
+    router_name: &str,
+) -> Result<(), Error> {
+    if let Some(new) = replacement.new {
+        tag_port(client, new, router_name).await?;
+    }
+    untag_port(client, replacement.old, router_name).await
+}
+
+pub async fn remove_pair(client: &RouterClient<'_>, step: &RevokeCidr, router_name: &str) -> Result<(), Error> {
+    // The tag has moved the port's revision on.
+    if step.follows_tag {
+        client.compute.reread(&step.port).await?;
+    }
+    if client.remove_pair(&step.port, step.cidr).await? == Written::Yes {
+        tracing::info!("{router_name}: {}", step.change());
+    }
+    Ok(())
+}
+
+pub struct FailedPair {
+    pub failure: FailedWrite,
+    pub pairs_held: usize,
+}
+
+async fn add_pair(client: &RouterClient<'_>, step: &AllowCidr) -> Result<(), FailedPair> {
+    match client.add_pair(&step.port, step.route.destination).await {
+        Ok(Written::NotNeeded) => return Ok(()),
+        Ok(Written::Yes) => {}
+        Err(error) => {
+            // The write may have been made, and only its reply lost.
+            let current = client.compute.reread(&step.port).await.ok().flatten();
+            let was_made = current.as_ref().is_some_and(|port| port.has_pair(step.route.destination));
+            if !was_made {
+                let pairs_held = current.map_or(0, |port| port.allowed_address_pairs.len());
+                return Err(FailedPair { failure: error.into(), pairs_held });
+            }
+        }
+    }
+    log_change(&step.node, &step.change());
+    Ok(())
+}
+
+pub fn log_change(node: &NodeInfo, change: &Change) {
+    node.id.span().in_scope(|| tracing::info!("{}: {change}", node.id));
+}
