@@ -8,9 +8,19 @@ from harness import ApiError, World, chart
 from harness import balancers as lb
 from harness.balancers import INTERNAL, notes
 
-POLICY = {"enabled": True, "trustedNamespaces": ["platform"], "publicNamespaces": ["shop"]}
+POLICY = {
+    "enabled": True,
+    "trustedNamespaces": ["platform"],
+    "publicNamespaces": ["shop"],
+    "cloudNamespaces": {"west": ["shop"], "east": ["*"]},
+}
 API = "/apis/admissionregistration.k8s.io/v1"
 OTHER_CLASS = {"loadBalancerClass": "example.com/other"}
+TRY_A_SERVICE = "/api/v1/namespaces/default/services?dryRun=All"
+NAMES_A_PORT = {
+    "metadata": {"name": "probe", "annotations": notes({"port-id": "x"})},
+    "spec": {"ports": [{"port": 80}]},
+}
 
 # The namespace, the annotations, the spec, and what the refusal names.
 NEW_SERVICES = [
@@ -31,6 +41,12 @@ NEW_SERVICES = [
     ("shop", notes({"port.443.sni-container-refs": "x"}), {}, "port.443.sni-container-refs"),
     ("shop", notes({"default-tls-container-ref": "", "tls-secret": "own", "floating-subnet-id": "x"}), {}, None),
     ("shop", notes({"inherited": "{}"}), {}, None),
+    ("shop", notes({"cloud": "west"}), {}, None),
+    ("shop", notes({"cloud": "north"}), {}, "may not use that cloud"),
+    ("team", INTERNAL | notes({"cloud": "west"}), {}, "may not use that cloud"),
+    ("team", INTERNAL | notes({"cloud": "east"}), {}, None),
+    ("team", INTERNAL | notes({"cloud": "default"}), {}, None),
+    ("platform", notes({"cloud": "north"}), {}, None),
     ("platform", notes({"port-id": "x"}), {"loadBalancerIP": "192.0.2.1"}, None),
 ]
 
@@ -49,11 +65,10 @@ def install_policy(world: World):
     cluster = world.cluster
 
     def is_in_force():
-        probe = {"metadata": {"name": "probe"}, "spec": {"type": "LoadBalancer", "ports": [{"port": 80}]}}
-        return bool(refusal(lambda: cluster.api.post("/api/v1/namespaces/default/services?dryRun=All", probe)))
+        return bool(refusal(lambda: cluster.api.post(TRY_A_SERVICE, NAMES_A_PORT)))
 
-    def install():
-        objects = chart.render({"admissionPolicy": POLICY})
+    def install(policy=POLICY):
+        objects = chart.render({"admissionPolicy": policy})
         cluster.api.post(f"{API}/validatingadmissionpolicies", chart.one(objects, "ValidatingAdmissionPolicy"))
         binding = chart.one(objects, "ValidatingAdmissionPolicyBinding")
         cluster.api.post(f"{API}/validatingadmissionpolicybindings", binding)
@@ -75,6 +90,16 @@ def test_only_chosen_namespaces_may_name_things_or_be_public(world: World, insta
             assert said and named in said, (annotations, spec, said)
         else:
             assert said is None, (annotations, spec)
+
+
+def test_a_star_stands_for_every_namespace_and_an_exempt_user_may_do_anything(world: World, install_policy):
+    api = world.cluster.api
+    install_policy({"enabled": True, "publicNamespaces": ["*"], "exemptUsers": ["restorer"]})
+    assert refusal(lambda: world.cluster.add_service("team/public")) is None
+    for user, is_exempt in (("restorer", True), ("other", False)):
+        as_user = {"Impersonate-User": user, "Impersonate-Group": "system:masters"}
+        said = refusal(partial(api.call, "POST", TRY_A_SERVICE, NAMES_A_PORT, headers=as_user))
+        assert said is None if is_exempt else said and "port-id" in said
 
 
 def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widened(world: World, install_policy):

@@ -3,6 +3,10 @@
 {{- $name := include "occm.name" . }}
 {{- $trusted := $policy.trustedNamespaces | default list }}
 {{- $public := concat $trusted ($policy.publicNamespaces | default list) }}
+{{- $inClouds := list }}
+{{- range $cloud, $namespaces := $policy.cloudNamespaces }}
+  {{- range $namespaces }}{{ $inClouds = append $inClouds (print $cloud "/" .) }}{{ end }}
+{{- end }}
 {{- /* They record the load balancer on its Service: this release, the one that it runs beside, and their delegates. */}}
 {{- $exempt := concat ($policy.exemptUsers | default list) (list
   (printf "system:serviceaccount:%s:%s" .Release.Namespace (include "occm.serviceAccount" .))
@@ -44,6 +48,8 @@ spec:
         {{ $service }} != null
         && {{ $service }}.metadata.?annotations[?'service.beta.kubernetes.io/openstack-internal-load-balancer'].orValue('') != 'true'
     {{- end }}
+    - name: cloud
+      expression: object.metadata.?annotations[?'loadbalancer.openstack.org/cloud'].orValue('')
     # An annotation is checked whatever the type, so one that a Service has already may stay.
     - name: newAnnotations
       expression: >-
@@ -52,6 +58,14 @@ spec:
           && !(object.metadata.annotations[key] in ['', '{}'])
           && !(oldObject != null && oldObject.metadata.?annotations[?key].orValue('') == object.metadata.annotations[key]))
   validations:
+    - expression: >-
+        variables.cloud in ['', 'default']
+        || (oldObject != null && oldObject.metadata.?annotations[?'loadbalancer.openstack.org/cloud'].orValue('') == variables.cloud)
+        || {{ toJson $inClouds }}.exists(pair, pair in [variables.cloud + '/*', variables.cloud + '/' + request.namespace])
+      message: >-
+        this namespace may not use that cloud; remove the annotation loadbalancer.openstack.org/cloud, or ask the
+        operator of the cluster
+      reason: Forbidden
     - expression: size(variables.newAnnotations) == 0
       messageExpression: >-
         'only a trusted namespace may set ' + variables.newAnnotations[0] + '; remove it, or ask the operator of the cluster'
