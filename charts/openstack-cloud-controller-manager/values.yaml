@@ -157,8 +157,8 @@ serviceMonitor:
 prometheusRule:
   enabled: false
   additionalLabels: {}
-  # Where your team reads docs/troubleshooting.md. Each alert links to its paragraph there.
-  runbookURL: docs/troubleshooting.md
+  # The full URL at which your team reads docs/troubleshooting.md. Each alert then links to its paragraph there.
+  runbookURL: ""
 # A ConfigMap with a Grafana dashboard, for Grafana's sidecar to load.
 dashboard:
   enabled: false
@@ -176,6 +176,8 @@ admissionPolicy:
   trustedNamespaces: [kube-system]
   # May have public addresses.
   publicNamespaces: []
+  # For each named cloud, the namespaces that may have load balancers there, such as {west: [shop]}.
+  cloudNamespaces: {}
   # Users to whom it does not apply, such as the account that restores backups.
   exemptUsers: []
   # [Warn, Audit] tries the policy out, and refuses nothing.

@@ -110,8 +110,15 @@ def test_each_alert_fires_for_its_own_trouble_and_for_nothing_else(tmp_path):
 
 def test_each_alert_links_to_its_paragraph_and_each_query_names_metrics_that_exist():
     headings = re.findall(r"^### (\w+)$", (chart.REPOSITORY / "docs/troubleshooting.md").read_text(), re.MULTILINE)
-    links = [rule["annotations"]["runbook_url"] for rule in alerts()]
-    assert links == [f"docs/troubleshooting.md#{heading.lower()}" for heading in headings]
+    for rule, heading in zip(alerts(), headings, strict=True):
+        assert f"{heading} in the controller's docs/troubleshooting.md" in rule["annotations"]["description"]
+        assert "runbook_url" not in rule["annotations"], "without an address there is no link"
+    guide = "https://wiki.example/ccm"
+    linked = chart.one(
+        chart.render(VALUES | {"prometheusRule": {"enabled": True, "runbookURL": guide}}), "PrometheusRule"
+    )
+    links = [rule["annotations"]["runbook_url"] for rule in linked["spec"]["groups"][0]["rules"]]
+    assert links == [f"{guide}#{heading.lower()}" for heading in headings]
 
     # A Rust test holds that page to the code.
     documented = re.findall(r"^\| `(\w+)` \|", (chart.REPOSITORY / "docs/metrics.md").read_text(), re.MULTILINE)

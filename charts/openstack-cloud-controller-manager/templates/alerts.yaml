@@ -5,10 +5,14 @@
 {{- if include "occm.isDryRun" . }}
 {{- fail "a dry run never leads, so it has nothing to alert on: set prometheusRule.enabled=false" }}
 {{- end }}
-{{- $guide := .Values.prometheusRule.runbookURL | default "docs/troubleshooting.md" }}
+{{- $guide := .Values.prometheusRule.runbookURL | default "" }}
 {{- $rules := include "occm.alerts" . | fromYamlArray }}
 {{- range $rules }}
-  {{- $_ := set .annotations "runbook_url" (print $guide "#" (lower .alert)) }}
+  {{- $_ := set .annotations "description" (print "The paragraph " .alert " in the controller's docs/troubleshooting.md says what to do.") }}
+  {{- /* Alertmanager can make no link of a relative path. */}}
+  {{- if contains "://" $guide }}
+    {{- $_ := set .annotations "runbook_url" (print $guide "#" (lower .alert)) }}
+  {{- end }}
 {{- end -}}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
