@@ -1,5 +1,7 @@
 """The dry run and the class-only trial, as the chart installs them beside another controller."""
 
+import subprocess
+
 import pytest
 
 from harness import World, chart, go_state
@@ -95,6 +97,11 @@ def test_a_dry_run_logs_and_counts_each_change_once_and_writes_nothing(world: Wo
     cluster.delete_service("web")
     world.until("the change has gone", lambda: "Service default/web: would no longer create" in daemon.log)
     assert daemon.metric("leader") == 0
+    status = [daemon.binary, "status", "--workload=none", "--configure-cloud-routes=false"]
+    status += [f"--cloud-config={daemon.cloud_conf}", f"--kubeconfig={daemon.kubeconfig}"]
+    assert "NoLeader" in subprocess.run(status, env=daemon.env, capture_output=True, text=True).stdout, (
+        "it reads the Lease"
+    )
     assert daemon.stop() == 0
     assert (daemon.cloud_writes(), cluster.lease()) == ([], {})
     assert {call.verb for call in daemon.kubernetes_calls() if not call.is_review} == {"get", "list", "watch"}

@@ -64,10 +64,10 @@ rules:
     verbs: [get, list, watch]
   {{- end }}
   {{- end }}
-  {{- if and $writes $otherLease }}
+  {{- if $otherLease }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update]
+    verbs: [get{{ if $writes }}, create, update{{ end }}]
   {{- end }}
   {{- with (.Values.rbac).extraRules }}
   {{- toYaml . | nindent 2 }}
@@ -84,14 +84,17 @@ rules:
     resources: [configmaps]
     resourceNames: [extension-apiserver-authentication]
     verbs: [get]
-  {{- if and $writes (not $otherLease) }}
+  {{- if not $otherLease }}
+  {{- if $writes }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create]
+  {{- end }}
+  {{- /* In a dry run's pod, `status` reads who leads. */}}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ include "occm.lease" . }}]
-    verbs: [get, update]
+    verbs: [get{{ if $writes }}, update{{ end }}]
   {{- end }}
   {{- if and $writes (regexMatch "--use-service-account-credentials( |$|=[1tT])" $flags) }}
   - apiGroups: [""]
