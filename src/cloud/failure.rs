@@ -1,4 +1,4 @@
-//! A cloud's failure in a few words, for the Nodes and Services that wait for it.
+//! What counts as a cloud's failure, and that in a few words for the Nodes and Services that wait for it.
 //!
 //! The words follow the cloud's name in a sentence. They stay the same from one attempt to the next, so that a
 //! condition is written once, and they name no credential. The log and `/readyz` have the details.
@@ -18,5 +18,15 @@ pub fn in_words(error: &Error) -> String {
     match error.status() {
         Some(status) => format!("answers with status {status}"),
         None => NO_ANSWER.to_owned(),
+    }
+}
+
+/// For what many clouds do not show, by policy, by access rules or for lack of the call. That is no failure.
+pub fn unless_hidden<T: Default>(read: Result<T, Error>) -> Result<T, Error> {
+    match read {
+        Err(error) if error.is_forbidden() || error.is_missing_endpoint() || error.status() == Some(404) => {
+            Ok(T::default())
+        }
+        read => read,
     }
 }

@@ -60,8 +60,8 @@ impl OpenStackClient {
         Ok(OF_NEUTRON.into_iter().filter_map(of_resource).collect())
     }
 
-    /// Only those with a limit. Octavia reports no use, so that is counted from lists.
-    pub async fn octavia_quotas(&self) -> Result<Vec<Quota>, Error> {
+    /// Only those with a limit. Octavia reports no use, so what `known_use` cannot tell is counted from lists.
+    pub async fn octavia_quotas(&self, known_use: impl Fn(&str) -> Option<usize>) -> Result<Vec<Quota>, Error> {
         let project = self.project_id().await?;
         let call = Call::get(Service::LoadBalancer, "quota_get", &["quotas", project.as_str()]);
         let limits: Value = self.read(call, "quota").await?;
@@ -69,6 +69,10 @@ impl OpenStackClient {
         let mut quotas = Vec::new();
         for (resource, collection) in OF_OCTAVIA {
             let Some(limit) = octavia_limit(&limits, resource) else { continue };
+            if let Some(used) = known_use(resource) {
+                quotas.push(Quota { resource, limit: Some(limit), used });
+                continue;
+            }
             let counts_members = resource == "member";
             let call = Call::get(Service::LoadBalancer, "quota_usage_list", &[collection]);
             let fields = if counts_members { "id members" } else { "id" };

@@ -42,7 +42,9 @@ pub async fn check(
                 let routes = count_routes(cloud.client, router_id, nodes).await;
                 cloud.client.neutron_quotas().await.map(|quotas| of_neutron(&quotas, demand, routes))
             }
-            Service::LoadBalancer => cloud.client.octavia_quotas().await.map(|quotas| of_octavia(&quotas, demand)),
+            Service::LoadBalancer => {
+                cloud.client.octavia_quotas(|_| None).await.map(|quotas| of_octavia(&quotas, demand))
+            }
             Service::Identity | Service::Compute | Service::KeyManager => continue,
         };
         match checked {

@@ -4,9 +4,11 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::cloud::credentials::expiry_warning;
-use crate::cloud::{Cloud, CloudScope, CloudState, quotas};
+use crate::cloud::{Cloud, CloudScope, CloudState, failure, quotas};
+use crate::commands::diagnosis::UNREADABLE;
 use crate::model::cloud_name::CloudName;
 use crate::model::problem::Problem;
+use crate::openstack::Error;
 use crate::telemetry::metrics::QuotaUse;
 
 /// The same as in the chart's alert.
@@ -39,13 +41,24 @@ impl CloudStatus {
 
     async fn of_scope(cloud: &CloudScope) -> (Self, Vec<Problem>) {
         let client = &cloud.client;
-        let (identity, expiry, quotas) =
-            tokio::join!(client.identity(), client.credential_expiry(), quotas::read(cloud));
+        let (identity, expiry, of_services) =
+            tokio::join!(client.identity(), client.credential_expiry(), quotas::read(cloud, cloud.began));
         let identity = identity.ok();
-        // Many credentials may not ask.
-        let expiry = expiry.ok().flatten();
 
-        let mut problems: Vec<Problem> = quotas.iter().filter_map(nearly_used).collect();
+        let unreadable = |error: Error| Problem::blocker(UNREADABLE, error.to_string());
+        let mut problems = Vec::new();
+        let expiry = failure::unless_hidden(expiry).unwrap_or_else(|error| {
+            problems.push(unreadable(error));
+            None
+        });
+        let mut quotas = Vec::new();
+        for (_, of_service) in of_services {
+            match of_service {
+                Ok(uses) => quotas.extend(uses),
+                Err(error) => problems.push(unreadable(error)),
+            }
+        }
+        problems.extend(quotas.iter().filter_map(nearly_used));
         if let (Some(identity), Some(expiry)) = (&identity, expiry) {
             let warning = expiry_warning(&identity.login, expiry, Timestamp::now());
             problems.extend(warning.map(|message| Problem::warning("CredentialExpiresSoon", message)));
