@@ -38,6 +38,8 @@ pub struct CloudScope {
     /// The subnets, floating IPs and security groups.
     pub network: Networking,
     pub certificates: Certificates,
+    /// The names of the Nodes that the last reconcile of this cloud's router could not give their routes.
+    pub unrouted_nodes: Mutex<BTreeSet<String>>,
     /// Whatever has been read since this instant was read in this scope.
     pub began: Instant,
     /// Counts the attempts to refresh `compute`.
@@ -72,6 +74,7 @@ impl CloudScope {
             networking_config: config.networking.clone(),
             route_config: config.route.clone(),
             load_balancer_config: config.load_balancer.clone(),
+            unrouted_nodes: Mutex::default(),
             compute: Compute::new(client.clone()),
             balancers: Balancers::new(client.clone()),
             network: Networking::new(client.clone()),

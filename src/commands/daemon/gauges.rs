@@ -1,4 +1,4 @@
-//! Publishes which Services and Nodes are in trouble. It goes by the objects alone, so it holds while a cloud is down.
+//! Publishes which Services and Nodes are in trouble. It makes no call, so it holds while a cloud is down.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -69,6 +69,7 @@ impl Gauges {
         if scope.as_ref().is_some_and(|scope| node.is_foreign(&scope.region())) {
             return NodeTrouble::default();
         }
+        let is_unrouted = scope.as_ref().is_some_and(|it| it.unrouted_nodes.lock().contains(&node.id.name));
         let has_routes =
             self.flags.runs(Controller::Route) && scope.is_some_and(|it| it.route_config.router_id.is_some());
         let of_lifecycle = node::why_held_back(node).filter(|_| self.flags.runs_a_node_controller());
@@ -78,7 +79,7 @@ impl Gauges {
             is_not_routed: has_routes
                 && !node.is_uninitialised()
                 && held_back.is_none()
-                && route::lacks_its_routes(node),
+                && (is_unrouted || route::lacks_its_routes(node)),
             held_back: held_back.map(str::to_owned),
         }
     }

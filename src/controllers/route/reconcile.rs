@@ -88,6 +88,7 @@ impl Reconcile for RouterReconcile<'_, '_> {
 
         reporter.log_what_is_left_alone(&settings.router_name(), &plan.status);
         reporter.count_what_is_left_alone(&settings.router_id, &plan.status);
+        reporter.note_unrouted_nodes(&settings.router_id, &plan.status);
         reporter.warn_of_failed_writes(state, &self.observer.nodes, departed).await;
         state.remember(&plan.status, client.router(), departed, Instant::now());
         let conditions = reporter.set_conditions(&plan.steps).await;

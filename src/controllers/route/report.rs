@@ -80,6 +80,15 @@ impl Reporter {
         metrics::routes_held_back(self.context.cloud.label(), router_id.as_str(), kept.count());
     }
 
+    /// For the metrics. A network plugin may overwrite the condition that says the same.
+    pub fn note_unrouted_nodes(&self, router_id: &RouterId, status: &Status) {
+        let cloud = &self.context.cloud;
+        if cloud.route_config.router_id.as_ref() == Some(router_id) {
+            let unrouted = status.node_problems.iter().filter(|(_, problem)| !problem.is_advice());
+            *cloud.unrouted_nodes.lock() = unrouted.map(|(name, _)| name.clone()).collect();
+        }
+    }
+
     /// A write that keeps failing is one Event, with a rising count.
     pub async fn warn_of_failed_writes(
         &self,
