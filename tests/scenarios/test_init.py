@@ -8,6 +8,7 @@ import yaml
 
 from harness import World, chart
 from harness import balancers as lb
+from harness.json_docs import assert_documented
 from harness.terminal import converse
 from harness.workstation import Workstation
 from harness.world import CLUSTER_CIDR, daemon_binary
@@ -36,6 +37,7 @@ def test_the_daemon_works_with_what_init_writes_and_the_credential_that_it_creat
     arguments = ("init", AMPHORA, f"--cluster-cidr={CLUSTER_CIDR}", "--create-credential", "--output-file=cloud.conf")
 
     report = shell.json(*arguments)
+    assert_documented("init", report)
     found = [report[key]["id"] for key in ("subnet", "router", "external_network")]
     assert found == [project.network.subnet_id, project.router_id, world.cloud.external_network_id]
     [created] = credentials(project)
@@ -93,7 +95,8 @@ def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world:
     arguments = ("init", AMPHORA, "--create-credential", "--user-agent=scenario-init")
 
     lb.fault(world, service="nova", action="error", status=403)
-    assert "does not work, and was deleted" in shell.run(*arguments, exits=1).stderr
+    said = shell.run(*arguments, exits=1).stderr
+    assert "does not work, and was deleted" in said and "If you interrupt this, run: openstack" in said
     assert credentials(project) == []
 
     world.simulator.delete("/faults")
@@ -105,6 +108,33 @@ def test_a_credential_that_is_refused_is_deleted_and_a_wider_one_is_tried(world:
     report = shell.json(*arguments)
     assert [credential["id"] for credential in credentials(project)] == [report["credential"]["id"]]
     assert not report["credential"]["has_access_rules"] and report["credential"]["id"] in report["contents"]
+
+    lb.fault(world, method="POST", path="application_credentials", action="drop", applied=True, times=1)
+    said = shell.run(*arguments, "--credential-name=lost", exits=1).stderr
+    assert "application credential lost: " in said and "it may exist all the same" in said
+
+
+@pytest.mark.simulator_only
+def test_neither_a_router_nor_an_external_network_is_guessed(world: World):
+    project = world.project
+    second = project.neutron.create("/routers", "router", name="second")["id"]
+    port = project.neutron.create(
+        "/ports", "port", network_id=project.network.id, fixed_ips=[{"subnet_id": project.network.subnet_id}]
+    )
+    project.neutron.put(f"/routers/{second}/add_router_interface", {"port_id": port["id"]})
+    other = world.admin.neutron.create("/networks", "network", name="other", **{"router:external": True})["id"]
+    world.admin.neutron.create("/subnets", "subnet", network_id=other, ip_version=4, cidr="198.51.100.0/24")
+    shell = Workstation(world, {}).source_openrc(project)
+    arguments = ("init", AMPHORA, "--subnet=cluster-v4")
+
+    listing = shell.run(*arguments, exits=1).stderr
+    assert f"--router={project.router_id}" in listing and f"--router={second}" in listing
+    for flags, expected in (
+        (["--router=cluster"], world.cloud.external_network_id),
+        (["--router=second"], None),
+        (["--router=second", "--external-network=other"], other),
+    ):
+        assert (shell.json(*arguments, *flags)["external_network"] or {}).get("id") == expected
 
 
 def test_on_a_terminal_it_asks(world: World):

@@ -15,8 +15,10 @@ use crate::openstack::{self, AccessRule, NewCredential, OpenStackClient, Service
 
 /// For Nova and Neutron under either name, for Octavia, and for Barbican.
 const USUAL_ROLES: [&str; 4] = ["member", "_member_", "load-balancer_member", "creator"];
-/// These do not let a user write in Neutron.
-const ROLES_WITHOUT_NEUTRON: [&str; 3] = ["reader", "load-balancer_member", "creator"];
+/// A role whose name has one of these only reads.
+const WORDS_OF_READING_ROLES: [&str; 6] = ["reader", "observer", "audit", "viewer", "readonly", "read-only"];
+/// A role whose name has one of these is for another service than Neutron.
+const WORDS_OF_OTHER_SERVICES: [&str; 5] = ["load-balancer", "creator", "heat", "swift", "image"];
 /// A role whose name has one of these reaches beyond what the controller does.
 const WORDS_OF_WIDE_ROLES: [&str; 5] = ["admin", "manager", "service", "advsvc", "global"];
 
@@ -73,13 +75,20 @@ fn role_sets(roles_of_the_user: &[String]) -> Vec<Vec<String>> {
         roles_of_the_user.iter().filter(|role| is_wanted(&role.to_lowercase())).cloned().collect()
     };
     let usual = those(|role| USUAL_ROLES.contains(&role));
-    let ordinary = those(|role| !WORDS_OF_WIDE_ROLES.iter().any(|word| role.contains(word)));
-    // Trying a credential out only reads, so it would not show that one with too few roles can write nothing.
-    let can_write = |role: &String| !ROLES_WITHOUT_NEUTRON.contains(&role.to_lowercase().as_str());
+    // Trying a credential out only reads, so a role that only reads would hide that the others do not reach a service.
+    // `reader` stays, as Nova and Neutron may ask for it beside the role that writes.
+    let ordinary = those(|role| {
+        role == "reader" || !(has_any(role, &WORDS_OF_WIDE_ROLES) || has_any(role, &WORDS_OF_READING_ROLES))
+    });
+    let can_write = |role: &String| !has_any(role, &WORDS_OF_READING_ROLES) && !has_any(role, &WORDS_OF_OTHER_SERVICES);
     let mut sets = vec![usual, ordinary];
     sets.retain(|roles| roles.iter().any(can_write));
     sets.dedup();
     sets
+}
+
+fn has_any(role: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| role.to_lowercase().contains(word))
 }
 
 async fn create_one(
@@ -93,10 +102,15 @@ async fn create_one(
         let advice = match source.status() {
             Some(409) => "; choose another name with --credential-name",
             Some(403) => "; an application credential or a trust may not create another, so log in with a password",
-            _ => "",
+            Some(400..500) => "",
+            _ => {
+                "; it may exist all the same, so look for it with `openstack application credential list` and delete it"
+            }
         };
-        Error::CreateCredential { source, advice }
+        Error::CreateCredential { name: name.to_owned(), source, advice }
     })?;
+    // Said at once, as an interrupt would leave it behind with a secret that nobody has.
+    progress(&format!("Created it as {id}. If you interrupt this, run: openstack application credential delete {id}"));
     let has_access_rules = !access_rules.is_empty();
     Ok(CreatedCredential { id, name: name.to_owned(), roles: roles.to_vec(), has_access_rules, secret })
 }
@@ -128,6 +142,10 @@ mod tests {
             ("tenant-user load-balancer_admin", vec!["tenant-user"]),
             ("tenant-user load-balancer_member", vec!["tenant-user load-balancer_member"]),
             ("admin Reader", vec![]),
+            ("reader load-balancer_observer", vec![]),
+            ("reader heat_stack_owner load-balancer_member", vec![]),
+            ("member load-balancer_observer", vec!["member"]),
+            ("member reader load-balancer_observer", vec!["member", "member reader"]),
         ];
         for (roles, expected) in cases {
             let sets = role_sets(&Vec::from_iter(roles.split(' ').map(String::from)));

@@ -31,8 +31,8 @@ pub enum Error {
     ControlCharacter(&'static str),
     #[error("your roles in the project are either too wide or too narrow for the controller; have member added")]
     NoUsableRole,
-    #[error("cannot create the application credential: {source}{advice}")]
-    CreateCredential { source: openstack::Error, advice: &'static str },
+    #[error("cannot create the application credential {name}: {source}{advice}")]
+    CreateCredential { name: String, source: openstack::Error, advice: &'static str },
     #[error("the new application credential does not work, and was deleted: {0}")]
     CredentialRefused(#[source] openstack::Error),
     #[error("{why}; delete the new application credential {id} yourself, as that failed too: {source}")]
