@@ -35,10 +35,10 @@ pub fn main() -> ExitCode {
     }
 }
 
-async fn run(command: Command) -> ExitCode {
+async fn run(mut command: Command) -> ExitCode {
     // The warnings are among the findings of `check`.
     let default_level = if matches!(command, Command::Check(_)) { Level::ERROR } else { Level::WARN };
-    let level = command.flags().and_then(|flags| flags.verbosity).map_or(default_level, logs::level);
+    let level = command.flags_mut().and_then(|flags| flags.verbosity).map_or(default_level, logs::level);
     logs::init(level, logs::Format::Text, false);
 
     // They have been parsed, so they are text.

@@ -11,6 +11,6 @@ pub fn exit_code(succeeded: bool) -> ExitCode {
 }
 
 /// For a command that looks for changes or for problems. An error wins, as what it found is then incomplete.
-pub fn exit_code_of_a_search(errors: usize, found: usize) -> ExitCode {
+pub fn exit_code_of_findings(errors: usize, found: usize) -> ExitCode {
     if errors == 0 && found > 0 { FOUND_SOMETHING.into() } else { exit_code(errors == 0) }
 }

@@ -11,10 +11,12 @@ mod exit;
 mod explain;
 mod flags;
 mod init;
+mod member_states;
 mod operator;
 mod orphans;
 mod output;
 mod plan;
+mod planners;
 mod status;
 mod survey;
 

@@ -5,28 +5,28 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::{StreamExt, stream};
+use futures::StreamExt;
 use serde::Serialize;
 
 use super::command_clouds::{CommandClouds, OpenCloudError};
 use super::flags::{ClusterFlags, Controller};
 use super::operator::Kubernetes;
 use super::output::{Counter, PrintError, progress};
+use super::planners;
 use crate::controllers::cluster::Cluster;
 use crate::controllers::context::Context;
-use crate::controllers::node::{self, Match, NodeMatch};
+use crate::controllers::node::{Match, NodeMatch};
 use crate::controllers::route::{self, ClusterCidrError};
-use crate::controllers::service::{self, Inspection, Inspector, Watches};
+use crate::controllers::service::{self, Inspection, Inspector, Membership, Planned, Watches};
 use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::ServiceInfo;
 use crate::kubernetes::{self, client};
 use crate::model::change::{Object, Preview};
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::ServerId;
+use crate::model::problem::Problem;
 use crate::model::write_gate::WriteGate;
 use crate::openstack::neutron::Route;
-
-const SERVICES_AT_ONCE: usize = 8;
 
 /// Why nothing could be shown. Each cause says itself what was tried.
 #[derive(Debug, thiserror::Error)]
@@ -80,6 +80,19 @@ impl SurveyedNode {
     }
 }
 
+/// What a survey with these flags does not look at.
+pub fn left_out(flags: &ClusterFlags) -> Option<&'static str> {
+    let what = "all Nodes, routes and Services without a class, because of --load-balancer-class-only";
+    flags.load_balancer_class_only.then_some(what)
+}
+
+/// Set if the operator has not asked for that. The main controller may be a static pod, which no search finds.
+pub fn only_a_trial(flags: &ClusterFlags) -> Option<Problem> {
+    let message = "only the trial with --load-balancer-class-only was found, so most of the cluster is left out; pass \
+                   --workload=none with the main controller's flags and --cloud-config, or name the trial with --workload";
+    flags.found.is_class_only_unasked.then(|| Problem::blocker("OnlyATrialFound", message))
+}
+
 impl Survey {
     /// Only the Services that are `wanted` are planned, as each costs calls.
     pub async fn take(
@@ -103,7 +116,7 @@ impl Survey {
         survey.find_nodes(flags).await?;
         let contexts = survey.enabled.contexts(&survey.cluster);
         if flags.runs_a_node_controller() {
-            survey.inspect_nodes(&contexts, &flags.node_settings()).await;
+            survey.inspect_nodes(&contexts, flags).await;
         }
         for context in &contexts {
             survey.inspect_routes(context, flags).await?;
@@ -135,11 +148,11 @@ impl Survey {
         Ok(())
     }
 
-    async fn inspect_nodes(&mut self, contexts: &[Context], settings: &node::Settings) {
+    async fn inspect_nodes(&mut self, contexts: &[Context], flags: &ClusterFlags) {
         let without_cloud = self.nodes.values().filter(|surveyed| surveyed.cloud.is_none());
         let mut afterwards: Vec<Arc<NodeInfo>> = without_cloud.map(|surveyed| surveyed.node.clone()).collect();
         for context in contexts {
-            for inspection in node::inspect(context, settings).await {
+            for inspection in planners::nodes(context, flags).await {
                 afterwards.extend(inspection.afterwards.map(Arc::new));
                 if let Some(surveyed) = self.nodes.get_mut(&inspection.matched.node.id.name) {
                     surveyed.matched = Some(inspection.matched);
@@ -151,9 +164,7 @@ impl Survey {
     }
 
     async fn inspect_routes(&mut self, context: &Context, flags: &ClusterFlags) -> Result<(), ClusterCidrError> {
-        for owner in route::clouds_that_route(context) {
-            let Some(settings) = flags.route_settings(&owner.route_config)? else { continue };
-            let route::Inspection { previews, routes } = route::inspect(context, &owner, &settings).await;
+        for route::Inspection { previews, routes } in planners::routes(context, flags).await? {
             for preview in previews {
                 self.add(preview);
             }
@@ -172,7 +183,7 @@ impl Survey {
         flags: &ClusterFlags,
         wanted: impl Fn(&ServiceInfo) -> bool,
     ) {
-        let enabled: Vec<&Context> = contexts.iter().filter(|it| it.cloud.load_balancer_config.enabled).collect();
+        let enabled: Vec<&Context> = contexts.iter().filter(|it| planners::has_load_balancers(it, flags)).collect();
         if enabled.is_empty() && self.enabled.failures.is_empty() {
             return;
         }
@@ -199,7 +210,7 @@ impl Survey {
                 continue;
             }
             let mut counter = Counter::new(services.len(), "Service");
-            let mut inspections = stream::iter(services).map(|it| inspector.inspect(it)).buffered(SERVICES_AT_ONCE);
+            let mut inspections = planners::services(&inspector, services);
             while let Some(inspection) = inspections.next().await {
                 self.services.push(inspection);
                 counter.advance();
@@ -225,6 +236,14 @@ impl Survey {
             Object::Cloud { name } => cloud.is_none_or(|cloud| cloud == name),
             object => *object == Object::AllServices,
         })
+    }
+
+    /// Of the Node as it is about to be. `None` while the members cannot be seen.
+    pub fn membership(&self, node: &NodeInfo, planned: &Planned) -> Option<Membership> {
+        match self.cluster.nodes.get(&node.id.name) {
+            Some(as_planned) => planned.membership_of(&as_planned, false),
+            None => planned.membership_of(node, true),
+        }
     }
 
     /// One for each object.

@@ -7,4 +7,5 @@ pub mod ids;
 pub mod kubelet;
 pub mod plan;
 pub mod problem;
+pub mod words;
 pub mod write_gate;

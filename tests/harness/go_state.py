@@ -24,6 +24,20 @@ def settled_nodes(world: World, count: int = 2) -> list[Worker]:
     return workers
 
 
+def route(world: World, workers: Sequence[Worker]) -> None:
+    """Gives the Nodes their routes, address pairs and condition, as the Go controller does."""
+    project = world.project
+    routes = [{"destination": worker.pod_cidr, "nexthop": worker.server.ipv4} for worker in workers]
+    project.neutron.put(f"/routers/{project.router_id}", {"router": {"routes": routes}})
+    routed = {"type": "NetworkUnavailable", "status": "False", "reason": "RouteCreated"}
+    status = {"status": {"conditions": [routed | {"message": "RouteController created a route"}]}}
+    strategic = {"Content-Type": "application/strategic-merge-patch+json"}
+    for worker in workers:
+        pairs = {"allowed_address_pairs": [{"ip_address": worker.pod_cidr}]}
+        project.neutron.put(f"/ports/{project.port(worker.server)['id']}", {"port": pairs})
+        world.cluster.api.call("PATCH", f"/api/v1/nodes/{worker.name}/status", status, headers=strategic)
+
+
 def build(world: World, name: str, workers: Sequence[Worker], *, on: str = "", record: bool = True) -> str:
     """For a Service that exists. Returns the load balancer's id.
 

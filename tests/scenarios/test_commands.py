@@ -8,6 +8,7 @@ import pytest
 
 from harness import Json, World, rbac
 from harness.commands import Commands
+from harness.json_docs import assert_documented
 from harness.world import daemon_binary
 
 PREFIX = "loadbalancer.openstack.org/"
@@ -39,6 +40,7 @@ def test_check_passes_a_sound_setup_with_or_without_a_cluster(world: World):
     commands = Commands(world, conf={"Networking": {"public-network-name": "public"}})
 
     report = commands.json("check")
+    assert_documented("check", report)
     fine = findings(report, "ok")
     assert {"login", "project", "credential"} <= set(fine)
     assert {"Nova", "Neutron", "Octavia", "Neutron quota", "Octavia quota"} <= set(fine)

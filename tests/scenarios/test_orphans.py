@@ -8,6 +8,7 @@ import pytest
 
 from harness import Cluster, Json, World, clone
 from harness.commands import Commands
+from harness.json_docs import assert_documented
 
 PREFIX = "loadbalancer.openstack.org/"
 MANAGED_GROUPS = {"LoadBalancer": {"manage-security-groups": True}}
@@ -79,6 +80,7 @@ def test_orphans_are_listed_with_evidence_and_deleted_only_when_told(world: Worl
     project.delete(leaving.server)
 
     report = commands.json("orphans")
+    assert_documented("orphans", report)
     assert listed(report, "orphan") == [
         ("load_balancer", lost["id"]),
         ("floating_ip", lost["floating_ip"]["id"]),

@@ -1,7 +1,7 @@
 //! Checks the value of one cloud.conf key or annotation against all that it could name, and suggests what would do instead.
 
 use super::findings::Finding;
-use crate::commands::output::some_of;
+use crate::model::words::short_list;
 
 /// Something that a key could name.
 pub struct Choice {
@@ -54,6 +54,6 @@ fn suggestion(wrong_value: &str, kind: &str, choices: &[Choice]) -> String {
     match usable.as_slice() {
         [] => format!("no {kind} here would do; create one, or remove the key"),
         [only] => format!("use {}", only.text()),
-        several => format!("use one of {}", some_of(several.iter().map(|choice| choice.text()))),
+        several => format!("use one of {}", short_list(several.iter().map(|choice| choice.text()))),
     }
 }

@@ -10,9 +10,9 @@ use kube::{Api, Client, ResourceExt};
 use super::findings::Finding;
 use super::scheduling::obstacles;
 use crate::commands::flags::PROGRAM;
-use crate::commands::output::count;
 use crate::kubernetes::error::describe;
 use crate::kubernetes::node::NodeInfo;
+use crate::model::words::count;
 
 const DAEMON_SET: &str = "DaemonSet";
 const ROLE_LABELS: [&str; 3] =

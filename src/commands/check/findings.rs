@@ -5,8 +5,9 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use crate::commands::output::{self, Page, Report, count};
+use crate::commands::output::{self, Page, Report};
 use crate::model::cloud_name::CloudName;
+use crate::model::words::count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -23,3 +23,4 @@ mod services;
 pub use access::probe;
 pub use command::run;
 pub use nodes::of_match as describe_match;
+pub use references::providers;

@@ -2,9 +2,9 @@
 
 use super::choices::{Choice, check_value};
 use super::findings::Finding;
-use crate::commands::output::some_of;
 use crate::config::{CloudConfig, Placement};
 use crate::model::ids::NetworkId;
+use crate::model::words::short_list;
 use crate::openstack::neutron::{Network, Subnet, any_of};
 use crate::openstack::{Error, OpenStackClient};
 
@@ -151,7 +151,10 @@ impl Networks {
             [only] => Finding::ok(key, format!("not set; the only external network is {only}")),
             [] => Finding::warning(key, "not set, and there is no external network, so Services get private addresses")
                 .fix("set internal-lb=true if that is meant"),
-            _ => Finding::ok(key, format!("not set; the one that the router leads to is used, of {}", some_of(usable))),
+            _ => Finding::ok(
+                key,
+                format!("not set; the one that the router leads to is used, of {}", short_list(usable)),
+            ),
         }
     }
 }

@@ -24,10 +24,20 @@ impl Reference {
         Self { kind, list: list.query("fields", "id").query("fields", "name"), reply_key }
     }
 
+    pub async fn names(self, client: &OpenStackClient) -> Result<Vec<String>, Error> {
+        let listed: Vec<Listed> = client.list(self.list, self.reply_key).await?;
+        Ok(listed.into_iter().filter_map(|listed| listed.name).collect())
+    }
+
     pub async fn choices(self, client: &OpenStackClient) -> Result<Vec<Choice>, Error> {
         let listed: Vec<Listed> = client.list(self.list, self.reply_key).await?;
         Ok(listed.iter().map(Listed::choice).collect())
     }
+}
+
+pub fn providers() -> Reference {
+    let list = Call::get(Service::LoadBalancer, "provider_list", &["providers"]);
+    Reference { kind: "provider", list, reply_key: "providers" }
 }
 
 pub fn flavors() -> Reference {
@@ -106,9 +116,7 @@ async fn routers(client: &OpenStackClient, named: &RouterId) -> Result<Vec<Choic
 pub async fn check_in_octavia(client: &OpenStackClient, config: &LoadBalancerConfig) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Some(provider) = &config.provider {
-        let list = Call::get(Service::LoadBalancer, "provider_list", &["providers"]);
-        let reference = Reference { kind: "provider", list, reply_key: "providers" };
-        findings.push(check_reference(client, "[LoadBalancer] lb-provider", reference, provider).await);
+        findings.push(check_reference(client, "[LoadBalancer] lb-provider", providers(), provider).await);
     }
     if let Some(flavor_id) = &config.flavor_id {
         let key = "[LoadBalancer] flavor-id";

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::findings::{Finding, Verdict};
 use crate::balancer::owner::Intent;
 use crate::balancer::spec::LoadBalancerSpec;
-use crate::commands::output::count;
 use crate::config::LoadBalancerConfig;
 use crate::controllers::service::{ClassFilter, CloudRequest, ServiceCloud, Watches, parse_spec};
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::Uid;
 use crate::model::problem::Severity;
+use crate::model::words::count;
 
 pub struct ServedService {
     pub service: Arc<ServiceInfo>,

@@ -97,6 +97,7 @@ mod tests {
             namespace: "a".into(),
             name: name.into(),
             has_pods,
+            has_ready_pods: has_pods,
             container,
             volumes: Vec::new(),
         }

@@ -25,13 +25,16 @@ struct Controller {
     description: String,
     arguments: ControllerArguments,
     is_regional: bool,
+    has_ready_pods: bool,
+    /// The operator has named it, or runs the command in its pod.
+    is_chosen: bool,
     /// With where it is, in words. It is read only if it is needed.
     config: Option<(ConfigSource, String)>,
 }
 
 /// What a command needs of the controller.
 #[derive(Clone, Copy)]
-struct Needs {
+struct Requirements {
     config: bool,
     /// Without it, the command would judge the cluster by default settings.
     search_to_succeed: bool,
@@ -39,7 +42,7 @@ struct Needs {
     trust: bool,
 }
 
-impl Needs {
+impl Requirements {
     fn of(command: &Command, has_cloud_config: bool) -> Self {
         let config = !has_cloud_config && !matches!(command, Command::Init(_));
         Self {
@@ -52,13 +55,13 @@ impl Needs {
 
 /// `arguments` are those that `command` was parsed from, without the program's name.
 pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Command, Error> {
-    let Some(given) = command.flags() else { return Ok(command) };
+    let Some(given) = command.flags_mut().cloned() else { return Ok(command) };
     let shell_login = ShellLogin::read(|name| std::env::var(name).ok());
     let has_cloud_config = given.cluster.config_source().is_ok();
     let is_a_teardown = matches!(&command, Command::Orphans(flags) if flags.teardown);
 
     let mut found = Found::default();
-    if !is_a_teardown && let Some(controller) = find(given, Needs::of(&command, has_cloud_config)).await? {
+    if !is_a_teardown && let Some(controller) = find(&given, Requirements::of(&command, has_cloud_config)).await? {
         progress(&format!("Found the controller: {}.", controller.description));
         command = inherit(command, arguments, &controller)?;
         if let Some((source, place)) = controller.config {
@@ -67,6 +70,9 @@ pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Comm
         }
         found.workload = Some(controller.description);
         found.is_regional = controller.is_regional;
+        found.has_no_ready_pod = !controller.has_ready_pods;
+        let is_class_only = command.flags_mut().is_some_and(|flags| flags.cluster.load_balancer_class_only);
+        found.is_class_only_unasked = is_class_only && !given.cluster.load_balancer_class_only && !controller.is_chosen;
     }
     if !has_cloud_config && found.config_source.is_none() {
         found.config_source = shell_login.map(of_shell).transpose()?;
@@ -77,7 +83,7 @@ pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Comm
     Ok(command)
 }
 
-async fn find(given: &CommandFlags, needs: Needs) -> Result<Option<Controller>, Error> {
+async fn find(given: &CommandFlags, required: Requirements) -> Result<Option<Controller>, Error> {
     let kubernetes = Kubernetes::find(&given.cluster);
     let (workload, kubernetes) = match &given.workload {
         Some(WorkloadChoice::None) => return Ok(None),
@@ -87,30 +93,31 @@ async fn find(given: &CommandFlags, needs: Needs) -> Result<Option<Controller>, 
         }
         None => {
             if given.cluster.kubeconfig.is_none()
-                && let Some(controller) = in_this_pod(needs.config)
+                && let Some(controller) = in_this_pod(required.config)
             {
                 return Ok(Some(controller));
             }
             // The command itself says what is wrong with the kubeconfig, if it needs one.
             let Ok(kubernetes) = kubernetes else { return Ok(None) };
-            let Some(workload) = search_or_say_why_not(&kubernetes, needs).await? else { return Ok(None) };
+            let Some(workload) = search_or_say_why_not(&kubernetes, required).await? else { return Ok(None) };
             (workload, kubernetes)
         }
     };
     // Anybody may create a Deployment in a namespace of their own.
     let is_trusted = given.workload.is_some() || workload.namespace == search::SYSTEM_NAMESPACE;
-    if needs.trust && !is_trusted {
+    if required.trust && !is_trusted {
         return Err(Error::Unconfirmed(workload.key()));
     }
-    Ok(Some(read(&workload, &kubernetes, needs.config, is_trusted).await))
+    let controller = read(&workload, &kubernetes, required.config, is_trusted).await;
+    Ok(Some(Controller { is_chosen: given.workload.is_some(), ..controller }))
 }
 
-async fn search_or_say_why_not(kubernetes: &Kubernetes, needs: Needs) -> Result<Option<Workload>, Error> {
+async fn search_or_say_why_not(kubernetes: &Kubernetes, required: Requirements) -> Result<Option<Workload>, Error> {
     let why_not = match search::find(&kubernetes.client).await {
         Ok(Some(workload)) => return Ok(Some(workload)),
         Ok(None) => format!("no DaemonSet or Deployment at {} runs one", kubernetes.server),
-        Err(error @ Error::Several(_)) if needs.config || needs.trust => return Err(error),
-        Err(error) if needs.search_to_succeed => return Err(error),
+        Err(error @ Error::Several(_)) if required.config || required.trust => return Err(error),
+        Err(error) if required.search_to_succeed => return Err(error),
         Err(error) => error.to_string(),
     };
     progress(&format!("No controller's flags are used: {why_not}"));
@@ -127,8 +134,8 @@ async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bo
     if needs_its_config && let Some(path) = arguments.value("cloud-config") {
         let working_directory = container.working_dir.as_deref().unwrap_or("/");
         let path = Path::new(working_directory).join(path);
-        let place = match volumes::describe_holders(container, volumes, &path) {
-            Some(holders) => format!("{}, from {holders}", path.display()),
+        let place = match volumes::describe_sources(container, volumes, &path) {
+            Some(sources) => format!("{}, from {sources}", path.display()),
             None => path.display().to_string(),
         };
         let mut files = volumes::read(container, volumes, &reader).await;
@@ -139,6 +146,8 @@ async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bo
     Controller {
         description: format!("{workload}, with the image {}", container.image.as_deref().unwrap_or_default()),
         is_regional: variables.get("OS_CCM_REGIONAL").is_some_and(|value| value == "true"),
+        has_ready_pods: workload.has_ready_pods,
+        is_chosen: false,
         arguments,
         config,
     }
@@ -154,7 +163,14 @@ fn in_this_pod(needs_its_config: bool) -> Option<Controller> {
     }
     let path = arguments.value("cloud-config").filter(|_| needs_its_config).map(PathBuf::from);
     let config = path.map(|path| (ConfigSource::file(&path), path.display().to_string()));
-    Some(Controller { description: "the process of this pod".to_owned(), arguments, is_regional: false, config })
+    Some(Controller {
+        description: "the process of this pod".to_owned(),
+        arguments,
+        is_regional: false,
+        has_ready_pods: true,
+        is_chosen: true,
+        config,
+    })
 }
 
 /// Parses the command line again, with the controller's flags before the operator's.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use k8s_openapi::api::core::v1::{Container, EnvVar};
 use regex::{Captures, Regex};
 
-use super::volumes::{Holder, Reader};
+use super::volumes::{KeySource, Reader};
 
 #[derive(Default)]
 pub struct Variables(HashMap<String, String>);
@@ -24,17 +24,17 @@ impl Variables {
     pub async fn read(container: &Container, reader: &Reader<'_>) -> Self {
         let mut variables = Self::default();
         for source in container.env_from.iter().flatten() {
-            let secret = source.secret_ref.as_ref().map(|secret| Holder::Secret(&secret.name));
-            let config_map = source.config_map_ref.as_ref().map(|map| Holder::ConfigMap(&map.name));
-            let Some(holder) = secret.or(config_map) else { continue };
-            for (key, bytes) in reader.keys(holder).await.unwrap_or_default() {
+            let secret = source.secret_ref.as_ref().map(|secret| KeySource::Secret(&secret.name));
+            let config_map = source.config_map_ref.as_ref().map(|map| KeySource::ConfigMap(&map.name));
+            let Some(key_source) = secret.or(config_map) else { continue };
+            for (key, bytes) in reader.keys(key_source).await.unwrap_or_default() {
                 variables.add_bytes(format!("{}{key}", source.prefix.as_deref().unwrap_or_default()), &bytes);
             }
         }
         for variable in container.env.iter().flatten() {
             variables.add_literal(variable);
-            if let Some((holder, key)) = reference_of(variable)
-                && let Some(bytes) = reader.keys(holder).await.unwrap_or_default().get(key)
+            if let Some((key_source, key)) = reference_of(variable)
+                && let Some(bytes) = reader.keys(key_source).await.unwrap_or_default().get(key)
             {
                 variables.add_bytes(variable.name.clone(), bytes);
             }
@@ -87,11 +87,11 @@ impl Variables {
 const LONGEST_VALUE: usize = 4096;
 
 /// The object and the key that the variable's value comes from.
-fn reference_of(variable: &EnvVar) -> Option<(Holder<'_>, &str)> {
+fn reference_of(variable: &EnvVar) -> Option<(KeySource<'_>, &str)> {
     let source = variable.value_from.as_ref()?;
     match (&source.secret_key_ref, &source.config_map_key_ref) {
-        (Some(secret), _) => Some((Holder::Secret(&secret.name), &secret.key)),
-        (None, Some(map)) => Some((Holder::ConfigMap(&map.name), &map.key)),
+        (Some(secret), _) => Some((KeySource::Secret(&secret.name), &secret.key)),
+        (None, Some(map)) => Some((KeySource::ConfigMap(&map.name), &map.key)),
         (None, None) => None,
     }
 }

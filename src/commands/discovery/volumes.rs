@@ -12,14 +12,14 @@ use crate::kubernetes::{self, secret};
 
 type Keys = BTreeMap<String, Vec<u8>>;
 
-/// An object with keys, by its name.
+/// Where a volume or a variable gets its keys from, by name.
 #[derive(Clone, Copy)]
-pub enum Holder<'a> {
+pub enum KeySource<'a> {
     Secret(&'a str),
     ConfigMap(&'a str),
 }
 
-impl fmt::Display for Holder<'_> {
+impl fmt::Display for KeySource<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Secret(name) => write!(f, "Secret {name}"),
@@ -35,16 +35,16 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// The error says why they cannot be had.
-    pub async fn keys(&self, holder: Holder<'_>) -> Result<Keys, String> {
-        let found = match holder {
-            Holder::Secret(name) => {
+    pub async fn keys(&self, source: KeySource<'_>) -> Result<Keys, String> {
+        let found = match source {
+            KeySource::Secret(name) => {
                 secret::read(self.client.clone(), self.namespace, name).await.map(|found| found.map(secret::keys_of))
             }
-            Holder::ConfigMap(name) => self.config_map(name).await,
+            KeySource::ConfigMap(name) => self.config_map(name).await,
         };
         match found {
             Ok(Some(keys)) => Ok(keys),
-            Ok(None) => Err(format!("{holder} does not exist in the namespace {}", self.namespace)),
+            Ok(None) => Err(format!("{source} does not exist in the namespace {}", self.namespace)),
             Err(error) => Err(error.to_string()),
         }
     }
@@ -66,8 +66,8 @@ pub async fn read(container: &Container, volumes: &[Volume], reader: &Reader<'_>
             let why = format!("the controller's pod has it from {} on its Node", on_the_node.path);
             files.unreadable.insert(mount.mount_path.clone().into(), why);
         }
-        for (holder, items) in holders_of(volume) {
-            match reader.keys(holder).await {
+        for (source, items) in sources_of(volume) {
+            match reader.keys(source).await {
                 Ok(keys) => files.contents.extend(as_files(keys, items, mount)),
                 Err(why) => drop(files.unreadable.insert(mount.mount_path.clone().into(), why)),
             }
@@ -77,11 +77,11 @@ pub async fn read(container: &Container, volumes: &[Volume], reader: &Reader<'_>
 }
 
 /// The Secrets and ConfigMaps of the volume that `path` is in, in words.
-pub fn describe_holders(container: &Container, volumes: &[Volume], path: &Path) -> Option<String> {
+pub fn describe_sources(container: &Container, volumes: &[Volume], path: &Path) -> Option<String> {
     let containing = mounted(container, volumes).filter(|(mount, _)| path.starts_with(&mount.mount_path));
     let (_, volume) = containing.max_by_key(|(mount, _)| mount.mount_path.len())?;
-    let holders: Vec<String> = holders_of(volume).iter().map(|(holder, _)| holder.to_string()).collect();
-    (!holders.is_empty()).then(|| holders.join(" and "))
+    let sources: Vec<String> = sources_of(volume).iter().map(|(source, _)| source.to_string()).collect();
+    (!sources.is_empty()).then(|| sources.join(" and "))
 }
 
 fn mounted<'a>(container: &'a Container, volumes: &'a [Volume]) -> impl Iterator<Item = (&'a VolumeMount, &'a Volume)> {
@@ -89,18 +89,18 @@ fn mounted<'a>(container: &'a Container, volumes: &'a [Volume]) -> impl Iterator
     mounts.filter_map(|mount| Some((mount, volumes.iter().find(|volume| volume.name == mount.name)?)))
 }
 
-/// Each with the keys that are taken from it. None means all.
-fn holders_of(volume: &Volume) -> Vec<(Holder<'_>, &[KeyToPath])> {
-    let mut holders = Vec::new();
+/// Each with the `items` that the volume takes from it. With no items, it takes every key.
+fn sources_of(volume: &Volume) -> Vec<(KeySource<'_>, &[KeyToPath])> {
+    let mut sources = Vec::new();
     if let Some(secret) = &volume.secret {
-        holders.push((Holder::Secret(secret.secret_name.as_deref().unwrap_or_default()), &secret.items));
+        sources.push((KeySource::Secret(secret.secret_name.as_deref().unwrap_or_default()), &secret.items));
     }
-    holders.extend(volume.config_map.as_ref().map(|map| (Holder::ConfigMap(&map.name), &map.items)));
-    for source in volume.projected.iter().flat_map(|projected| &projected.sources).flatten() {
-        holders.extend(source.secret.as_ref().map(|secret| (Holder::Secret(&secret.name), &secret.items)));
-        holders.extend(source.config_map.as_ref().map(|map| (Holder::ConfigMap(&map.name), &map.items)));
+    sources.extend(volume.config_map.as_ref().map(|map| (KeySource::ConfigMap(&map.name), &map.items)));
+    for projection in volume.projected.iter().flat_map(|projected| &projected.sources).flatten() {
+        sources.extend(projection.secret.as_ref().map(|secret| (KeySource::Secret(&secret.name), &secret.items)));
+        sources.extend(projection.config_map.as_ref().map(|map| (KeySource::ConfigMap(&map.name), &map.items)));
     }
-    holders.into_iter().map(|(holder, items)| (holder, items.as_deref().unwrap_or_default())).collect()
+    sources.into_iter().map(|(source, items)| (source, items.as_deref().unwrap_or_default())).collect()
 }
 
 fn as_files(keys: Keys, items: &[KeyToPath], mount: &VolumeMount) -> Vec<(PathBuf, Vec<u8>)> {

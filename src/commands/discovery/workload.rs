@@ -19,6 +19,7 @@ pub struct Workload {
     pub namespace: String,
     pub name: String,
     pub has_pods: bool,
+    pub has_ready_pods: bool,
     pub container: Container,
     pub volumes: Vec<Volume>,
 }
@@ -31,22 +32,30 @@ impl fmt::Display for Workload {
 
 impl Workload {
     pub fn of_daemon_set(set: DaemonSet) -> Option<Self> {
-        let has_pods = set.status.is_some_and(|status| status.current_number_scheduled > 0);
-        Self::new("DaemonSet", set.metadata, set.spec?.template.spec?, has_pods)
+        let status = set.status.unwrap_or_default();
+        Self::new(
+            "DaemonSet",
+            set.metadata,
+            set.spec?.template.spec?,
+            status.current_number_scheduled,
+            status.number_ready,
+        )
     }
 
     pub fn of_deployment(deployment: Deployment) -> Option<Self> {
-        let has_pods = deployment.status.and_then(|status| status.replicas).is_some_and(|replicas| replicas > 0);
-        Self::new("Deployment", deployment.metadata, deployment.spec?.template.spec?, has_pods)
+        let status = deployment.status.unwrap_or_default();
+        let (pods, ready_pods) = (status.replicas.unwrap_or(0), status.ready_replicas.unwrap_or(0));
+        Self::new("Deployment", deployment.metadata, deployment.spec?.template.spec?, pods, ready_pods)
     }
 
     /// `None` if no container runs a controller.
-    fn new(kind: &'static str, metadata: ObjectMeta, pod: PodSpec, has_pods: bool) -> Option<Self> {
+    fn new(kind: &'static str, metadata: ObjectMeta, pod: PodSpec, pods: i32, ready_pods: i32) -> Option<Self> {
         Some(Self {
             kind,
             namespace: metadata.namespace?,
             name: metadata.name?,
-            has_pods,
+            has_pods: pods > 0,
+            has_ready_pods: ready_pods > 0,
             container: pod.containers.into_iter().find(runs_a_controller)?,
             volumes: pod.volumes.unwrap_or_default(),
         })
@@ -99,7 +108,7 @@ mod tests {
     fn cluster_name(container: Value) -> Option<String> {
         let pod = from_value(json!({"containers": [{"name": "sidecar", "args": ["--v=2"]}, container]})).unwrap();
         let metadata = from_value(json!({"namespace": "kube-system", "name": "ccm"})).unwrap();
-        let workload = Workload::new("DaemonSet", metadata, pod, true)?;
+        let workload = Workload::new("DaemonSet", metadata, pod, 1, 1)?;
         Some(workload.arguments_in_the_manifest().value("cluster-name").unwrap_or_default().to_owned())
     }
 

@@ -4,10 +4,12 @@ use serde::Serialize;
 
 use super::outlook::Outlook;
 use super::service::{NamedMembership, write_memberships};
+use crate::balancer::reasons;
 use crate::commands::check::describe_match;
 use crate::commands::diagnosis;
 use crate::commands::output::{Page, Report, plain};
 use crate::commands::survey::{ServerSummary, Survey, SurveyedNode};
+use crate::controllers::service::Inspection;
 use crate::model::cloud_name::CloudName;
 use crate::model::problem::Problem;
 use crate::openstack::neutron::Route;
@@ -42,17 +44,17 @@ struct Address {
 impl NodeReport {
     pub fn new(surveyed: &SurveyedNode, survey: &Survey, shows_all: bool) -> Self {
         let SurveyedNode { node, cloud, matched, routes, preview } = surveyed;
-        let as_planned = survey.cluster.nodes.get(&node.id.name).unwrap_or_else(|| node.clone());
-        let mut services = Vec::new();
-        for inspection in &survey.services {
-            let membership = inspection.planned.as_ref().and_then(|planned| planned.membership_of(&as_planned));
-            let Some(membership) = membership else { continue };
-            services.push(NamedMembership { name: inspection.service.id.key(), membership });
-        }
         // What could not be read is missing from its routes or its Services.
         let failures = survey.others.iter().filter(|other| other.error.is_some());
         let mut problems: Vec<Problem> = failures.flat_map(diagnosis::of_preview).collect();
         problems.extend(diagnosis::of_node(surveyed));
+        let mut services = Vec::new();
+        for inspection in &survey.services {
+            match inspection.planned.as_ref().and_then(|planned| survey.membership(node, planned)) {
+                Some(membership) => services.push(NamedMembership { name: inspection.service.id.key(), membership }),
+                None => problems.extend(why_membership_is_unknown(inspection)),
+            }
+        }
 
         let unless_empty = |text: String| Some(text).filter(|text| !text.is_empty());
         let addresses = node.addresses.iter().map(|it| Address { kind: it.type_.clone(), address: it.address.clone() });
@@ -87,6 +89,17 @@ impl NodeReport {
             Some(routes) => facts.extend(routes.iter().map(|route| ("Route", route.to_string()))),
         }
         facts
+    }
+}
+
+/// `None` if no cloud serves the Service, or if its whole cloud has failed, which is reported once.
+fn why_membership_is_unknown(Inspection { preview, planned, .. }: &Inspection) -> Option<Problem> {
+    let unknown = format!("it is not known whether it is a member of {}", preview.object);
+    match &preview.error {
+        Some(error) => Some(Problem::blocker(diagnosis::UNREADABLE, format!("{unknown}: {error}"))),
+        None => planned.as_ref().map(|_| {
+            Problem::warning(reasons::PROVISIONING, format!("{unknown}, as Octavia has its load balancer locked"))
+        }),
     }
 }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::commands::output::{self, Limit, Page, plain};
 use crate::commands::plan::change_rows;
+use crate::controllers::service::ADOPTION_PUT_OFF;
 use crate::model::change::{Change, Place, Preview};
 use crate::model::problem::Problem;
 
@@ -39,7 +40,10 @@ impl Outlook {
         page.heading("What happens next");
         let rows = match (self.next.is_empty(), self.problems.is_empty()) {
             (false, _) => change_rows(&self.next, &Place::ALL),
-            (true, true) => vec![vec![plain("Nothing. It is as it should be.")]],
+            (true, true) => match self.advice.iter().find(|advice| advice.reason == ADOPTION_PUT_OFF) {
+                Some(adoption) => vec![vec![plain(format!("Nothing for now: {}.", adoption.message))]],
+                None => vec![vec![plain("Nothing. It is as it should be.")]],
+            },
             (true, false) => vec![vec![plain("Nothing, until the cause of the problem above has gone.")]],
         };
         page.list(&[], rows, Limit::new(CHANGE_ROWS, shows_all));

@@ -49,12 +49,10 @@ pub fn of_candidates(Planned { owner, observed, .. }: &Planned) -> Vec<Ownership
 
 fn evidence(owner: &Owner, usable: &ObservedLoadBalancer) -> Vec<String> {
     let balancer = &usable.balancer;
-    let mut evidence = Vec::new();
-    if owner.owner_tag(&tags::of_load_balancer(balancer)) == OwnerTag::ThisCluster {
-        evidence.push(format!("its ownership tag names this cluster, {}", owner.cluster.id));
-    } else {
-        evidence.push("it has no ownership tag, and no member is a live server outside this cluster".to_owned());
-    }
+    let its_tags = tags::of_load_balancer(balancer);
+    let is_ours = owner.owner_tag(&its_tags) == OwnerTag::ThisCluster;
+    let mut evidence =
+        vec![of_owner_tag(tags::OWNER.first(&its_tags), owner.cluster.id.as_str(), is_ours, usable.owned)];
     if tags::SERVICE.is_on(balancer, owner.uid()) {
         evidence.push(format!("it has the tag {}, with the Service's UID", tags::SERVICE.with(owner.uid())));
     }
@@ -69,4 +67,36 @@ fn evidence(owner: &Owner, usable: &ObservedLoadBalancer) -> Vec<String> {
         evidence.push(format!("it is shared with {name}"));
     }
     evidence
+}
+
+/// `is_ours` says that the tag counts as this cluster's, which it also does with an earlier identity.
+fn of_owner_tag(named: Option<&str>, cluster_id: &str, is_ours: bool, is_owned: bool) -> String {
+    match named {
+        Some(named) if named == cluster_id => format!("its ownership tag names this cluster, {named}"),
+        Some(named) if is_ours => {
+            format!("its ownership tag names {named}, an earlier identity of this cluster, which is now {cluster_id}")
+        }
+        Some(named) => format!("its ownership tag names {named}, and this cluster is {cluster_id}"),
+        None if is_owned => "it has no ownership tag, and no member is a live server outside this cluster".to_owned(),
+        None => "it has no ownership tag".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_evidence_quotes_the_tag_that_is_there() {
+        for (named, is_ours, is_owned, ending) in [
+            (Some("new"), true, true, "names this cluster, new"),
+            (Some("old"), true, true, "names old, an earlier identity of this cluster, which is now new"),
+            (Some("other"), false, false, "names other, and this cluster is new"),
+            (None, false, true, "outside this cluster"),
+            (None, false, false, "no ownership tag"),
+        ] {
+            let evidence = of_owner_tag(named, "new", is_ours, is_owned);
+            assert!(evidence.ends_with(ending), "{evidence}");
+        }
+    }
 }

@@ -43,9 +43,11 @@ impl ServiceReport {
         let mut problems = Vec::new();
         let mut nodes = Vec::new();
         if let Some(planned) = planned {
-            for node in survey.cluster.nodes.all() {
-                let name = node.id.name.clone();
-                nodes.extend(planned.membership_of(&node).map(|membership| NamedMembership { name, membership }));
+            for (name, surveyed) in &survey.nodes {
+                let name = name.clone();
+                nodes.extend(
+                    survey.membership(&surveyed.node, planned).map(|membership| NamedMembership { name, membership }),
+                );
             }
         } else {
             // Why there is no plan may have been reported once for all Services.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use termtree::Tree;
 
 use crate::balancer::observed_load_balancer::ObservedLoadBalancer;
-use crate::commands::diagnosis::MemberState;
+use crate::commands::member_states::MemberState;
 use crate::commands::output::{Limit, printable};
 use crate::controllers::service::Planned;
 use crate::model::ids::{ListenerId, LoadBalancerId, PoolId};

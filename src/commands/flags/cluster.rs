@@ -90,6 +90,9 @@ pub struct Found {
     pub config_source: Option<ConfigSource>,
     /// The controller's `OS_CCM_REGIONAL`.
     pub is_regional: bool,
+    pub has_no_ready_pod: bool,
+    /// `--load-balancer-class-only` comes from a controller that the operator has not named.
+    pub is_class_only_unasked: bool,
 }
 
 impl ClusterFlags {

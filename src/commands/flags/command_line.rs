@@ -68,13 +68,13 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Invocation
     let canonical = syntax::canonical(&definition, arguments.into_iter().skip(1))
         .map_err(|error| definition.error(ErrorKind::InvalidValue, error))?;
     let matches = definition.try_get_matches_from_mut(canonical)?;
-    let command_line = CommandLine::from_arg_matches(&matches)?;
+    let mut command_line = CommandLine::from_arg_matches(&matches)?;
 
     if command_line.version.is_some_and(|version| version != "false") {
         return Ok(Invocation::Version);
     }
-    let problems = match &command_line.command {
-        Some(command) => command.flags().map(|flags| flags.cluster.problems()).unwrap_or_default(),
+    let problems = match &mut command_line.command {
+        Some(command) => command.flags_mut().map(|flags| flags.cluster.problems()).unwrap_or_default(),
         None => command_line.daemon.problems(),
     };
     if !problems.is_empty() {

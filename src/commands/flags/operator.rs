@@ -87,18 +87,6 @@ pub enum Command {
 
 impl Command {
     /// `None` for one that needs no cloud.
-    pub fn flags(&self) -> Option<&CommandFlags> {
-        match self {
-            Self::Status(StatusFlags { common, .. })
-            | Self::Explain(ExplainFlags { common, .. })
-            | Self::Init(InitFlags { common, .. })
-            | Self::Check(common)
-            | Self::Plan(PlanFlags { common, .. })
-            | Self::Orphans(OrphansFlags { common, .. }) => Some(common),
-            Self::Completions { .. } => None,
-        }
-    }
-
     pub fn flags_mut(&mut self) -> Option<&mut CommandFlags> {
         match self {
             Self::Status(StatusFlags { common, .. })
@@ -112,7 +100,7 @@ impl Command {
     }
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct CommandFlags {
     /// Aligned text, or one JSON document
     #[arg(short, long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]

@@ -156,6 +156,8 @@ fn a_refusal_names_the_flag_and_the_reason() {
         ("--cloud-provider=external", "must be openstack"),
         ("--cloud-provider=", "--cloud-provider=openstack is required"),
         ("--leader-elect=yes", "true or false"),
+        ("--adopt-after=2030-01-02T00:00:00Z --adopt-until=2030-01-01T00:00:00Z", "must be later than --adopt-after"),
+        ("--adopt-after=2030-01-01T00:00:00Z --adopt-until=2030-01-01T00:00:00Z", "must be later than --adopt-after"),
         ("--leader-elect=", "--leader-elect"),
         ("--node-monitor-period=5", "--node-monitor-period"),
         ("--min-resync-period=soon", "--min-resync-period"),

@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::error::Error;
 use super::question::{Choice, Question};
+use crate::commands::check;
 use crate::commands::flags::InitFlags;
 use crate::kubernetes::node::NodeInfo;
 use crate::model::ids::{RouterId, ServerId, SubnetId};
 use crate::openstack::neutron::{Network, OnExternalNetworks, Port, Router, Subnet};
-use crate::openstack::{Call, Named, OpenStackClient, Service};
+use crate::openstack::{OpenStackClient, Service};
 
 /// Other names of `amphora`, which many clouds list beside it.
 const AMPHORA_ALIASES: [&str; 2] = ["octavia", "amphorav2"];
@@ -134,12 +135,11 @@ async fn find_router(
 }
 
 async fn find_provider(client: &OpenStackClient, given: Option<&str>) -> Result<Option<String>, Error> {
-    let list = Call::get(Service::LoadBalancer, "provider_list", &["providers"]);
-    let providers: Vec<Named> = match client.list(list, "providers").await {
+    let providers = match check::providers().names(client).await {
         Err(error) if error.is_forbidden() || error.is_not_found() => return Ok(given.map(str::to_owned)),
         listed => listed?,
     };
-    let all: Vec<Choice> = providers.iter().map(|provider| Choice::new(&provider.name, &provider.name)).collect();
+    let all: Vec<Choice> = providers.iter().map(|name| Choice::new(name, name)).collect();
     let mut likely = all.clone();
     if all.iter().any(|provider| provider.id == "amphora") {
         likely.retain(|provider| !AMPHORA_ALIASES.contains(&provider.id.as_str()));

@@ -16,8 +16,9 @@ use super::selection::Selection;
 use super::{clone_check, removal, teardown};
 use crate::commands::exit::exit_code;
 use crate::commands::flags::OrphansFlags;
-use crate::commands::output::{self, Format, count, progress};
+use crate::commands::output::{self, Format, progress};
 use crate::model::cloud_name::CloudName;
+use crate::model::words::count;
 use crate::model::write_gate::WriteGate;
 
 /// What was found in one cloud.

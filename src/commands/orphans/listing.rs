@@ -4,9 +4,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::item::{Class, Item, Outcome};
-use crate::commands::output::{self, Cell, Page, Report, count};
+use crate::commands::output::{self, Cell, Page, Report};
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::ClusterId;
+use crate::model::words::count;
 
 const SECTIONS: [(Class, &str); 4] = [
     (Class::Orphan, "Orphans"),

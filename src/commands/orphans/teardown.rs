@@ -11,11 +11,11 @@ use super::usage::ServiceUsage;
 use crate::balancer::tags;
 use crate::cloud::CloudScope;
 use crate::commands::operator::Kubernetes;
-use crate::commands::output::some_of;
 use crate::kubernetes::error::describe;
 use crate::kubernetes::identity::{self, IdentityError};
 use crate::kubernetes::{self, client};
 use crate::model::ids::ClusterId;
+use crate::model::words::short_list;
 use crate::openstack;
 use crate::openstack::octavia::LoadBalancer;
 
@@ -52,7 +52,7 @@ pub enum TeardownError {
 }
 
 fn some_or_none(owners: &BTreeSet<ClusterId>) -> String {
-    if owners.is_empty() { "none".to_owned() } else { some_of(owners.iter().map(ClusterId::to_string)) }
+    if owners.is_empty() { "none".to_owned() } else { short_list(owners.iter().map(ClusterId::to_string)) }
 }
 
 /// The error for a teardown without `--cluster-id`, with the identities that the operator may mean.
@@ -114,10 +114,10 @@ fn refuse_if_servers_may_exist(cluster_id: &ClusterId, all_tagged: &[Tagged]) ->
         }
     }
     if !servers.is_empty() {
-        return Err(TeardownError::ServersExist { cluster_id: cluster_id.clone(), evidence: some_of(servers) });
+        return Err(TeardownError::ServersExist { cluster_id: cluster_id.clone(), evidence: short_list(servers) });
     }
     if !unknown_addresses.is_empty() {
-        return Err(TeardownError::UnknownAddresses { evidence: some_of(unknown_addresses) });
+        return Err(TeardownError::UnknownAddresses { evidence: short_list(unknown_addresses) });
     }
     Ok(())
 }

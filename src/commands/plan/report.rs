@@ -4,9 +4,11 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use crate::commands::exit::exit_code_of_a_search;
-use crate::commands::output::{self, Cell, Page, Report, count};
+use super::gate;
+use crate::commands::exit::exit_code_of_findings;
+use crate::commands::output::{self, Cell, Page, Report};
 use crate::model::change::{Change, FieldChange, Place, Preview};
+use crate::model::words::count;
 
 const SECTIONS: [(&str, &[Place]); 3] = [
     ("Changes", &[Place::Cloud, Place::Kubernetes]),
@@ -17,25 +19,29 @@ const SECTIONS: [(&str, &[Place]); 3] = [
 #[derive(Serialize)]
 pub struct PlanReport {
     /// Only those with something to show.
-    objects: Vec<Preview>,
-    summary: Summary,
+    pub objects: Vec<Preview>,
+    pub summary: Summary,
+    /// What the plan does not cover.
+    pub left_out: Option<&'static str>,
+    /// Why it is not the plan that was asked for.
+    pub error: Option<String>,
 }
 
 impl PlanReport {
     pub fn new(mut objects: Vec<Preview>) -> Self {
         objects
             .retain(|preview| !preview.changes.is_empty() || !preview.warnings.is_empty() || preview.error.is_some());
-        Self { summary: Summary::of(&objects), objects }
+        Self { summary: Summary::of(&objects), objects, left_out: None, error: None }
     }
 
     pub fn exit_code(&self, ignore_bookkeeping: bool) -> ExitCode {
         let Summary { changes, cloud, kubernetes, errors, .. } = self.summary;
+        let errors = errors + usize::from(self.error.is_some());
         if !ignore_bookkeeping {
-            return exit_code_of_a_search(errors, changes);
+            return exit_code_of_findings(errors, changes);
         }
-        // An object that would be refused or left alone, or that cannot be seen, has no change but to its conditions.
-        let blockers = self.objects.iter().flat_map(|preview| &preview.warnings).filter(|problem| problem.blocks());
-        exit_code_of_a_search(errors, cloud + kubernetes + blockers.count())
+        let obstacles = self.objects.iter().flat_map(|preview| &preview.warnings).filter(|it| gate::stops_a_swap(it));
+        exit_code_of_findings(errors, cloud + kubernetes + obstacles.count())
     }
 
     /// An object without rows is left out, and so is a section without objects.
@@ -63,11 +69,17 @@ impl Report for PlanReport {
         }
         self.write_section(page, "Problems", problem_rows);
         page.heading(self.summary.sentence());
+        if let Some(what) = self.left_out {
+            page.line(output::DOUBTFUL, format!("Left out: {what}."));
+        }
+        if let Some(error) = &self.error {
+            page.line(output::BAD, format!("ERROR: {error}"));
+        }
     }
 }
 
 #[derive(Default, Serialize)]
-struct Summary {
+pub struct Summary {
     /// The sum of the next four.
     changes: usize,
     cloud: usize,
@@ -218,6 +230,13 @@ Problems
             (change(Place::OwnershipTags), 0),
             (change(Place::Bookkeeping), 0),
             (problem(Problem::warning("NotApplied", "held back")), 0),
+            (problem(Problem::warning("InvalidAnnotation", "one setting")), 0),
+            (problem(Problem::advice("AdoptionPutOff", "later")), 0),
+            (problem(Problem::blocker("InvalidAnnotation", "a restriction")), 2),
+            (problem(Problem::warning("ServerNotIdentified", "no server")), 2),
+            (problem(Problem::warning("RouteWithheld", "no route")), 2),
+            (problem(Problem::warning("CloudUnknown", "in no cloud")), 2),
+            (problem(Problem::warning("WrongProject", "left alone")), 2),
             (change(Place::Cloud), 2),
             (change(Place::Kubernetes), 2),
             (problem(Problem::blocker("LoadBalancerNotOurs", "left alone")), 2),

@@ -10,7 +10,7 @@ use crate::commands::diagnosis;
 use crate::commands::flags::StatusFlags;
 use crate::commands::operator::Kubernetes;
 use crate::commands::output;
-use crate::commands::survey::{Error, Survey};
+use crate::commands::survey::{self, Error, Survey};
 use crate::kubernetes::lease::read_leader;
 use crate::model::problem::Problem;
 
@@ -22,6 +22,7 @@ pub async fn run(flags: &StatusFlags) -> Result<ExitCode, Error> {
     let survey = survey?;
 
     let mut problems = ObjectProblem::all("Controller", of_controller);
+    problems.extend(ObjectProblem::all("Controller", Vec::from_iter(survey::only_a_trial(cluster_flags))));
     for preview in &survey.others {
         problems.extend(ObjectProblem::all(&preview.object, diagnosis::of_preview(preview)));
     }
@@ -51,9 +52,15 @@ pub async fn run(flags: &StatusFlags) -> Result<ExitCode, Error> {
 
 async fn read_controller(flags: &StatusFlags, kubernetes: &Kubernetes) -> (ControllerStatus, Vec<Problem>) {
     let cluster_flags = &flags.common.cluster;
-    let mut controller = ControllerStatus { workload: cluster_flags.found.workload.clone(), lease: None, leader: None };
+    let mut controller = ControllerStatus {
+        workload: cluster_flags.found.workload.clone(),
+        left_out: survey::left_out(cluster_flags),
+        ..ControllerStatus::default()
+    };
     if !flags.lease.leader_elect {
-        return (controller, Vec::new());
+        // Without a Lease, only its pods show that it runs.
+        let problem = Problem::blocker("NoReadyPod", "none of the controller's pods is ready");
+        return (controller, Vec::from_iter(cluster_flags.found.has_no_ready_pod.then_some(problem)));
     }
     let namespace = &flags.lease.leader_elect_resource_namespace;
     let name = flags.lease.name(cluster_flags);

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::clouds::CloudStatus;
-use crate::commands::diagnosis::{self, MemberCount};
+use crate::commands::diagnosis;
+use crate::commands::member_states::MemberCount;
 use crate::commands::survey::{ServerSummary, SurveyedNode};
 use crate::controllers::service::Inspection;
 use crate::kubernetes::lease::Leader;
@@ -46,6 +47,8 @@ pub struct ControllerStatus {
     /// `None` without leader election.
     pub lease: Option<String>,
     pub leader: Option<Leader>,
+    /// What the report does not cover.
+    pub left_out: Option<&'static str>,
 }
 
 #[derive(Default, Serialize)]
@@ -56,7 +59,7 @@ pub struct NodeStatus {
     pub server: Option<ServerSummary>,
     /// `None` if they are not managed.
     pub routes: Option<Vec<Route>>,
-    /// The reason of the first.
+    /// The reason of its gravest problem.
     pub problem: Option<&'static str>,
 }
 
@@ -80,7 +83,7 @@ pub struct ServiceStatus {
     pub cloud: Option<CloudName>,
     pub addresses: Vec<String>,
     pub load_balancer: Option<BalancerStatus>,
-    /// The reason of the first.
+    /// The reason of its gravest problem.
     pub problem: Option<&'static str>,
 }
 

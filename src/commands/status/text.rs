@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::clouds::CloudStatus;
 use super::report::{ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
-use crate::commands::diagnosis::MemberCount;
-use crate::commands::output::{self, Cell, Limit, Page, Report, count, plain};
+use crate::commands::member_states::MemberCount;
+use crate::commands::output::{self, Cell, Limit, Page, Report, plain};
+use crate::model::words::count;
 
 const PROBLEM_ROWS: usize = 12;
 const NODE_ROWS: usize = 10;
@@ -85,7 +86,7 @@ fn heading<'a>(noun: &str, problems: impl ExactSizeIterator<Item = Option<&'a st
     }
 }
 
-fn controller_rows(ControllerStatus { workload, lease, leader }: &ControllerStatus) -> Vec<Vec<Cell>> {
+fn controller_rows(ControllerStatus { workload, lease, leader, left_out }: &ControllerStatus) -> Vec<Vec<Cell>> {
     let leader = match (lease, leader) {
         (None, _) => plain("not elected, as --leader-elect is false"),
         (Some(_), None) => (output::BAD, "none".to_owned()),
@@ -96,6 +97,7 @@ fn controller_rows(ControllerStatus { workload, lease, leader }: &ControllerStat
     };
     let mut rows = Vec::from_iter(workload.iter().map(|workload| vec![plain("Runs as"), plain(workload)]));
     rows.push(vec![plain("Leader"), leader]);
+    rows.extend(left_out.iter().map(|what| vec![plain("Left out"), (output::DOUBTFUL, (*what).to_owned())]));
     rows
 }
 

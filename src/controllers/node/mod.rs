@@ -42,6 +42,6 @@ pub use controller::run;
 pub use matching::Evidence;
 pub use plan::WhyKept;
 pub use preview::{Inspection, Match, NodeMatch, inspect};
-pub use problems::why_held_back;
+pub use problems::{CLOUD_UNKNOWN, server_not_found, why_held_back};
 pub use settings::Settings;
 pub use which_cloud::{find_clouds_for_ever, find_clouds_once};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::problems::short_list;
 use crate::kubernetes::node::{NodeInfo, PROVIDED_IP};
+use crate::model::words::short_list;
 
 #[derive(Debug, thiserror::Error)]
 pub enum InvalidNodeIp {

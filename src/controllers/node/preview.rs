@@ -8,6 +8,7 @@ use super::matching::{Evidence, Identity};
 use super::observe::NodeIndex;
 use super::observed::{CloudView, ObservedNode};
 use super::plan::{CONFIRMATION_DELAY, NodePlan, WhyKept, node_after};
+use super::problems::server_not_found;
 use super::reconcile::{Mode, NodeReconcile};
 use super::settings::Settings;
 use super::shared::Shared;
@@ -69,8 +70,14 @@ pub async fn inspect(context: &Context, settings: &Settings) -> Vec<Inspection> 
             Some(observed) => match_of(&node, observed, plan.status.why_kept.clone()),
             None => Match::Unreadable { why: error.clone().unwrap_or_default() },
         };
+        let mut preview = Preview { error, ..plan.preview(Object::Node { name: node.id.name.clone() }) };
+        if let Match::Missing { server_id, why_kept: Some(_), .. } = &outcome
+            && preview.warnings.is_empty()
+        {
+            preview.warnings.push(server_not_found(server_id));
+        }
         inspections.push(Inspection {
-            preview: Preview { error, ..plan.preview(Object::Node { name: node.id.name.clone() }) },
+            preview,
             afterwards: node_after(&node, &plan.steps),
             matched: NodeMatch { node, outcome },
         });

@@ -1,9 +1,8 @@
 //! The reasons of a Node's lasting problems, and the condition that holds them.
 
-use std::fmt::Display;
-
 use crate::kubernetes::node::{Condition, NodeInfo};
 use crate::model::cloud_name::CloudName;
+use crate::model::ids::ServerId;
 use crate::model::problem::Problem;
 
 pub const SERVER_NOT_IDENTIFIED: &str = "ServerNotIdentified";
@@ -40,6 +39,11 @@ pub fn cloud_unavailable(cloud: &CloudName, why: &str) -> Problem {
     Problem::warning(CLOUD_UNAVAILABLE, message)
 }
 
+/// For the commands. The daemon says nothing of a Node that it only waits to delete.
+pub fn server_not_found(server_id: &ServerId) -> Problem {
+    Problem::warning(SERVER_NOT_FOUND, format!("its server {server_id} does not exist"))
+}
+
 /// It has the first problem's reason, and a line for each problem. Events expire and we may not read them, so it also
 /// records what has been reported.
 pub fn condition(problems: &[Problem]) -> Option<Condition> {
@@ -57,15 +61,4 @@ pub fn why_held_back(node: &NodeInfo) -> Option<&str> {
 /// The message of the problem whose reason the condition has.
 pub fn first_message(condition: &Condition) -> &str {
     condition.message.lines().next().unwrap_or_default()
-}
-
-/// A list short enough for an Event.
-pub fn short_list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    const MOST_SHOWN: usize = 8;
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(MOST_SHOWN).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => shown.join(", "),
-        hidden => format!("{} and {hidden} more", shown.join(", ")),
-    }
 }

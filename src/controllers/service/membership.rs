@@ -17,8 +17,9 @@ pub struct Membership {
 }
 
 impl Membership {
-    /// `has_steps` says that the plan has work left that traffic depends on.
-    pub fn of(node: &NodeInfo, owner: &Owner, observed: &Observed, has_steps: bool) -> Self {
+    /// `has_steps` says that the plan has work left that traffic depends on. `is_deleted` says that the Node controller
+    /// is about to delete the Node, so that the plan was made without it.
+    pub fn of(node: &NodeInfo, is_deleted: bool, owner: &Owner, observed: &Observed, has_steps: bool) -> Self {
         let no_member = |why: &str| Self { member: false, why: why.to_owned() };
         if owner.spec.wants_pods() {
             return no_member("the Service has pods as its members");
@@ -36,7 +37,8 @@ impl Membership {
         let member = observed.usable.iter().flat_map(|usable| usable.own_members()).find(is_its_own);
 
         let lacks_a_pod = observed.nodes_with_pods.iter().flatten().any(|nodes| !nodes.contains(&node.id.name));
-        let why = match (member, obstacle(node, host, owner)) {
+        let deletion = is_deleted.then(|| "its server is gone, and the Node is about to be deleted".to_owned());
+        let why = match (member, deletion.or_else(|| obstacle(node, host, owner))) {
             (None, Some(obstacle)) => obstacle,
             (None, None) if !is_here => "it is in another cloud, and has no port on the members' subnet".to_owned(),
             (None, None) if has_steps => {

@@ -13,6 +13,7 @@
 //! - Only this module writes to a Service. The finalizer comes before the first write to the cloud, and goes only
 //!   when fresh lists show that nothing is left.
 
+mod adoption_window;
 pub mod annotations;
 mod apply;
 mod class;
@@ -48,6 +49,7 @@ mod triggers;
 mod watches;
 mod which_cloud;
 
+pub use adoption_window::ADOPTION_PUT_OFF;
 pub use class::ClassFilter;
 pub use controller::{READINESS_PART, run};
 pub use gauges::trouble_of;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::adoption_window;
 use super::class::ClassFilter;
 use super::conditions;
 use super::membership::Membership;
@@ -52,8 +53,8 @@ pub struct Planned {
 
 impl Planned {
     /// `None` while that cannot be seen.
-    pub fn membership_of(&self, node: &NodeInfo) -> Option<Membership> {
-        self.shows_members().then(|| Membership::of(node, &self.owner, &self.observed, self.has_steps))
+    pub fn membership_of(&self, node: &NodeInfo, is_deleted: bool) -> Option<Membership> {
+        self.shows_members().then(|| Membership::of(node, is_deleted, &self.owner, &self.observed, self.has_steps))
     }
 
     /// They are not read while Octavia has the load balancer locked.
@@ -151,6 +152,10 @@ impl Inspector {
             Ok((observed, plan)) => {
                 let config = &self.0.context.cloud.load_balancer_config;
                 inspection.preview = describe_plan(inspection.preview.object, &observed, &plan, config);
+                if plan.status.awaits_adoption {
+                    let window = &self.0.context.cluster.settings.adoption_window;
+                    inspection.preview.warnings.push(adoption_window::put_off(window, observed.cloud.now));
+                }
                 let has_steps = plan.cloud_steps().iter().any(|step| !step.is_minor());
                 let ObservedService { owner, cloud: observed, .. } = observed;
                 inspection.planned = Some(Planned { owner, observed, status: plan.status, has_steps });
@@ -199,10 +204,6 @@ fn describe_plan(object: Object, observed: &ObservedService, plan: &Plan, config
     }
     if let Some(why) = plan.status.unverified.as_ref().filter(|_| plan.status.waits_for.is_empty()) {
         preview.warnings.push(Problem::warning("Pending", why));
-    }
-    if plan.status.awaits_adoption {
-        let message = "its load balancer gets our tags only between --adopt-after and --adopt-until";
-        preview.warnings.push(Problem::advice("AdoptionPutOff", message));
     }
     preview
 }

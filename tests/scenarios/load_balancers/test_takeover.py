@@ -126,11 +126,14 @@ def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     world.cluster.add_service("web")
     go_state.build(world, "web", workers)
     commands = Commands(world, conf=MANAGED_GROUPS)
-    only_services = "--controllers=service"
-    commands.run("plan", only_services, exits=2)
-    commands.run("plan", only_services, "--ignore-bookkeeping")
+    go_state.route(world, workers)
+    commands.run("plan", exits=2)
+    commands.run("plan", "--ignore-bookkeeping")
+    world.cluster.add_node("no-such-server", pod_cidrs=[])
+    assert "Changes\n" not in commands.run("plan", "--ignore-bookkeeping", exits=2).stdout
+    world.cluster.delete_node("no-such-server")
     world.cluster.edit_service("web", ports=[80, 443])
-    commands.run("plan", only_services, "--ignore-bookkeeping", exits=2)
+    commands.run("plan", "--ignore-bookkeeping", exits=2)
 
     def from_now(**span):
         return f"{datetime.now(UTC) + timedelta(**span):%Y-%m-%dT%H:%M:%SZ}"
@@ -139,6 +142,10 @@ def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     world.until_equal("the edit is applied all the same", lambda: lb.listener_ports(world), [80, 443])
     world.assert_settled()
     assert "PUT loadbalancers" not in lb.octavia_writes(daemon)
+
+    closed = from_now(days=-1)
+    explained = commands.run("explain", "service/default/web", f"--adopt-until={closed}").stdout
+    assert "AdoptionPutOff" in explained and f"ended the last one at {closed}" in explained.partition("happens next")[2]
 
     opening = from_now(seconds=5)
     daemon.flags.append(f"--adopt-after={opening}")

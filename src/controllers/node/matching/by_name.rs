@@ -8,8 +8,8 @@ use super::hostname::{Likeness, likeness};
 use super::identity::{Evidence, Identity};
 use crate::controllers::node::node_ip;
 use crate::controllers::node::observed_server::ObservedServer;
-use crate::controllers::node::problems::short_list;
 use crate::kubernetes::node::NodeInfo;
+use crate::model::words::short_list;
 
 const HOW_TO_CHOOSE: &str = "Give the kubelet --node-ip, or --provider-id=openstack:///<server id>";
 

@@ -3,11 +3,12 @@
 use super::deletion::WhyKept;
 use crate::controllers::node::observed::ObservedNode;
 use crate::controllers::node::problems::{
-    CLOUD_UNAVAILABLE, DUPLICATE_NODE, SERVER_NOT_FOUND, SERVER_REPLACED, WRONG_PROJECT, short_list,
+    CLOUD_UNAVAILABLE, DUPLICATE_NODE, SERVER_NOT_FOUND, SERVER_REPLACED, WRONG_PROJECT,
 };
 use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::model::ids::ServerId;
 use crate::model::problem::Problem;
+use crate::model::words::short_list;
 
 /// For a Node that is kept although its server is missing.
 pub fn missing_server(

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::controllers::node::matching::{Identity, NoMatch, has_the_nodes_ip, likeness, match_by_name};
 use crate::controllers::node::observed_server::ObservedServer;
 use crate::controllers::node::problems::{
-    self, CLOUD_NOT_ENABLED, CLOUD_UNAVAILABLE, CLOUD_UNKNOWN, SERVER_NOT_IDENTIFIED, WRONG_PROJECT, short_list,
+    self, CLOUD_NOT_ENABLED, CLOUD_UNAVAILABLE, CLOUD_UNKNOWN, SERVER_NOT_IDENTIFIED, WRONG_PROJECT,
 };
 use crate::controllers::right_project::matched_elsewhere;
 use crate::kubernetes::node::{NodeInfo, ServerScope};
@@ -17,6 +17,7 @@ use crate::kubernetes::provider_id::ProviderIdError;
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::ServerId;
 use crate::model::problem::Problem;
+use crate::model::words::short_list;
 
 /// How long a match by name waits for a cloud that is slow to answer.
 pub const NAME_PATIENCE: Duration = Duration::from_millis(800);

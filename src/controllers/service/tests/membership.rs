@@ -24,7 +24,14 @@ fn each_node_is_told_why_it_is_or_is_not_a_member() {
         let mut node = NodeInfo::default();
         node.id.name = format!("node-{number}");
 
-        let found = Membership::of(&node, &fixture.owner(), &fixture.observed, true);
+        let found = Membership::of(&node, false, &fixture.owner(), &fixture.observed, true);
         assert!(found.member == member && found.why.contains(why), "{why}: {found:?}");
     }
+}
+
+#[test]
+fn a_node_that_is_about_to_be_deleted_is_not_taken_for_a_duplicate() {
+    let fixture = Fixture::plain().built();
+    let found = Membership::of(&NodeInfo::default(), true, &fixture.owner(), &fixture.observed, true);
+    assert!(found.why.starts_with("its server is gone"), "{found:?}");
 }

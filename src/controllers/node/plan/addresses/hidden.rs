@@ -8,7 +8,7 @@ use k8s_openapi::api::core::v1::NodeAddress;
 use super::entry::INTERNAL;
 use crate::config::NetworkingConfig;
 use crate::controllers::node::observed_server::ObservedServer;
-use crate::controllers::node::problems::short_list;
+use crate::model::words::short_list;
 use crate::openstack::nova::ServerAddress;
 
 /// `None` if `addresses` have one, or if no setting is the cause.
