@@ -26,6 +26,8 @@ pub struct Observed {
     pub now: Timestamp,
     pub octavia_version: (u32, u32),
     pub neutron_has_tags: bool,
+    /// No quota can refuse one. It is read only for an owner that has no load balancer.
+    pub monitors_are_unlimited: bool,
     /// False while "not found" may only mean that the credentials are for another project.
     pub right_project: bool,
     /// Set while what the owner has, or would get, may be another cluster's. Then nothing is written to the cloud.

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use super::names;
 use super::owner::Owner;
 use super::tags::{self, OwnerTag};
+use crate::cloud::inventory::balancers::key_of_name;
+use crate::cloud::inventory::index::Key;
 use crate::openstack::octavia::LoadBalancer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +52,25 @@ pub fn candidates(owner: &Owner, all: &[Arc<LoadBalancer>]) -> Vec<Arc<LoadBalan
     }
     linked.sort_by_key(|(link, balancer)| (*link, balancer.created_at, &balancer.id));
     linked.into_iter().map(|(_, balancer)| balancer.clone()).collect()
+}
+
+/// Each load balancer for which [`link`] holds has one of these.
+pub fn keys_of_candidates(owner: &Owner) -> Vec<Key> {
+    let mut keys = vec![
+        Key::of(tags::SERVICE.with(owner.uid())),
+        Key::of(tags::CREATED_FOR.with(owner.uid())),
+        key_of_name(&owner.id.name),
+        // A long one is cut.
+        key_of_name(&owner.names.service),
+        key_of_name(&owner.names.legacy),
+    ];
+    if let Some(id) = &owner.spec.balancer_id {
+        keys.extend([Key::of(id), Key::of(tags::REPLACES.with(id))]);
+    }
+    if let Some(Some(group)) = owner.spec.group.known() {
+        keys.push(Key::of(tags::GROUP.with(group.key())));
+    }
+    keys
 }
 
 fn link(owner: &Owner, balancer: &LoadBalancer) -> Option<Link> {
@@ -113,5 +134,47 @@ pub fn by_evidence(owner: &Owner, balancer: &LoadBalancer, evidence: &Evidence) 
         Ownership::Owned
     } else {
         Ownership::Foreign("no tag, Service or member shows that this cluster made it".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::balancer::names::Names;
+    use crate::balancer::spec::{Setting, ShareGroup};
+    use crate::balancer::testing::{load_balancer, owner};
+    use crate::cloud::inventory::table::Table;
+
+    #[test]
+    fn the_index_finds_every_candidate_and_no_stranger() {
+        let mut web = owner("web");
+        web.spec.balancer_id = Some("recorded".into());
+        web.spec.group = Setting::Is(Some(ShareGroup { namespace: "shop".into(), name: "all".into() }));
+        let named = |id: &str, name: &str| LoadBalancer { name: name.into(), ..load_balancer(id, &[]) };
+        for cluster_name in ["kubernetes".to_owned(), "k".repeat(250)] {
+            web.names = Names::new(&cluster_name, "shop", "web", web.uid());
+            let linked = [
+                load_balancer("recorded", &[]),
+                load_balancer("group", &["occm.owner=us", "occm.group=shop/all"]),
+                load_balancer("replacement", &["occm.owner=us", "occm.replaces=recorded"]),
+                load_balancer("tagged", &["occm.service=web"]),
+                load_balancer("created", &["occm.created-for=web"]),
+                LoadBalancer { description: "of shop/web occm.service=web".into(), ..load_balancer("described", &[]) },
+                named("named", &web.names.service),
+                named("legacy", &web.names.legacy),
+                named("renamed", "kube_service_old_name_shop_web"),
+            ];
+            let table = Table::default();
+            table.put(LoadBalancer {
+                name: "kube_service_kubernetes_shop_db".into(),
+                ..load_balancer("db", &["occm.owner=us"])
+            });
+            for balancer in &linked {
+                table.put(balancer.clone());
+            }
+            let found = table.with_any_of(&keys_of_candidates(&web));
+            assert_eq!(found.len(), linked.len());
+            assert_eq!(candidates(&web, &found).len(), linked.len());
+        }
     }
 }

@@ -15,6 +15,8 @@ use crate::outbound::tls::{self, Trust};
 use crate::telemetry::logs::error_chain;
 
 const AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+/// Each keeps a buffer as large as its largest reply, up to 400 KiB.
+const MOST_IDLE_CONNECTIONS: usize = 16;
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
 /// `user_agents` are the values of `--user-agent`. The last comes first in the header.
@@ -35,6 +37,7 @@ pub(super) fn new(access: &Access, user_agents: &[String]) -> Result<Client, Err
         .tls_backend_preconfigured(tls)
         .proxy(reqwest::Proxy::custom(|url| Proxies::of_process().for_url(url).map(Proxy::url_with_login)))
         .connect_timeout(LONGEST_CONNECT.min(access.request_timeout / 2))
+        .pool_max_idle_per_host(MOST_IDLE_CONNECTIONS)
         .tcp_keepalive(tcp::KEEPALIVE_AFTER)
         .tcp_keepalive_interval(tcp::KEEPALIVE_INTERVAL)
         .tcp_keepalive_retries(tcp::KEEPALIVE_PROBES);

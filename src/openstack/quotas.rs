@@ -63,8 +63,7 @@ impl OpenStackClient {
     /// Only those with a limit. Octavia reports no use, so what `known_use` cannot tell is counted from lists.
     pub async fn octavia_quotas(&self, known_use: impl Fn(&str) -> Option<usize>) -> Result<Vec<Quota>, Error> {
         let project = self.project_id().await?;
-        let call = Call::get(Service::LoadBalancer, "quota_get", &["quotas", project.as_str()]);
-        let limits: Value = self.read(call, "quota").await?;
+        let limits = self.octavia_limits().await?;
 
         let mut quotas = Vec::new();
         for (resource, collection) in OF_OCTAVIA {
@@ -82,6 +81,15 @@ impl OpenStackClient {
             quotas.push(Quota { resource, limit: Some(limit), used });
         }
         Ok(quotas)
+    }
+
+    pub async fn has_a_quota_of_monitors(&self) -> Result<bool, Error> {
+        Ok(octavia_limit(&self.octavia_limits().await?, "health_monitor").is_some())
+    }
+
+    async fn octavia_limits(&self) -> Result<Value, Error> {
+        let project = self.project_id().await?;
+        self.read(Call::get(Service::LoadBalancer, "quota_get", &["quotas", project.as_str()]), "quota").await
     }
 }
 

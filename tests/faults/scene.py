@@ -24,7 +24,7 @@ from .service_log import ServiceLog
 from .sites import DEFAULT, Placement, Site
 from .timeline import timeline
 
-_FLAGS = ("--cloud-resync-period=1s", "--node-monitor-period=500ms", "--openstack-api-qps=200", "--v=4")
+_FLAGS = ("--cloud-resync-period=1s", "--node-monitor-period=500ms", "--v=4")
 _CONF: Sections = {
     "LoadBalancer": {"manage-security-groups": True, "drain-period": "1s"},
     "Metadata": {"request-timeout": "5s"},

@@ -160,7 +160,7 @@ def test_a_load_balancer_deleted_by_hand_during_its_cleanup_leaks_no_address(sce
 
 def test_a_list_that_pages_for_ever_is_given_up(scene: Scene):
     scene.inject(action="endless", path="/servers/detail", times=1001)
-    daemon = scene.daemon("--openstack-api-qps=0", "--v=2")
+    daemon = scene.daemon("--v=2")
     scene.world.until("the limit is named", lambda: "more than 1000 pages" in daemon.log)
     scene.clear_faults()
     scene.check()

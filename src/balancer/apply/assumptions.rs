@@ -1,11 +1,13 @@
 //! What the inventory may take as done once Octavia has accepted a write, and so need not read again.
 //!
-//! Only a whole new load balancer and a batch of members are taken as done, and a later refresh checks both.
+//! Only a whole new load balancer and one write that settles a pool's members are taken as done, and a later refresh checks both.
+
+use std::collections::HashSet;
 
 use crate::balancer::plan::{Cause, Write};
 use crate::cloud::inventory::balancers::{AfterLock, Children, Members};
 use crate::model::ids::PoolId;
-use crate::openstack::octavia::{LoadBalancer, Member, MemberIds, NestedPool, NewBalancer, NonDefault, Status};
+use crate::openstack::octavia::{LoadBalancer, Member, MemberId, NestedPool, NewBalancer, NonDefault, Status};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Assumption<'a> {
@@ -24,25 +26,46 @@ impl Assumption<'_> {
     }
 }
 
-/// `children` are those in the inventory, and `ids` those that the pool will list, if they are known.
+/// What the inventory has of the load balancer, and of the pool that was written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cached<'a> {
+    pub children: Option<&'a Children>,
+    pub members: Option<&'a Members>,
+}
+
+/// `new_member` is the id in Octavia's reply, if it has one.
 pub(super) fn after_write<'a>(
     write: &'a Write,
     cause: &Cause,
-    children: Option<&Children>,
-    ids: Option<MemberIds>,
+    before: Cached,
+    new_member: Option<&MemberId>,
 ) -> Assumption<'a> {
     let Some(pool_id) = write.pool_of_members() else { return Assumption::Nothing };
+    let unknown = Assumption::MembersAreUnknown(pool_id);
+    let Some(pool) = before.children.and_then(|children| children.pools.iter().find(|pool| pool.id == *pool_id)) else {
+        return unknown;
+    };
     // Only a read shows whether a repair has worked.
-    let is_a_repair = matches!(cause, Cause::Repair(_));
-    if let Write::Members { all, .. } = write
-        && !is_a_repair
-        && let Some(children) = children
-        && let Some(pool) = children.pools.iter().find(|pool| pool.id == *pool_id)
-    {
-        let active = all.iter().map(|member| Member { status: Status::Active, ..member.clone() });
-        return Assumption::MembersAre(Members::written(pool, active.collect(), ids));
+    if matches!(cause, Cause::Repair(_)) {
+        return unknown;
     }
-    Assumption::MembersAreUnknown(pool_id)
+    match (write, before.members) {
+        (Write::AllMembers(_, all), _) => {
+            let active = all.iter().map(|member| Member { status: Status::Active, ..member.clone() });
+            Assumption::MembersAre(Members::written(pool, active.collect(), None))
+        }
+        (Write::NewMembers(_, added), Some(known)) if !has_one_of(known, added) => {
+            let ids = known.ids().zip(new_member).map(|(ids, new)| ids.with(&new.to_string()));
+            Assumption::MembersAre(Members::written(pool, [known.list.as_slice(), added].concat(), ids))
+        }
+        _ => unknown,
+    }
+}
+
+/// They may have been read while the write was under way.
+fn has_one_of(known: &Members, added: &[Member]) -> bool {
+    let endpoints: HashSet<_> = added.iter().map(Member::endpoint).collect();
+    known.list.iter().any(|member| endpoints.contains(&member.endpoint()))
 }
 
 /// Makes the cached load balancer show what the write does to the load balancer itself.
@@ -140,7 +163,7 @@ mod tests {
     fn only_a_batch_to_a_known_pool_is_taken_as_done_and_not_if_it_is_a_repair() {
         let id = PoolId::from("a");
         let all = vec![Member { status: Status::Error, ..member("node") }];
-        let batch = Write::Members { pool: id.clone(), all, added: None };
+        let batch = Write::AllMembers(id.clone(), all);
         let single = Write::CreateMember(id.clone(), member("node"));
         let deletion = Write::DeletePool(id.clone());
         let repair = Cause::Repair(RepairTarget::MembersOf(id.clone()));
@@ -154,7 +177,28 @@ mod tests {
             ("one member", &single, Cause::Difference, Some(children(&["a"])), unknown()),
             ("another child", &deletion, Cause::Difference, Some(children(&["a"])), Assumption::Nothing),
         ] {
-            assert_eq!(after_write(write, &cause, cached.as_ref(), None), expected, "{case}");
+            let before = Cached { children: cached.as_ref(), members: None };
+            assert_eq!(after_write(write, &cause, before, None), expected, "{case}");
+        }
+    }
+
+    #[test]
+    fn new_members_join_the_known_ones_and_a_lone_one_keeps_the_ids_known() {
+        let (old, new) = (member("old"), Member::new("new".into(), [10, 0, 0, 2].into(), 80));
+        let write = Write::NewMembers("a".into(), vec![new.clone()]);
+        let listed = Pool { member_ids: ["1"].into_iter().collect(), ..pool("a") };
+        let known = |list: &[&Member]| Some(Members::of(&listed, list.iter().copied().cloned().collect()));
+        let both = |ids| Assumption::MembersAre(Members::written(&pool("a"), vec![old.clone(), new.clone()], ids));
+        let unknown = || Assumption::MembersAreUnknown(&listed.id);
+        let id = MemberId::from("2".to_owned());
+        for (case, members, reply, expected) in [
+            ("a lone one", known(&[&old]), Some(&id), both(Some(["2", "1"].into_iter().collect()))),
+            ("a batch", known(&[&old]), None, both(None)),
+            ("read meanwhile", known(&[&old, &new]), Some(&id), unknown()),
+            ("not cached", None, Some(&id), unknown()),
+        ] {
+            let before = Cached { children: Some(&children(&["a"])), members: members.as_ref() };
+            assert_eq!(after_write(&write, &Cause::Difference, before, reply), expected, "{case}");
         }
     }
 

@@ -1,13 +1,13 @@
 //! The writes to Octavia. `assumptions` says what the inventory learns from one, and `races` what a refusal means.
 
 use super::applied::Applied;
-use super::assumptions::{self, Assumption};
+use super::assumptions::{self, Assumption, Cached};
 use super::races::{Failure, Refusal, StatusAfter, are_all_present};
 use crate::balancer::plan::{Cause, Write};
 use crate::cloud::CloudScope;
 use crate::cloud::inventory::balancers::{AfterLock, Children};
 use crate::model::ids::{ListenerId, LoadBalancerId};
-use crate::openstack::octavia::{BalancerUpdate, Created, MemberIds, NewBalancer, NewListener, Status};
+use crate::openstack::octavia::{BalancerUpdate, Created, MemberId, NewBalancer, NewListener, Status};
 use crate::openstack::{Error, OpenStackClient};
 
 const CONFLICT: u16 = 409;
@@ -33,13 +33,15 @@ pub async fn write(scope: &CloudScope, id: &LoadBalancerId, write: &Write, cause
     let inventory = &scope.balancers;
     let _writing = inventory.writing(id);
     let status_before = inventory.all.get(id).map(|balancer| balancer.status);
-    let member_ids = match send_and_learn_ids(scope, id, write).await {
-        Ok(member_ids) => member_ids,
+    let new_member = match send(scope, id, write).await {
+        Ok(new_member) => new_member,
         Err(error) => return after_failure(scope, id, write, status_before, error).await,
     };
 
     let children = inventory.children.get(id);
-    let assumption = assumptions::after_write(write, cause, children.as_deref(), member_ids);
+    let members = write.pool_of_members().and_then(|pool| inventory.members.get(pool));
+    let before = Cached { children: children.as_deref(), members: members.as_deref() };
+    let assumption = assumptions::after_write(write, cause, before, new_member.as_ref());
     let after_lock = assumption.after_lock();
     match assumption {
         Assumption::MembersAre(members) => {
@@ -52,28 +54,10 @@ pub async fn write(scope: &CloudScope, id: &LoadBalancerId, write: &Write, cause
     Ok(Applied::Written)
 }
 
-/// Returns the ids of the pool's members, if the write adds one member to a pool whose others are known.
-async fn send_and_learn_ids(
-    scope: &CloudScope,
-    balancer: &LoadBalancerId,
-    write: &Write,
-) -> Result<Option<MemberIds>, Error> {
-    // Even an additive batch has Octavia rework every member of the pool, and mark them all `ERROR` if that fails. A
-    // lone member is spared that.
-    if let Write::Members { pool, added: Some(added), .. } = write
-        && let [only] = added.as_slice()
-    {
-        let before = scope.balancers.members.get(pool).and_then(|members| members.ids());
-        let id = scope.client.create_member(pool, only).await?;
-        return Ok(before.map(|ids| ids.with(&id.to_string())));
-    }
-    send(scope, balancer, write).await?;
-    Ok(None)
-}
-
-async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> Result<(), Error> {
+/// Returns the id of the new member, if the write creates one.
+async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> Result<Option<MemberId>, Error> {
     let client = &scope.client;
-    match write {
+    let sent = match write {
         Write::UpdateBalancer { name, tags } => {
             // An Octavia without tags refuses the field.
             let tags_differ = scope.balancers.all.get(balancer).is_none_or(|known| known.tags != *tags);
@@ -95,13 +79,19 @@ async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> R
         Write::UpdateMonitor(id, update) => client.update_monitor(id, update).await,
         Write::DeleteMonitor(id) => client.delete_monitor(id).await,
 
-        Write::CreateMember(pool, member) => client.create_member(pool, member).await.map(drop),
+        Write::CreateMember(pool, member) => return client.create_member(pool, member).await.map(Some),
         Write::UpdateMember(pool, id, update) => client.update_member(pool, id, update).await,
         Write::DeleteMember(pool, id) => client.delete_member(pool, id).await,
         Write::SomeMembers(pool, members) => client.add_or_update_members(pool, members).await,
-        Write::Members { pool, added: Some(added), .. } => client.add_or_update_members(pool, added).await,
-        Write::Members { pool, all, added: None } => client.replace_members(pool, all).await,
-    }
+        // Even an additive batch has Octavia rework every member of the pool, and mark them all `ERROR` if that fails.
+        // A lone member is spared that.
+        Write::NewMembers(pool, added) => match added.as_slice() {
+            [only] => return client.create_member(pool, only).await.map(Some),
+            _ => client.add_or_update_members(pool, added).await,
+        },
+        Write::AllMembers(pool, all) => client.replace_members(pool, all).await,
+    };
+    sent.map(|()| None)
 }
 
 /// Octavia checks certificates and ciphers before it notices that the port is taken. So a conflict shows that nothing

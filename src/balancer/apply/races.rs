@@ -49,7 +49,7 @@ impl<'a> Refusal<'a> {
             return Failure::LostRace;
         }
         match self.write {
-            Write::Members { pool, added: Some(added), .. } => Failure::LostRaceIfPresent { pool, added },
+            Write::NewMembers(pool, added) => Failure::LostRaceIfPresent { pool, added },
             _ => Failure::Real,
         }
     }
@@ -74,8 +74,8 @@ mod tests {
         let pool = PoolId::from("pool");
         let added = vec![member(1, 80)];
         let delete = Write::DeletePool(pool.clone());
-        let replace = Write::Members { pool: pool.clone(), all: added.clone(), added: None };
-        let add = Write::Members { pool: pool.clone(), all: added.clone(), added: Some(added.clone()) };
+        let replace = Write::AllMembers(pool.clone(), added.clone());
+        let add = Write::NewMembers(pool.clone(), added.clone());
         let if_present = || Failure::LostRaceIfPresent { pool: &pool, added: &added };
         for (write, http_status, status_after, expected) in [
             (&delete, Some(409), Is(Status::PendingUpdate), LostRace),

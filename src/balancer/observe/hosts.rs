@@ -20,7 +20,9 @@ const READS_AT_ONCE: usize = 8;
 /// Fills in `hosts` and `hosts_elsewhere`, without their ports.
 pub fn find(sources: Sources<'_>, owner: &Owner, observed: &mut Observed) {
     let topology = sources.topology();
-    for node in sources.cluster.selected_nodes(&owner.spec.selector).iter() {
+    let nodes = sources.cluster.selected_nodes(&owner.spec.selector);
+    observed.hosts.reserve_exact(nodes.len());
+    for node in nodes.iter() {
         let mut host = Host { node: node.clone(), ..Host::default() };
         host.silent_since_start = sources.cluster.has_been_silent_since_the_start(node);
         host.server_is_down = node.server_is_down(topology.servers, &sources.cloud.compute.deleted_servers);

@@ -24,7 +24,8 @@ pub async fn find(
     observed.balancers = sources.cloud.balancers.all.all();
 
     let mut sorted = Sorted::default();
-    for balancer in ownership::candidates(owner, &observed.balancers) {
+    let linked = sources.cloud.balancers.all.with_any_of(&ownership::keys_of_candidates(owner));
+    for balancer in ownership::candidates(owner, &linked) {
         let ownership = match ownership::by_tags(owner, &balancer) {
             Some(ownership) => ownership,
             // Once the owner has a load balancer, another of the same name is of no concern.
@@ -72,8 +73,7 @@ async fn find_vanished(
 
     let mut vanished = Vanished { was_used: was_seen_on(sources, owner, id), ports_at_vips: Vec::new() };
     if owner.intent == Intent::Serve {
-        let floating_ips = &sources.cloud.network.floating_ips;
-        let is_a_vip = |address: &IpAddr| floating_ips.matching(|ip| ip.address == *address).is_empty();
+        let is_a_vip = |address: &IpAddr| !sources.cloud.network.has_floating_ip_at(*address);
         let vips: Vec<IpAddr> = owner.published_addresses().filter(is_a_vip).collect();
         for vip in vips {
             vanished.ports_at_vips.extend(sources.read_ports_at(vip).await?);

@@ -9,6 +9,7 @@ use crate::balancer::error::Error;
 use crate::balancer::observed::Observed;
 use crate::balancer::owner::Owner;
 use crate::balancer::spec::{Family, FloatingSubnet, LoadBalancerSpec, Setting};
+use crate::cloud::inventory::index::Key;
 use crate::cloud::inventory::table::Table;
 use crate::config::LoadBalancerConfig;
 use crate::model::ids::{NetworkId, SubnetId};
@@ -136,13 +137,13 @@ pub async fn confirm_published_floating_ip(
 ) -> Result<(), Error> {
     let cloud = sources.cloud;
     let Some(address) = owner.published_addresses().find(IpAddr::is_ipv4) else { return Ok(()) };
-    let is_listed = !cloud.network.floating_ips.matching(|ip| ip.address == address).is_empty();
-    if is_listed {
+    if cloud.network.has_floating_ip_at(address) {
         // The next list may lack it.
         reads.floating_ips.remove(&address);
         return Ok(());
     }
-    let is_a_vip = !cloud.balancers.all.matching(|balancer| balancer.vips().any(|(vip, _)| vip == address)).is_empty();
+    let balancers = cloud.balancers.all.with_any_of(&[Key::of(address)]);
+    let is_a_vip = balancers.iter().any(|balancer| balancer.vips().any(|(vip, _)| vip == address));
     if !is_a_vip && !reads.floating_ips.contains(&address) {
         reads.floating_ips.insert(address);
         cloud.network.read_floating_ip_at(address).await?;

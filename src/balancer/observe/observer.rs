@@ -92,6 +92,9 @@ async fn observe_for_serving(
 
     let recently = recently(sources, reads);
     networks::find(sources, owner, recently, observed).await?;
+    if observed.usable.is_empty() {
+        observed.monitors_are_unlimited = sources.cloud.balancers.are_monitors_unlimited(recently).await;
+    }
     hosts::add_ports(sources, owner, observed).await?;
     networks::add_subnets_of_hosts(sources, recently, observed).await?;
     outside::mark(sources, observed).await?;

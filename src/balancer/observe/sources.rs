@@ -74,6 +74,15 @@ impl Learnt {
     pub fn note_created(&mut self, id: LoadBalancerId) {
         self.serving_this_cluster.insert(id);
     }
+
+    /// For an owner that is long gone. What is known of a load balancer that others still use stays.
+    pub fn forget(&mut self, owner: &Uid, exists: impl Fn(&LoadBalancerId) -> bool) {
+        self.usable_by.retain(|(_, user)| user != owner);
+        for id in self.seen_here.remove(owner).into_iter().flatten().filter(|id| !exists(id)) {
+            self.owned.remove(&id);
+            self.serving_this_cluster.remove(&id);
+        }
+    }
 }
 
 /// What one reconcile has read directly, so that planning again after each step does not read it again.
@@ -114,5 +123,24 @@ impl DirectReads {
             floating_ips: HashSet::new(),
             newer_owners: Vec::new(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_owner_is_forgotten_with_those_of_its_load_balancers_that_are_gone() {
+        let ids: HashSet<LoadBalancerId> = ["gone".into(), "shared".into()].into();
+        let mut learnt = Learnt { owned: ids.clone(), serving_this_cluster: ids.clone(), ..Learnt::default() };
+        learnt.seen_here = [("web".into(), ids), ("db".into(), HashSet::new())].into();
+        learnt.usable_by.insert(("shared".into(), "web".into()));
+
+        learnt.forget(&"web".into(), |id| id.as_str() == "shared");
+
+        assert_eq!(learnt.seen_here.keys().map(Uid::as_str).collect::<Vec<_>>(), ["db"]);
+        assert_eq!([learnt.owned, learnt.serving_this_cluster], [["shared".into()].into(), ["shared".into()].into()]);
+        assert!(learnt.usable_by.is_empty());
     }
 }

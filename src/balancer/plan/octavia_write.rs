@@ -35,12 +35,10 @@ pub enum Write {
     CreateMember(PoolId, Member),
     UpdateMember(PoolId, MemberId, MemberUpdate),
     DeleteMember(PoolId, MemberId),
-    /// A batch. `all` is the pool afterwards. With `added`, only those are sent.
-    Members {
-        pool: PoolId,
-        all: Vec<Member>,
-        added: Option<Vec<Member>>,
-    },
+    /// A batch that leaves the pool with exactly these.
+    AllMembers(PoolId, Vec<Member>),
+    /// Adds these, which is all that the pool lacks. A lone one is sent without a batch.
+    NewMembers(PoolId, Vec<Member>),
     /// A batch that adds or updates these, for a pool whose members do not fit into one request.
     SomeMembers(PoolId, Vec<Member>),
 }
@@ -53,7 +51,8 @@ impl Write {
             | Self::UpdateMember(pool, ..)
             | Self::DeleteMember(pool, _)
             | Self::SomeMembers(pool, _)
-            | Self::Members { pool, .. } => Some(pool),
+            | Self::NewMembers(pool, _)
+            | Self::AllMembers(pool, _) => Some(pool),
             _ => None,
         }
     }
@@ -61,10 +60,8 @@ impl Write {
     /// The members that it sends, if it is a batch. A lone addition is sent as none.
     pub fn batch(&self) -> Option<&[Member]> {
         match self {
-            Self::Members { added: Some(added), .. } if added.len() == 1 => None,
-            Self::Members { added: Some(sent), .. }
-            | Self::Members { all: sent, added: None, .. }
-            | Self::SomeMembers(_, sent) => Some(sent),
+            Self::NewMembers(_, added) if added.len() == 1 => None,
+            Self::AllMembers(_, sent) | Self::NewMembers(_, sent) | Self::SomeMembers(_, sent) => Some(sent),
             _ => None,
         }
     }

@@ -51,7 +51,7 @@ fn sets_one_monitor_port(write: &Write) -> bool {
     match write {
         Write::CreateMember(_, member) => member.monitor_port.is_some(),
         Write::UpdateMember(_, _, update) => update.monitor_port.is_some(),
-        Write::Members { added: Some(added), .. } => added.iter().any(|member| member.monitor_port.is_some()),
+        Write::NewMembers(_, added) => added.iter().any(|member| member.monitor_port.is_some()),
         _ => false,
     }
 }
@@ -73,7 +73,7 @@ mod tests {
     fn a_refusal_rules_out_one_feature_and_an_outage_none() {
         let member = Member { monitor_port: Some(31_000), ..Member::new("node".into(), [10, 0, 0, 1].into(), 80) };
         let batch = Write::SomeMembers("pool".into(), vec![member.clone(); 2]);
-        let empty = Write::Members { pool: "pool".into(), all: Vec::new(), added: None };
+        let empty = Write::AllMembers("pool".into(), Vec::new());
         let single = Write::CreateMember("pool".into(), member);
         let weight_and_tags = Some(WeightAndTags { weight: Some(0), tags: None });
         let update = MemberUpdate { name: "node".into(), monitor_port: Some(31_000), weight_and_tags };

@@ -13,6 +13,7 @@ use crate::balancer::observe::observer;
 use crate::balancer::observe::sources::{Learnt, Sources};
 use crate::balancer::owner::Owner;
 use crate::cloud::CloudScope;
+use crate::model::ids::Uid;
 use crate::openstack;
 
 pub struct Manager {
@@ -61,6 +62,11 @@ impl Manager {
             Ok(Err(error)) => tracing::warn!("cannot list the stored certificates: {error}"),
             Err(_) => tracing::warn!("cannot list the stored certificates: Barbican is slow to answer"),
         }
+    }
+
+    /// Keeps memory from growing with each owner that has come and gone.
+    pub fn forget(&self, owner: &Uid) {
+        self.learnt.lock().forget(owner, |id| self.cloud.balancers.all.get(id).is_some());
     }
 
     /// Whether a reconcile of this owner will ask for its endpoints.

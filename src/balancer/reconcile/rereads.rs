@@ -77,7 +77,7 @@ fn before_octavia_write(id: &LoadBalancerId, write: &Write) -> Vec<Reread> {
             vec![Reread::LoadBalancer(id.clone()), Reread::Children(id.clone()), Reread::FloatingIps, Reread::Owner]
         }
         // Adding touches no other member, and Octavia allows none twice.
-        Write::Members { added: Some(_), .. } => Vec::new(),
+        Write::NewMembers(..) => Vec::new(),
         _ => match write.pool_of_members() {
             Some(pool) => vec![Reread::Members(pool.clone())],
             None => vec![Reread::Children(id.clone())],
@@ -122,7 +122,6 @@ mod tests {
         use Reread::{AllOwners, Children, FloatingIps, LoadBalancer, Members, Owner};
         let id = || LoadBalancerId::from("a");
         let octavia = |write| Action::Octavia { balancer: id(), write };
-        let members = |added| octavia(Write::Members { pool: "pool".into(), all: Vec::new(), added });
         for (action, expected) in [
             (
                 Action::ReleaseFloatingIp { id: "ip".into(), balancer: Some(id()) },
@@ -132,8 +131,8 @@ mod tests {
                 octavia(Write::DeleteBalancer { cascade: true }),
                 vec![LoadBalancer(id()), Children(id()), FloatingIps, Owner],
             ),
-            (members(None), vec![Members("pool".into())]),
-            (members(Some(Vec::new())), vec![]),
+            (octavia(Write::AllMembers("pool".into(), Vec::new())), vec![Members("pool".into())]),
+            (octavia(Write::NewMembers("pool".into(), Vec::new())), vec![]),
         ] {
             assert_eq!(before(&action), expected, "{action:?}");
         }

@@ -65,7 +65,8 @@ fn hash_octavia_write(step: &Step, write: &Write, hasher: &mut DefaultHasher) {
         Write::UpdateBalancer { name, tags } => (name, tags).hash(hasher),
         Write::DeleteBalancer { cascade } => cascade.hash(hasher),
         // The change lists only the members that differ, and not when their drains began.
-        Write::Members { .. }
+        Write::AllMembers(..)
+        | Write::NewMembers(..)
         | Write::SomeMembers(..)
         | Write::CreateMember(..)
         | Write::UpdateMember(..)

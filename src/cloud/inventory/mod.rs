@@ -7,6 +7,7 @@ pub mod balancers;
 pub mod certificates;
 pub mod compute;
 pub mod forbidden_read;
+pub mod index;
 pub mod network;
 pub mod subnets;
 pub mod table;

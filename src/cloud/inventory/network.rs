@@ -4,14 +4,26 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use super::forbidden_read::ForbiddenRead;
+use super::index::Key;
 use super::subnets::SubnetTable;
 use super::table::{Row, Table, rows};
 use crate::model::ids::{FloatingIpId, NetworkId, SecurityGroupId};
 use crate::openstack::neutron::{FloatingIp, Network, SecurityGroup};
 use crate::openstack::{Error, OpenStackClient};
 
-rows!(FloatingIp by id: FloatingIpId, Network by id: NetworkId);
-rows!(SecurityGroup by id: SecurityGroupId);
+rows!(Network by id: NetworkId, SecurityGroup by id: SecurityGroupId);
+
+impl Row for FloatingIp {
+    type Id = FloatingIpId;
+
+    fn id(&self) -> &FloatingIpId {
+        &self.id
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        vec![Key::of(self.address)]
+    }
+}
 
 pub struct Networking {
     client: OpenStackClient,
@@ -52,6 +64,10 @@ impl Networking {
             self.client.floating_ips(&[("project_id", project.as_str())]).await
         };
         self.floating_ips.refresh(since, list).await
+    }
+
+    pub fn has_floating_ip_at(&self, address: IpAddr) -> bool {
+        self.floating_ips.with_any_of(&[Key::of(address)]).iter().any(|ip| ip.address == address)
     }
 
     /// A direct read, for an address that the list lacks.

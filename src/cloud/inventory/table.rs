@@ -9,12 +9,18 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::index::{Index, Key};
 use crate::openstack::Error;
 
 pub trait Row: PartialEq {
     type Id: Clone + Ord + Hash;
 
     fn id(&self) -> &Self::Id;
+
+    /// What [`Table::with_any_of`] finds it by.
+    fn keys(&self) -> Vec<Key> {
+        Vec::new()
+    }
 }
 
 /// Implements [`Row`] for each `Type by field: IdType`.
@@ -44,6 +50,7 @@ struct FailedList {
 
 struct State<T: Row> {
     rows: BTreeMap<T::Id, Arc<T>>,
+    index: Index<T::Id>,
     /// When rows were last set or removed singly. A list that began earlier knows less about them.
     corrected: HashMap<T::Id, Instant>,
     listed: Option<Instant>,
@@ -51,7 +58,7 @@ struct State<T: Row> {
 
 impl<T: Row> Default for Table<T> {
     fn default() -> Self {
-        let state = State { rows: BTreeMap::new(), corrected: HashMap::new(), listed: None };
+        let state = State { rows: BTreeMap::new(), index: Index::default(), corrected: HashMap::new(), listed: None };
         Self { state: Mutex::new(state), listing: tokio::sync::Mutex::default() }
     }
 }
@@ -63,6 +70,12 @@ impl<T: Row> Table<T> {
 
     pub fn matching(&self, wanted: impl Fn(&T) -> bool) -> Vec<Arc<T>> {
         self.state.lock().rows.values().filter(|row| wanted(row)).cloned().collect()
+    }
+
+    /// In the order of their ids. It may hold a row that has none of the values behind `keys`.
+    pub fn with_any_of(&self, keys: &[Key]) -> Vec<Arc<T>> {
+        let state = self.state.lock();
+        state.index.with_any_of(keys).into_iter().filter_map(|id| state.rows.get(id).cloned()).collect()
     }
 
     pub fn all(&self) -> Vec<Arc<T>> {
@@ -95,7 +108,10 @@ impl<T: Row> Table<T> {
     /// Bounds the memory of a table that no list replaces.
     pub fn prune(&self, unused: impl Fn(&T) -> bool) {
         let mut state = self.state.lock();
-        state.rows.retain(|_, row| !unused(row));
+        let ids: Vec<T::Id> = state.rows.values().filter(|row| unused(row)).map(|row| row.id().clone()).collect();
+        for id in ids {
+            state.set(&id, None);
+        }
         state.corrected.clear();
     }
 
@@ -167,20 +183,32 @@ impl<T: Row> State<T> {
             return;
         }
         self.corrected.insert(id.clone(), at);
-        match row {
-            Some(row) => self.rows.insert(id.clone(), row),
-            None => self.rows.remove(id),
-        };
+        self.set(id, row);
+    }
+
+    /// The one place where rows change, so that the index follows.
+    fn set(&mut self, id: &T::Id, row: Option<Arc<T>>) {
+        if let Some(old) = self.rows.remove(id) {
+            self.index.remove(id, old.keys());
+        }
+        if let Some(row) = row {
+            self.index.add(id, row.keys());
+            self.rows.insert(id.clone(), row);
+        }
     }
 
     fn replace_all(&mut self, listed: Vec<T>, began: Instant) {
         self.corrected.retain(|_, at| *at >= began);
         let ids: HashSet<&T::Id> = listed.iter().map(Row::id).collect();
-        self.rows.retain(|id, _| self.corrected.contains_key(id) || ids.contains(id));
-        for row in listed.into_iter().filter(|row| !self.corrected.contains_key(row.id())) {
+        let is_gone = |id: &&T::Id| !self.corrected.contains_key(id) && !ids.contains(id);
+        let gone: Vec<T::Id> = self.rows.keys().filter(is_gone).cloned().collect();
+        for id in gone {
+            self.set(&id, None);
+        }
+        for row in listed {
             // Keeping the rows that are unchanged lets the list's memory be freed in one piece.
-            if self.rows.get(row.id()).is_none_or(|known| **known != row) {
-                self.rows.insert(row.id().clone(), Arc::new(row));
+            if !self.corrected.contains_key(row.id()) && self.rows.get(row.id()).is_none_or(|known| **known != row) {
+                self.set(&row.id().clone(), Some(Arc::new(row)));
             }
         }
         self.listed = Some(began);
@@ -199,6 +227,23 @@ mod tests {
         fn id(&self) -> &Self::Id {
             &self.0
         }
+
+        fn keys(&self) -> Vec<Key> {
+            vec![Key::of(self.1)]
+        }
+    }
+
+    #[tokio::test]
+    async fn the_index_follows_every_change() {
+        let table: Table<(&str, u32)> = Table::default();
+        let with = |value: u32| table.with_any_of(&[Key::of(value)]).iter().map(|row| row.0).collect::<String>();
+        table.refresh(Instant::now(), async { Ok(vec![("a", 1), ("b", 1), ("c", 1), ("d", 1)]) }).await.unwrap();
+        table.put(("a", 2));
+        table.remove(&"b");
+        assert_eq!([with(1), with(2)], ["cd", "a"]);
+        table.refresh(Instant::now(), async { Ok(vec![("c", 2), ("d", 1), ("e", 1)]) }).await.unwrap();
+        table.prune(|row| row.0 == "d");
+        assert_eq!([with(1), with(2)], ["e", "c"]);
     }
 
     #[tokio::test]

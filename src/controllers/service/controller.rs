@@ -340,16 +340,28 @@ impl Controller {
         // Neutron's failure does not hide the drift that Octavia shows.
         if inventory.children.listed().is_some_and(|began| began >= since) {
             self.add_all_as_routine();
+            self.forget_those_let_go_long_ago();
             self.add_those_with_late_resources();
             self.pools_listed.notify_one();
         }
         refreshed
     }
 
+    fn forget_those_let_go_long_ago(&self) {
+        let expired = self.shared.finalized.lock().take_expired(Instant::now());
+        for service in expired {
+            // It may have become a LoadBalancer again.
+            let live = self.shared.watches.services.get(&service.id.key());
+            if !live.is_some_and(|live| live.id.uid == service.id.uid && self.shared.handles(&live)) {
+                self.shared.manager.forget(&service.id.uid);
+            }
+        }
+    }
+
     /// Takes up again each Service that was let go, and of which the lists have since shown something.
     fn add_those_with_late_resources(&self) {
         let tagged = finalized::tagged_resources(&self.shared.context.cloud);
-        let services = self.shared.finalized.lock().with_late_resources(tagged, Instant::now());
+        let services = self.shared.finalized.lock().with_late_resources(tagged);
         for service in services {
             let key = service.id.key();
             self.remembered.lock().vanished.entry(key.clone()).or_insert(service);
@@ -361,8 +373,10 @@ impl Controller {
     async fn read_back_members_for_ever(&self) {
         loop {
             self.pools_listed.notified().await;
-            if self.shared.context.cloud.balancers.read_back_members().await > 0 {
-                self.add_all_as_routine();
+            let read = self.shared.context.cloud.balancers.read_back_members().await;
+            let in_use = self.remembered.lock().balancers.clone();
+            for (key, _) in in_use.iter().filter(|(_, id)| read.contains(*id)) {
+                self.queue.add_routine(key);
             }
         }
     }

@@ -75,9 +75,14 @@ impl RecentlyFinalized {
         namesakes.filter(|earlier| earlier.uid != id.uid).map(|earlier| earlier.uid.clone()).collect()
     }
 
+    /// Ends the watch for those that were let go long ago, and returns them.
+    pub fn take_expired(&mut self, now: Instant) -> Vec<Arc<ServiceInfo>> {
+        let expired = self.0.extract_if(|_, finalized| now.saturating_duration_since(finalized.at) >= WATCHED_FOR);
+        expired.map(|(_, finalized)| finalized.service).collect()
+    }
+
     /// The Services of which a resource has turned up that no reconcile has been given yet.
-    pub fn with_late_resources(&mut self, tagged: Vec<(Uid, Resource)>, now: Instant) -> Vec<Arc<ServiceInfo>> {
-        self.0.retain(|_, finalized| now.saturating_duration_since(finalized.at) < WATCHED_FOR);
+    pub fn with_late_resources(&mut self, tagged: Vec<(Uid, Resource)>) -> Vec<Arc<ServiceInfo>> {
         let mut services = Vec::new();
         for (uid, resource) in tagged {
             let Some(finalized) = self.0.get_mut(&uid) else { continue };
@@ -103,7 +108,8 @@ mod tests {
             [("alive", "a", now, 0), ("gone", "b", now, 1), ("gone", "b", now, 0), ("gone", "c", now + WATCHED_FOR, 0)]
         {
             let tagged = vec![(uid.into(), Resource::LoadBalancer(id.into()))];
-            assert_eq!(finalized.with_late_resources(tagged, at).len(), expected, "{uid} {id}");
+            assert_eq!(finalized.take_expired(at).len(), usize::from(at > now));
+            assert_eq!(finalized.with_late_resources(tagged).len(), expected, "{uid} {id}");
         }
         assert!(finalized.is_empty());
     }

@@ -124,7 +124,7 @@ impl Cluster for ClusterView<'_> {
 
     fn departed_nodes(&self) -> Vec<Arc<Node>> {
         let context = &self.shared.context;
-        translate::to_nodes(&context.cluster.heartbeats.departed(), context)
+        context.cluster.heartbeats.departed().iter().map(|node| translate::to_node_seen_from(context, node)).collect()
     }
 
     fn reporting(&self, node: &Node) -> Reporting {

@@ -89,7 +89,8 @@ pub fn drift_kind(action: &Action) -> &'static str {
             Write::CreateMember(..)
             | Write::UpdateMember(..)
             | Write::DeleteMember(..)
-            | Write::Members { .. }
+            | Write::AllMembers(..)
+            | Write::NewMembers(..)
             | Write::SomeMembers(..) => "member",
         },
         Action::CreateFloatingIp { .. }

@@ -13,7 +13,7 @@ use crate::model::ids::{LoadBalancerId, Uid};
 pub struct Remembered {
     /// A Service's entry is taken out while it is being reconciled.
     records: HashMap<String, ServiceRecord>,
-    /// For the metrics.
+    /// The one that serves each Service.
     pub balancers: BTreeMap<String, LoadBalancerId>,
     /// Services that went without our having let them go.
     pub vanished: HashMap<String, Arc<ServiceInfo>>,

@@ -15,7 +15,7 @@ use crate::model::ids::LoadBalancerId;
 /// Losing it, as a restart does, harms nothing.
 #[derive(Default)]
 pub struct ServiceState {
-    /// For the metrics.
+    /// The load balancer that serves it.
     pub balancer_id: Option<LoadBalancerId>,
     pub under_way: Option<UnderWay>,
     pub last_warning: Option<Instant>,

@@ -19,6 +19,7 @@ use crate::balancer::spec::Selector;
 use crate::balancer::tags::ClusterIdentity;
 use crate::controllers::context::Context;
 use crate::kubernetes::events::Events;
+use crate::kubernetes::node::NodeInfo;
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::Uid;
 
@@ -73,6 +74,8 @@ struct Nodes {
     /// The counts of changes to Nodes and to clouds that the rest holds for.
     as_of: (u64, u64),
     index: Arc<NodeIndex>,
+    /// Each with the version that it was made from, so that one new Node does not have all translated again.
+    translated: HashMap<Uid, (Arc<NodeInfo>, Arc<Node>)>,
     selected: HashMap<Selector, Arc<[Arc<Node>]>>,
 }
 
@@ -201,8 +204,18 @@ impl Shared {
         let as_of = (cluster.nodes.changes(), if clouds.are_named() { clouds.count_changes() } else { 0 });
         let mut nodes = self.nodes.lock();
         if nodes.as_of != as_of {
-            let translated = translate::to_nodes(&cluster.nodes.all(), &self.context);
-            *nodes = Nodes { as_of, index: Arc::new(NodeIndex::new(translated)), selected: HashMap::new() };
+            let mut translated = HashMap::with_capacity(nodes.translated.len());
+            for info in cluster.nodes.all() {
+                let node = match nodes.translated.get(&info.id.uid) {
+                    Some((made_from, node)) if Arc::ptr_eq(made_from, &info) && self.context.has_node(&info) => {
+                        node.clone()
+                    }
+                    _ => translate::to_node_seen_from(&self.context, &info),
+                };
+                translated.insert(info.id.uid.clone(), (info, node));
+            }
+            let index = NodeIndex::new(translated.values().map(|(_, node)| node.clone()).collect());
+            *nodes = Nodes { as_of, index: Arc::new(index), translated, selected: HashMap::new() };
         }
         nodes.index.clone()
     }

@@ -133,24 +133,21 @@ fn has_deferred_settings_of_format_1(service: &ServiceInfo) -> bool {
     annotations::INHERITED.on(service).is_some() && conditions::find(service, conditions::INHERITED).is_none()
 }
 
-/// As the context's cloud sees them.
-pub fn to_nodes(nodes: &[Arc<NodeInfo>], context: &Context) -> Vec<Arc<Node>> {
+/// As the context's cloud sees it.
+pub fn to_node_seen_from(context: &Context, node: &NodeInfo) -> Arc<Node> {
     let region = context.cloud.region();
     let drain_taints = &context.cloud.load_balancer_config.drain_taints;
-    let translate = |node: &Arc<NodeInfo>| {
-        if context.has_node(node) {
-            return to_node(node, &region, drain_taints);
-        }
-        let own_cloud = node.cloud.as_ref().and_then(|name| context.clouds.get(name)?.scope());
-        let own_region = own_cloud.as_ref().map_or_else(|| region.clone(), |cloud| cloud.region());
-        let mut translated = to_node(node, &own_region, drain_taints);
-        translated.cloud = own_cloud.map_or(NodeCloud::Unknown, |cloud| in_another_cloud(&translated, &cloud));
-        // This cloud's Nova can say nothing of either.
-        translated.other_system_id = None;
-        translated.records_project = false;
-        translated
-    };
-    nodes.iter().map(translate).map(Arc::new).collect()
+    if context.has_node(node) {
+        return Arc::new(to_node(node, &region, drain_taints));
+    }
+    let own_cloud = node.cloud.as_ref().and_then(|name| context.clouds.get(name)?.scope());
+    let own_region = own_cloud.as_ref().map_or(region, |cloud| cloud.region());
+    let mut translated = to_node(node, &own_region, drain_taints);
+    translated.cloud = own_cloud.map_or(NodeCloud::Unknown, |cloud| in_another_cloud(&translated, &cloud));
+    // This cloud's Nova can say nothing of either.
+    translated.other_system_id = None;
+    translated.records_project = false;
+    Arc::new(translated)
 }
 
 fn in_another_cloud(node: &Node, cloud: &CloudScope) -> NodeCloud {

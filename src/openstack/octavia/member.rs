@@ -36,8 +36,9 @@ pub struct Member {
     pub subnet_id: Option<SubnetId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub monitor_port: Option<u16>,
+    /// Boxed, as few members have one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub monitor_address: Option<IpAddr>,
+    pub monitor_address: Option<Box<IpAddr>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weight: Option<u16>,
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "std::ops::Not::not")]

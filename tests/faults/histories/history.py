@@ -33,6 +33,10 @@ class History:
         scene.join_with_two_ports("worker-2", as_trunk=seed % 2 == 1)
         if seed % 7 == 0:
             scene.project.behave(has_member_batches=False, has_cascade=False, deletes_pools_with_members=False)
+        if seed % 11 in (0, 8):
+            # Pools that are large enough to be read back by sample, in a cloud that calls for a low limit.
+            scene.join(*(f"{scene.prefix}pooled-{number}" for number in range(10)))
+            scene.project.behave(latency=0.01, workers=3)
         # Five has no factor in common with the other divisors, so two clouds meet every provider and incident.
         if seed % 5 in (2, 3):
             second = scene.add_cloud(second_cloud.NAME)

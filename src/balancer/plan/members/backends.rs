@@ -154,7 +154,7 @@ fn nodes<'a>(
     let open = other_groups::open_addresses(input, subnets);
     let is_pool_open = current.iter().any(|member| open.contains_key(&member.address));
     let families = families(input, subnets, port);
-    let mut backends = Vec::new();
+    let mut backends = Vec::with_capacity(input.observed.hosts.len());
     for host in &input.observed.hosts {
         if host.is_leaving() && host.server_gone {
             continue;

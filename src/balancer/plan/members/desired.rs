@@ -1,7 +1,8 @@
 //! From a port's backends and the pool's present members to the members that it should have.
 
-use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
+
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::advice;
 use super::backends::{self, Backend, BackendState, Backends};
@@ -46,8 +47,8 @@ pub fn desired(
     }
 
     let by_endpoint: HashMap<_, _> = current.iter().map(|member| (member.endpoint(), member)).collect();
-    let mut seen = HashSet::new();
-    let mut candidates = Vec::new();
+    let mut seen = HashSet::with_capacity(backends.len());
+    let mut candidates = Vec::with_capacity(backends.len());
     let mut one_is_taken_out = false;
     for backend in &backends {
         let endpoint = (backend.address, backend.port);

@@ -27,15 +27,24 @@ pub(super) struct Candidate {
 impl Candidate {
     /// Whether it takes traffic, or would without our drain.
     fn can_take_traffic(&self) -> bool {
-        undrained(self.member.clone()).takes_traffic()
+        if is_draining(&self.member) {
+            undrained(self.member.clone()).takes_traffic()
+        } else {
+            self.member.takes_traffic()
+        }
     }
 }
 
 /// Those that stay come first.
-pub(super) fn members(input: PlanInput, port: &PortSpec, candidates: Vec<Candidate>, plan: &mut Plan) -> Vec<Member> {
+pub(super) fn members(
+    input: PlanInput,
+    port: &PortSpec,
+    mut candidates: Vec<Candidate>,
+    plan: &mut Plan,
+) -> Vec<Member> {
     let best = candidates.iter().filter(|it| it.can_take_traffic()).map(|it| it.state).min();
-    let (staying, others): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| it.state.stays());
-    let mut members = staying_members(input, port, staying, plan);
+    let others: Vec<Candidate> = candidates.extract_if(.., |it| !it.state.stays()).collect();
+    let mut members = staying_members(input, port, candidates, plan);
     let one_answers = members.iter().any(|it| it.takes_traffic() && it.operating_status.answers_probes());
 
     for Candidate { member, state, .. } in others {
@@ -65,7 +74,7 @@ fn staying_members(input: PlanInput, port: &PortSpec, staying: Vec<Candidate>, p
     };
     let can_wait = staying.iter().any(is_in_service);
 
-    let mut members = Vec::new();
+    let mut members = Vec::with_capacity(staying.len());
     for Candidate { member, is_new, .. } in staying {
         let awaits_probes = can_wait && member.monitor_port.is_some() && (is_new || is_draining(&member));
         let waiting = awaits_probes.then(|| without_weight_for(time_for_probes(port), input, member.clone(), plan));

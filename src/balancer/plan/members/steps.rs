@@ -1,7 +1,8 @@
 //! The steps that take a pool from its present members to the desired ones: additions first, removals last.
 
-use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
+
+use foldhash::{HashMap, HashSet};
 
 use super::draining::is_draining;
 use crate::balancer::capabilities::Feature;
@@ -62,7 +63,10 @@ pub fn steps(input: PlanInput, to: &Destination, current: &[Member], desired: &[
     if body_limit::count_fitting(sent, body_limit::room(input)) < sent.len() {
         return in_parts(input, to, &edits);
     }
-    let write = to.pool.map(|pool| Write::Members { pool: pool.clone(), all: desired.to_vec(), added });
+    let write = to.pool.map(|pool| match added {
+        Some(added) => Write::NewMembers(pool.clone(), added),
+        None => Write::AllMembers(pool.clone(), desired.to_vec()),
+    });
     vec![step(to, &edits, write)]
 }
 
@@ -77,7 +81,7 @@ pub fn deletions(input: PlanInput, to: &Destination, current: &[Member]) -> Vec<
         return single_steps(to, &removals);
     }
     let Some((&Edit::Remove(last), others)) = removals.split_last() else { return Vec::new() };
-    let write = to.pool.map(|pool| Write::Members { pool: pool.clone(), all: vec![last.clone()], added: None });
+    let write = to.pool.map(|pool| Write::AllMembers(pool.clone(), vec![last.clone()]));
     vec![step(to, others, write), single_step(to, Edit::Remove(last))]
 }
 

@@ -6,6 +6,7 @@
 //! - Members are read only where their pool has changed. Those that we wrote are assumed, and read back later.
 
 mod children;
+mod keys;
 mod list_schedule;
 mod locks;
 mod members;
@@ -15,6 +16,7 @@ mod read_back;
 mod tables;
 
 pub use children::Children;
+pub use keys::key_of_name;
 pub use locks::{AfterLock, EndedLock};
 pub use members::Members;
 pub use tables::Balancers;

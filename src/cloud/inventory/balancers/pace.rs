@@ -43,7 +43,7 @@ impl Pace {
         let for_stillness = self.last_round.saturating_duration_since(last_change) / 10;
         // More calls do not help an Octavia that is slow to answer, or to work.
         let for_slow_answers = self.read_took * 4;
-        let for_slow_work = (self.lock_lasted / 20).min(SLOWEST_AFTER_A_LONG_LOCK);
+        let for_slow_work = (self.lock_lasted / 40).min(SLOWEST_AFTER_A_LONG_LOCK);
         let pause = for_stillness.max(for_slow_answers).max(for_slow_work);
         self.last_round + pause.clamp(QUICKEST, SLOWEST)
     }
@@ -74,7 +74,7 @@ mod tests {
     fn rounds_follow_the_length_of_the_last_lock_that_ended() {
         let start = Instant::now();
         let pace = &mut Pace::new(start);
-        assert_eq!(pause(pace, start, 20, 10, Some(0)), 1000);
+        assert_eq!(pause(pace, start, 20, 10, Some(0)), 500);
         assert_eq!(pause(pace, start, 600, 10, Some(0)), 2000);
         assert_eq!(pause(pace, start, 602, 10, Some(600)), 300);
     }

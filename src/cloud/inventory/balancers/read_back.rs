@@ -4,6 +4,7 @@
 //! shows a failure, all are read. No member is removed on the strength of a list that was not read back, as each
 //! removal reads its pool first.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
@@ -25,15 +26,15 @@ struct WrittenPool<'a> {
 }
 
 impl Balancers {
-    /// Call after each refresh. Returns the number of pools that it has read.
-    pub async fn read_back_members(&self) -> usize {
-        let mut unlocked = self.children.all();
-        unlocked.retain(|children| !self.is_locked(&children.balancer_id));
+    /// Call after each refresh. Returns the load balancers whose pools it has read.
+    pub async fn read_back_members(&self) -> HashSet<LoadBalancerId> {
+        let mut as_listed = self.children.all();
+        as_listed.retain(|children| !self.may_have_changed_since_the_list(&children.balancer_id));
         let now = Instant::now();
         let mut due = Vec::new();
         let mut newly_waiting = Vec::new();
         let mut waiting = Vec::new();
-        for children in &unlocked {
+        for children in &as_listed {
             for pool in &children.pools {
                 let Some(members) = self.members.get(&pool.id) else { continue };
                 let written = WrittenPool { balancer: &children.balancer_id, pool };
@@ -50,20 +51,19 @@ impl Balancers {
             }
         }
 
-        // At random, so that each pool has its turn although Nodes keep joining.
-        fastrand::shuffle(&mut newly_waiting);
-        let mut others = newly_waiting.split_off(POOLS_IN_A_SAMPLE.min(newly_waiting.len()));
-        due.extend(newly_waiting);
-        waiting.sort_by_key(|(since, _)| *since);
-        let mut longest_waiting_first = waiting.into_iter().map(|(_, written)| written);
-        due.extend(longest_waiting_first.next());
-        others.extend(longest_waiting_first);
-
-        if self.read_back_all(&due).await {
-            return due.len();
+        let (sample, others) = take_a_sample(newly_waiting, waiting);
+        due.extend(sample);
+        let is_all_well = self.read_back_all(&due).await;
+        if !is_all_well {
+            self.read_back_all(&others).await;
+            due.extend(others);
         }
-        self.read_back_all(&others).await;
-        due.len() + others.len()
+        due.iter().map(|written| written.balancer.clone()).collect()
+    }
+
+    /// Its pools are left to the next refresh, which would have them read in any case.
+    fn may_have_changed_since_the_list(&self, id: &LoadBalancerId) -> bool {
+        self.is_locked(id) || self.last_lock(id).is_some_and(|lock| Some(lock.ended) > self.children.listed())
     }
 
     /// Returns whether all was well. A few pools are read at a time, so that writes are not held up.
@@ -95,6 +95,37 @@ impl Balancers {
     }
 }
 
+/// Returns the sample and the others. `waiting` are from earlier refreshes, each with the time of its refresh.
+fn take_a_sample<T>(mut newly_waiting: Vec<T>, mut waiting: Vec<(Instant, T)>) -> (Vec<T>, Vec<T>) {
+    // At random, so that each pool has its turn although Nodes keep joining.
+    fastrand::shuffle(&mut newly_waiting);
+    let mut others = newly_waiting.split_off(POOLS_IN_A_SAMPLE.min(newly_waiting.len()));
+    let mut sample = newly_waiting;
+
+    waiting.sort_by_key(|(since, _)| *since);
+    let mut longest_waiting_first = waiting.into_iter().map(|(_, pool)| pool);
+    sample.extend(longest_waiting_first.next());
+    others.extend(longest_waiting_first);
+    (sample, others)
+}
+
 fn has_a_failure(members: &Members) -> bool {
     members.list.iter().any(|member| member.status == Status::Error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_has_up_to_three_new_pools_and_the_one_that_has_waited_longest() {
+        let now = Instant::now();
+        let waiting = || vec![(now + Duration::from_secs(50), 'y'), (now, 'x')];
+        for (new, waiting, expected) in
+            [("", Vec::new(), "/"), ("nn", Vec::new(), "nn/"), ("", waiting(), "x/y"), ("nnnnn", waiting(), "nnnx/nny")]
+        {
+            let (sample, others) = take_a_sample(new.chars().collect(), waiting);
+            assert_eq!(format!("{}/{}", String::from_iter(sample), String::from_iter(others)), expected);
+        }
+    }
 }

@@ -16,7 +16,7 @@ use crate::model::ids::{LoadBalancerId, PoolId};
 use crate::openstack::octavia::{LoadBalancer, Pool, Status};
 use crate::openstack::{Error, OpenStackClient, Service};
 
-rows!(LoadBalancer by id: LoadBalancerId, Children by balancer_id: LoadBalancerId, Members by pool_id: PoolId);
+rows!(Children by balancer_id: LoadBalancerId, Members by pool_id: PoolId);
 
 pub struct Balancers {
     pub(super) client: OpenStackClient,
@@ -25,6 +25,8 @@ pub struct Balancers {
     pub members: Table<Members>,
     member_names: Mutex<MemberNames>,
     version: OnceCell<(u32, u32)>,
+    /// With the time when it was read.
+    are_monitors_unlimited: tokio::sync::Mutex<Option<(bool, Instant)>>,
     pub(super) locks: Locks,
     children_schedule: Mutex<ListSchedule>,
 }
@@ -38,6 +40,7 @@ impl Balancers {
             members: Table::default(),
             member_names: Mutex::default(),
             version: OnceCell::new(),
+            are_monitors_unlimited: tokio::sync::Mutex::default(),
             locks: Locks::default(),
             children_schedule: Mutex::default(),
         }
@@ -51,6 +54,20 @@ impl Balancers {
             newest.ok_or_else(|| Error::unreadable("reading Octavia's versions", "the reply lists no version"))
         };
         self.version.get_or_try_init(|| probe).await.copied()
+    }
+
+    /// Whether a read begun after `since` shows that no quota can refuse a monitor. Concurrent callers share it.
+    pub async fn are_monitors_unlimited(&self, since: Instant) -> bool {
+        let mut known = self.are_monitors_unlimited.lock().await;
+        if let Some((are_unlimited, read_at)) = *known
+            && read_at >= since
+        {
+            return are_unlimited;
+        }
+        let began = Instant::now();
+        let are_unlimited = matches!(self.client.has_a_quota_of_monitors().await, Ok(false));
+        *known = Some((are_unlimited, began));
+        are_unlimited
     }
 
     pub fn is_locked(&self, id: &LoadBalancerId) -> bool {

@@ -262,7 +262,7 @@ fn a_child_in_error_is_updated_in_place_and_recreated_only_if_that_keeps_failing
     let mut fixture = built();
     fixture.members()[0].status = Status::Error;
     let batch_size = |fixture: &Fixture| match fixture.plan().steps.remove(0).action {
-        Some(Action::Octavia { write: Write::Members { all, .. }, .. }) => all.len(),
+        Some(Action::Octavia { write: Write::AllMembers(_, all), .. }) => all.len(),
         other => panic!("{other:?}"),
     };
     assert_eq!(batch_size(&fixture), 2);

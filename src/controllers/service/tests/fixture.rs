@@ -319,8 +319,10 @@ impl Fixture {
     /// Applies the planned batch, if any, and returns each member's name and weight.
     pub fn after_batch(&mut self) -> String {
         for step in self.plan().steps {
-            if let Some(Action::Octavia { write: Write::Members { all, .. }, .. }) = step.action {
-                *self.members() = all;
+            match step.octavia_write() {
+                Some(Write::AllMembers(_, all)) => self.members().clone_from(all),
+                Some(Write::NewMembers(_, added)) => self.members().extend_from_slice(added),
+                _ => {}
             }
         }
         let mut members: Vec<_> =

@@ -53,8 +53,8 @@ fn member_writes(fixture: &Fixture) -> String {
             assert!(size_of_body(&json!({"members": write.batch()})) <= BODY_LIMIT);
         }
         kinds.push(match write {
-            Write::Members { added: None, .. } => "whole",
-            Write::Members { .. } | Write::SomeMembers(..) => "part",
+            Write::AllMembers(..) => "whole",
+            Write::NewMembers(..) | Write::SomeMembers(..) => "part",
             Write::CreateMember(..) | Write::UpdateMember(..) => "single",
             Write::DeleteMember(..) => "deletion",
             _ => continue,
