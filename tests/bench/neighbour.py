@@ -24,7 +24,7 @@ class Neighbour:
     def __init__(self, project: Project) -> None:
         self._calls: list[_TimedCall] = []
         self._stopped = threading.Event()
-        reads = {
+        reads: dict[str, Callable[[], object]] = {
             "neutron": lambda: project.neutron.get(f"/routers/{project.router_id}"),
             "octavia": lambda: project.octavia.get("/loadbalancers"),
         }

@@ -256,4 +256,6 @@ class Run:
     def _send_heartbeat(self, name: str) -> None:
         ready = {"type": "Ready", "lastHeartbeatTime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
         strategic = {"Content-Type": "application/strategic-merge-patch+json"}
-        self.cluster.api.call("PATCH", f"/api/v1/nodes/{name}/status", {"status": {"conditions": [ready]}}, headers=strategic)
+        self.cluster.api.call(
+            "PATCH", f"/api/v1/nodes/{name}/status", {"status": {"conditions": [ready]}}, headers=strategic
+        )

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from bench.report import splice
+from bench.markdown import splice
 from harness.chart import REPOSITORY
 
 from .results import Result
