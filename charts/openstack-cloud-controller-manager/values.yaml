@@ -176,6 +176,8 @@ admissionPolicy:
   trustedNamespaces: [kube-system]
   # May have public addresses.
   publicNamespaces: []
+  # May have IPv6 addresses, as the two lists above may. Use ["*"] if your IPv6 subnets cannot be reached from outside.
+  ipv6Namespaces: []
   # For each named cloud, the namespaces that may have load balancers there, such as {west: [shop]}.
   cloudNamespaces: {}
   # Users to whom it does not apply, such as the account that restores backups.

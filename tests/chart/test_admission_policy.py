@@ -12,10 +12,12 @@ POLICY = {
     "enabled": True,
     "trustedNamespaces": ["platform"],
     "publicNamespaces": ["shop"],
+    "ipv6Namespaces": ["lab"],
     "cloudNamespaces": {"west": ["shop"], "east": ["*"]},
 }
 API = "/apis/admissionregistration.k8s.io/v1"
 OTHER_CLASS = {"loadBalancerClass": "example.com/other"}
+DUAL_STACK = {"ipFamilyPolicy": "PreferDualStack"}
 TRY_A_SERVICE = "/api/v1/namespaces/default/services?dryRun=All"
 NAMES_A_PORT = {
     "metadata": {"name": "probe", "annotations": notes({"port-id": "x"})},
@@ -30,6 +32,15 @@ NEW_SERVICES = [
     ("team", {}, {"loadBalancerClass": "openstack.org/octavia"}, "may not have public addresses"),
     ("team", {}, OTHER_CLASS | {"loadBalancerIP": "192.0.2.1"}, None),
     ("team", {}, {"type": "ClusterIP"}, None),
+    ("team", {}, {"type": "ClusterIP", "externalIPs": ["192.0.2.1"]}, "spec.externalIPs"),
+    ("team", {}, OTHER_CLASS | {"externalIPs": ["192.0.2.1"]}, "spec.externalIPs"),
+    ("platform", {}, {"type": "ClusterIP", "externalIPs": ["192.0.2.1"]}, None),
+    ("team", INTERNAL, {"ipFamilies": ["IPv6"]}, "may not have IPv6 addresses"),
+    ("team", INTERNAL, DUAL_STACK, "may not have IPv6 addresses"),
+    ("team", {}, DUAL_STACK | {"type": "ClusterIP"}, None),
+    ("lab", INTERNAL, DUAL_STACK, None),
+    ("lab", {}, DUAL_STACK, "may not have public addresses"),
+    ("shop", {}, DUAL_STACK, None),
     ("shop", {}, {}, None),
     ("shop", {}, {"loadBalancerIP": "192.0.2.1"}, "spec.loadBalancerIP"),
     ("shop", {}, {"externalIPs": ["192.0.2.1"]}, "spec.externalIPs"),
@@ -119,6 +130,25 @@ def test_the_controller_still_works_and_what_exists_may_be_edited_but_not_widene
     assert "loadBalancerIP" in refusal(lambda: cluster.edit_service("team/old", loadBalancerIP="192.0.2.1"))
     assert "public" in refusal(lambda: cluster.edit_service("team/new", annotations=dict.fromkeys(INTERNAL)))
     assert "externalIPs" in refusal(lambda: cluster.edit_service("team/dormant", type="LoadBalancer"))
+    assert refusal(lambda: cluster.edit_service("team/dormant", ports=[80, 443])) is None
+    assert "IPv6" in refusal(lambda: cluster.edit_service("team/new", **DUAL_STACK))
+
+    def write_status(change):
+        return refusal(partial(cluster.api.patch, "/api/v1/namespaces/team/services/new/status?dryRun=All", change))
+
+    def condition(kind):
+        entry = {"type": kind, "status": "True", "reason": "Set", "message": "{}"}
+        return {"status": {"conditions": [entry | {"lastTransitionTime": "2026-01-01T00:00:00Z"}]}}
+
+    for change, named in [
+        ({"metadata": {"annotations": dict.fromkeys(INTERNAL, "false")}}, "may not have public addresses"),
+        ({"metadata": {"annotations": notes({"default-tls-container-ref": "x"})}}, "default-tls-container-ref"),
+        ({"status": {"loadBalancer": {"ingress": [{"ip": address}]}}}, "status.loadBalancer"),
+        (condition("LoadBalancerAnnotations"), "may set the conditions"),
+    ]:
+        assert named in (write_status(change) or "admitted"), change
+    assert write_status(condition("example.com/Checked")) is None
+
     for kind in ("NodePort", "LoadBalancer"):
         assert refusal(partial(cluster.edit_service, "team/new", type=kind)) is None
     lb.delete_services(world, "team/old", "team/new")

@@ -3,6 +3,7 @@
 {{- $name := include "occm.name" . }}
 {{- $trusted := $policy.trustedNamespaces | default list }}
 {{- $public := concat $trusted ($policy.publicNamespaces | default list) }}
+{{- $ipv6 := concat $public ($policy.ipv6Namespaces | default list) }}
 {{- $inClouds := list }}
 {{- range $cloud, $namespaces := $policy.cloudNamespaces }}
   {{- range $namespaces }}{{ $inClouds = append $inClouds (print $cloud "/" .) }}{{ end }}
@@ -14,6 +15,8 @@
   "system:serviceaccount:kube-system:cloud-controller-manager"
   "system:serviceaccount:kube-system:cloud-controller-manager-class-only"
   "system:serviceaccount:kube-system:service-controller") | uniq }}
+{{- /* The conditions whose messages the controller reads back. */}}
+{{- $records := list "LoadBalancerAnnotations" "LoadBalancerCloud" "LoadBalancerInherited" "LoadBalancerOwned" }}
 {{- /* Those that name something of the project, and those by which the controller remembers what it has named. */}}
 {{- $annotations := list
   "load-balancer-id" "port-id" "subnet-id" "network-id" "member-subnet-id"
@@ -29,7 +32,8 @@ spec:
       - apiGroups: [""]
         apiVersions: [v1]
         operations: [CREATE, UPDATE]
-        resources: [services]
+        # A write to the status can change annotations too.
+        resources: [services, services/status]
   matchConditions:
     - name: not-an-exempt-user
       expression: {{ printf "!(request.userInfo.username in %s)" (toJson $exempt) | quote }}
@@ -47,6 +51,16 @@ spec:
       expression: >-
         {{ $service }} != null
         && {{ $service }}.metadata.?annotations[?'service.beta.kubernetes.io/openstack-internal-load-balancer'].orValue('') != 'true'
+    {{- end }}
+    {{- range $variable, $service := dict "hasIPv6" "object" "hadIPv6" "oldObject" }}
+    - name: {{ $variable }}
+      expression: >-
+        {{ $service }} != null && 'IPv6' in {{ $service }}.spec.?ipFamilies.orValue([])
+    {{- end }}
+    {{- range $variable, $service := dict "ingress" "object" "oldIngress" "oldObject" }}
+    - name: {{ $variable }}
+      expression: >-
+        {{ $service }} == null ? [] : {{ $service }}.?status.?loadBalancer.?ingress.orValue([])
     {{- end }}
     - name: cloud
       expression: object.metadata.?annotations[?'loadbalancer.openstack.org/cloud'].orValue('')
@@ -75,9 +89,11 @@ spec:
         || (variables.wasServed && oldObject.spec.?loadBalancerIP.orValue('') == object.spec.loadBalancerIP)
       message: only a trusted namespace may set spec.loadBalancerIP; remove it, or ask the operator of the cluster
       reason: Forbidden
+    # kube-proxy takes the traffic for these addresses whatever the Service's type and class.
     - expression: >-
-        !variables.isServed || object.spec.?externalIPs.orValue([]).all(address,
-          variables.wasServed && address in oldObject.spec.?externalIPs.orValue([]))
+        object.spec.?externalIPs.orValue([]).all(address,
+          oldObject != null && address in oldObject.spec.?externalIPs.orValue([])
+          && (variables.wasServed || !variables.isServed))
       message: only a trusted namespace may set spec.externalIPs; remove it, or ask the operator of the cluster
       reason: Forbidden
     - expression: >-
@@ -86,6 +102,23 @@ spec:
       message: >-
         this namespace may not have public addresses; set the annotation
         service.beta.kubernetes.io/openstack-internal-load-balancer to "true", or ask the operator of the cluster
+      reason: Forbidden
+    # An IPv6 VIP needs no floating IP to be reached from outside.
+    - expression: >-
+        !(variables.isServed && variables.hasIPv6) || (variables.wasServed && variables.hadIPv6)
+        || {{ toJson $ipv6 }}.exists(name, name in ['*', request.namespace])
+      message: >-
+        this namespace may not have IPv6 addresses, which can be public even on an internal load balancer; set
+        spec.ipFamilies to [IPv4] and spec.ipFamilyPolicy to SingleStack, or ask the operator of the cluster
+      reason: Forbidden
+    - expression: >-
+        !variables.isServed || variables.ingress.all(entry, entry in variables.oldIngress)
+      message: only the controller may publish an address in status.loadBalancer
+      reason: Forbidden
+    - expression: >-
+        object.?status.?conditions.orValue([]).all(condition, !(condition.type in {{ toJson $records }})
+          || (oldObject != null && condition in oldObject.?status.?conditions.orValue([])))
+      message: only the controller may set the conditions {{ join ", " $records }}
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
