@@ -92,12 +92,34 @@ fn with_needed_tags(input: PlanInput, target: &ObservedLoadBalancer, rename: Opt
             None => tags::add(&mut tags, tag),
         }
     }
-    tags::add(&mut tags, &input.owner.names.service);
+    if !is_the_only_user_before_adoption(input, target) {
+        tags::add(&mut tags, &input.owner.names.service);
+    }
     let is_protected = input.spec.protected || target.sharers().any(|sharer| sharer.spec.protected);
     tags::toggle(&mut tags, tags::PROTECTED, is_protected);
     set_share_group(input, target, &mut tags);
     asked_tags::apply(input.owner, target, &mut tags);
     tags
+}
+
+/// An old Go controller left no `kube_service_` tag. Only sharers are counted by it, so it can come with the adoption.
+fn is_the_only_user_before_adoption(input: PlanInput, target: &ObservedLoadBalancer) -> bool {
+    is_ours_but_not_adopted(target) && target.is_used_by(input.owner) && target.other_users.is_empty()
+}
+
+fn is_ours_but_not_adopted(target: &ObservedLoadBalancer) -> bool {
+    target.owned && tags::OWNER.first(&target.balancer.tags).is_none()
+}
+
+/// The first user's too, which may still lack it: a sharer that does not count it would delete its load balancer.
+fn add_user_tags(input: PlanInput, target: &ObservedLoadBalancer, tags: &mut Vec<String>) {
+    tags::add(tags, &input.owner.names.service);
+    let balancer = &target.balancer;
+    for other in input.observed.other_owners.iter().filter(|_| is_ours_but_not_adopted(target)) {
+        if other.is_first_user_of(balancer) && other.records(&balancer.id) && !other.is_giving_up_its_load_balancer() {
+            tags::add(tags, &other.names.service);
+        }
+    }
 }
 
 fn set_share_group(input: PlanInput, target: &ObservedLoadBalancer, tags: &mut Vec<String>) {
@@ -152,6 +174,7 @@ fn update_step(
     let is_renamed = new_name.is_some();
     let is_needed = is_renamed || tags != balancer.tags;
     if input.capabilities.has(Feature::Tags) {
+        add_user_tags(input, target, &mut tags);
         add_ownership_tags(input, target, &mut tags);
     }
     // Even a write of tags reloads an amphora, which is not done for bookkeeping while anything is amiss.

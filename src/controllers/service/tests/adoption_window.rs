@@ -1,6 +1,7 @@
 //! What is and is not done for the Go controller's load balancer while its adoption is put off.
 
 use super::fixture::*;
+use crate::model::change::Place;
 
 fn put_off(mut fixture: Fixture) -> Fixture {
     fixture.observed.adoption_is_put_off = true;
@@ -24,4 +25,29 @@ fn outside_the_window_the_load_balancer_is_not_tagged_but_is_still_kept_in_order
 fn a_new_load_balancer_is_ours_from_the_start_whatever_the_window() {
     assert!(put_off(Fixture::plain()).create_body().to_string().contains("occm.owner="));
     assert!(!put_off(Fixture::plain().built()).plan().status.awaits_adoption);
+}
+
+fn without_its_user_tag() -> Fixture {
+    let mut fixture = Fixture::plain().built_by_go();
+    fixture.balancer().tags.clear();
+    fixture
+}
+
+/// The place and the description of the write of the load balancer's tags.
+fn tagging(fixture: &Fixture) -> Option<(Place, String)> {
+    let step = fixture.plan().steps.into_iter().find(|step| step.change.summary.starts_with("tag load balancer"))?;
+    Some((step.change.place, step.change.to_string()))
+}
+
+#[test]
+fn a_missing_user_tag_comes_with_the_adoption_unless_a_sharer_counts_by_it() {
+    let (place, change) = tagging(&without_its_user_tag()).unwrap();
+    assert_eq!(place, Place::OwnershipTags);
+    assert!(change.contains("kube_service_") && change.contains("occm.owner="), "{change}");
+
+    let mut outside = put_off(without_its_user_tag());
+    assert!(outside.plan().status.awaits_adoption && tagging(&outside).is_none());
+
+    outside.share_with(public_peer("shop"));
+    assert_eq!(tagging(&outside).unwrap().0, Place::Cloud);
 }
