@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::telemetry::is_unprintable;
+
 /// A file, and the line and key where they are known.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Place {
@@ -45,7 +47,7 @@ impl fmt::Display for Problem {
             text += &format!(": {key}");
         }
         text += &format!(": {}", self.message);
-        f.write_str(&text.replace(char::is_control, " "))
+        f.write_str(&text.replace(is_unprintable, " "))
     }
 }
 

@@ -9,6 +9,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::{Layer, fmt};
 
 use super::json_log::JsonLine;
+use super::unprintable::is_unprintable;
 use super::{cloud_label, redact};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -50,7 +51,7 @@ struct Printable;
 impl io::Write for Printable {
     /// Each call brings one whole entry.
     fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
-        let text = String::from_utf8_lossy(entry).replace(|it: char| it.is_control() && it != '\n', " ");
+        let text = String::from_utf8_lossy(entry).replace(|it: char| is_unprintable(it) && it != '\n', " ");
         io::stderr().write_all(text.as_bytes())?;
         Ok(entry.len())
     }

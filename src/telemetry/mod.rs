@@ -6,5 +6,7 @@ pub mod logs;
 pub mod metrics;
 pub mod readiness;
 pub mod redact;
+mod unprintable;
 
 pub use cloud_label::CloudLabel;
+pub use unprintable::is_unprintable;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::page::{Page, Report};
 use super::terminal::wants_colour;
+use crate::telemetry::is_unprintable;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -31,11 +32,11 @@ pub fn as_json(report: &impl Report) -> Result<String, PrintError> {
     Ok(escape_controls(&serde_json::to_string_pretty(report).map_err(PrintError::Json)?) + "\n")
 }
 
-/// JSON allows the control characters from DEL on in a string, and some terminals obey them.
+/// JSON allows the control characters from DEL on and the marks of direction in a string, and terminals obey them.
 fn escape_controls(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        if character.is_control() && character != '\n' {
+        if is_unprintable(character) && character != '\n' {
             escaped += &format!("\\u{:04x}", u32::from(character));
         } else {
             escaped.push(character);
@@ -59,9 +60,9 @@ mod tests {
 
     #[test]
     fn json_holds_no_character_that_a_terminal_obeys_and_means_the_same() {
-        let text = "a\u{9b}2J\u{7f}\x1b\n\u{e9}";
+        let text = "a\u{9b}2J\u{7f}\u{202e}\x1b\n\u{e9}";
         let json = escape_controls(&serde_json::to_string(text).unwrap());
-        assert!(!json.contains(char::is_control), "{json:?}");
+        assert!(!json.contains(is_unprintable), "{json:?}");
         assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
     }
 }

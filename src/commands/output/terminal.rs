@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use crate::model::words::count;
+use crate::telemetry::is_unprintable;
 
 const PROGRESS_PERIOD: Duration = Duration::from_secs(3);
 
@@ -46,5 +47,5 @@ pub(super) fn wants_colour() -> bool {
 
 /// Names and descriptions are anyone's text, and must not be able to forge a line or drive the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(is_unprintable, " ")
 }
