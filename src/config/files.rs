@@ -94,9 +94,16 @@ impl FileSources<'_> {
             problems.warn(named_at, format!("cannot read {path}: {error}; using {}", substitute.place.file));
             return Ok(substitute);
         }
+        let read_only_way = match self.environment.files {
+            FileSystem::Pod(_) => {
+                "copy it and cloud.conf into one directory of this machine and pass --cloud-config, or run the command \
+                 in the controller's pod with kubectl exec, or "
+            }
+            FileSystem::Disk => "",
+        };
         Err(named_at.problem(format!(
-            "cannot read {path}: {error}, and {} has no usable {name}; add it to the Secret that holds cloud.conf, \
-             with kubectl create secret generic ... --from-file={name}={path}",
+            "cannot read {path}: {error}, and {} has no usable {name}; {read_only_way}add it to the Secret that holds \
+             cloud.conf, with kubectl create secret generic ... --from-file={name}={path}",
             self.cloud_conf_directory.display()
         )))
     }

@@ -32,3 +32,7 @@ def test_json_logs_have_the_objects_as_fields(world: World):
     world.until("the dry run has planned the Service", lambda: "shop/web: would" in dry_run.log.rpartition("\n")[0])
     planned = next(line for line in dry_run.log.splitlines() if "shop/web: would" in line)
     assert json.loads(planned).items() >= fields.items()
+    world.cluster.edit_service("shop/web", ports=[80])
+    world.until("the change has gone", lambda: "shop/web: would no longer" in dry_run.log.rpartition("\n")[0])
+    gone = next(line for line in dry_run.log.splitlines() if "shop/web: would no longer" in line)
+    assert json.loads(gone).keys() >= {"place", "destructive"}

@@ -42,7 +42,7 @@ impl Outlook {
             (false, _) => change_rows(&self.next, &Place::ALL),
             (true, true) => match self.advice.iter().find(|advice| advice.reason == ADOPTION_PUT_OFF) {
                 Some(adoption) => vec![vec![plain(format!("Nothing for now: {}.", adoption.message))]],
-                None => vec![vec![plain("Nothing. It is as it should be.")]],
+                None => vec![vec![plain("Nothing. The controller has no change to make.")]],
             },
             (true, false) => vec![vec![plain("Nothing, until the cause of the problem above has gone.")]],
         };

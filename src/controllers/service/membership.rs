@@ -10,6 +10,8 @@ use crate::balancer::owner::Owner;
 use crate::kubernetes::node::NodeInfo;
 use crate::openstack::octavia::Member;
 
+const NOT_READY: &str = "it is not Ready";
+
 #[derive(Debug, Serialize)]
 pub struct Membership {
     pub member: bool,
@@ -49,6 +51,9 @@ impl Membership {
             }
             (None, None) => "it is eligible, but a problem of the Service keeps it out".to_owned(),
             (Some(member), Some(obstacle)) if !member.takes_traffic() => format!("it is being drained, as {obstacle}"),
+            (Some(_), Some(obstacle)) if obstacle == NOT_READY => {
+                format!("{NOT_READY}, but stays on purpose, as it may still serve; only a monitor takes it out")
+            }
             (Some(_), Some(obstacle)) => format!("it is still in the pool, although {obstacle}"),
             (Some(member), None) if !member.takes_traffic() => "it has no weight, or is switched off".to_owned(),
             (Some(_), None) => "it is Ready, and nothing excludes it".to_owned(),
@@ -75,7 +80,7 @@ fn obstacle(node: &NodeInfo, host: Option<&Host>, owner: &Owner) -> Option<Strin
     } else if host.silent_since_start {
         "its kubelet does not report to this cluster"
     } else if host.node.is_unready {
-        "it is not Ready"
+        NOT_READY
     } else if host.is_outside_the_cloud {
         "it is no server of this cloud, and lacks the label loadbalancer.openstack.org/reachable=true"
     } else if host.address(family).is_none() {

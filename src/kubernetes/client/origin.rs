@@ -35,9 +35,9 @@ pub enum Origin {
 #[derive(Debug, thiserror::Error)]
 pub enum ConnectError {
     #[error(
-        "no Kubernetes configuration: looked for a pod's service account (KUBERNETES_SERVICE_HOST, \
-         KUBERNETES_SERVICE_PORT and /var/run/secrets/kubernetes.io/serviceaccount): {}; outside a pod, pass \
-         --kubeconfig=FILE",
+        "no Kubernetes configuration: pass --kubeconfig=FILE; the commands, but not the daemon, also read KUBECONFIG \
+         and ~/.kube/config; a pod needs KUBERNETES_SERVICE_HOST, KUBERNETES_SERVICE_PORT and \
+         /var/run/secrets/kubernetes.io/serviceaccount: {}",
         error_chain(.0)
     )]
     NotInCluster(#[source] InClusterError),

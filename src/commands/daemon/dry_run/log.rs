@@ -65,12 +65,12 @@ impl Log {
         }
         let previews = entries.iter().map(|entry| &entry.preview);
         let failed: Vec<&Object> = previews.filter(|it| it.error.is_some()).map(|it| &it.object).collect();
-        for (key @ Key { object, summary, .. }, load_balancer) in &earlier.changes {
+        for (key @ Key { object, summary, place, destructive }, load_balancer) in &earlier.changes {
             if failed.iter().any(|failed| hides(failed, object)) {
                 self.changes.insert(key.clone(), load_balancer.clone());
             } else if !summaries.contains(&(object, summary)) {
                 let _in_span = span_of(object, load_balancer.as_ref()).entered();
-                tracing::info!("{object}: would no longer {summary}");
+                tracing::info!(place = place.as_str(), destructive, "{object}: would no longer {summary}");
             }
         }
         count(&pending)

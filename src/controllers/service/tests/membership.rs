@@ -7,9 +7,10 @@ use crate::kubernetes::node::NodeInfo;
 #[test]
 fn each_node_is_told_why_it_is_or_is_not_a_member() {
     // The first two Nodes are in the pool, and the third is new.
-    let rows: [(usize, Edit, bool, &str); 8] = [
+    let rows: [(usize, Edit, bool, &str); 9] = [
         (1, |_| {}, true, "it is Ready"),
         (1, |it| it.node(0).is_about_to_go = true, true, "still in the pool, although it is being deleted"),
+        (1, |it| it.node(0).is_unready = true, true, "it is not Ready, but stays on purpose"),
         (1, |it| it.members()[0].weight = Some(0), true, "it has no weight"),
         (3, |_| {}, false, "it is eligible, and the controller is still at work"),
         (3, |it| it.node(2).is_unready = true, false, "it is not Ready"),
