@@ -53,6 +53,8 @@ pub struct Survey {
     pub services: Vec<Inspection>,
     /// Of the routers, of the clouds that cannot be read, and of the Services as a whole.
     pub others: Vec<Preview>,
+    /// The only cloud cannot list its servers or their ports, on which every plan rests.
+    lacks_servers: bool,
 }
 
 pub struct SurveyedNode {
@@ -112,14 +114,17 @@ impl Survey {
             nodes: BTreeMap::new(),
             services: Vec::new(),
             others: Vec::new(),
+            lacks_servers: false,
         };
         survey.find_nodes(flags).await?;
         let contexts = survey.enabled.contexts(&survey.cluster);
-        if flags.runs_a_node_controller() {
-            survey.inspect_nodes(&contexts, flags).await;
-        }
-        for context in &contexts {
-            survey.inspect_routes(context, flags).await?;
+        if !survey.lacks_servers {
+            if flags.runs_a_node_controller() {
+                survey.inspect_nodes(&contexts, flags).await;
+            }
+            for context in &contexts {
+                survey.inspect_routes(context, flags).await?;
+            }
         }
         if flags.runs(Controller::Service) {
             survey.inspect_services(&contexts, flags, wanted).await;
@@ -129,7 +134,11 @@ impl Survey {
 
     async fn find_nodes(&mut self, flags: &ClusterFlags) -> Result<(), Error> {
         self.cluster.nodes.list_once(&self.cluster.client).await.map_err(Error::ListNodes)?;
-        let without_cloud = self.enabled.find_nodes(&self.cluster).await?;
+        let without_cloud = self.enabled.find_nodes(&self.cluster).await.unwrap_or_else(|error| {
+            self.others.push(Preview::failed(Object::Cloud { name: CloudName::default() }, error));
+            self.lacks_servers = true;
+            Vec::new()
+        });
         self.cluster.hear_from_kubelets().await;
         for (name, error) in &self.enabled.failures {
             self.others.push(Preview::failed(Object::Cloud { name: name.clone() }, error));
@@ -197,7 +206,8 @@ impl Survey {
         for context in enabled {
             let inspector = Inspector::new(context.clone(), self.watches.clone(), flags.class_filter());
             let services: Vec<_> = inspector.services().into_iter().filter(|service| wanted(service)).collect();
-            if services.is_empty() {
+            if services.is_empty() || self.lacks_servers {
+                self.services.extend(services.into_iter().map(|service| inspector.without_a_plan(service)));
                 continue;
             }
             if let Err(error) = inspector.read_once().await {
