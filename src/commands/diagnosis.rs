@@ -4,9 +4,12 @@
 
 use std::process::ExitCode;
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::exit::exit_code_of_findings;
 use super::member_states::MemberCount;
 use super::survey::SurveyedNode;
+use crate::balancer::observed::Observed;
 use crate::controllers::node::{self, Match};
 use crate::controllers::service::{Inspection, Planned};
 use crate::kubernetes::service::ServiceInfo;
@@ -15,6 +18,9 @@ use crate::model::problem::Problem;
 
 /// The reason for a call that failed, after which the report is incomplete.
 pub const UNREADABLE: &str = "Unreadable";
+
+/// The same as in the chart's alert.
+const CERTIFICATE_NOTICE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 pub fn exit_code<'a>(problems: impl Iterator<Item = &'a Problem>) -> ExitCode {
     let (errors, others): (Vec<_>, Vec<_>) = problems.partition(|problem| problem.reason == UNREADABLE);
@@ -54,15 +60,28 @@ pub fn of_service(inspection: &Inspection) -> Vec<Problem> {
         problems.push(Problem::warning("NoAddress", "it has no address"));
     }
     problems.extend(inspection.planned.as_ref().and_then(of_health));
+    problems.extend(inspection.planned.iter().flat_map(of_certificates));
     or_pending_change(problems, &inspection.preview)
 }
 
-/// `OFFLINE` does not count, as load balancers that serve have it wherever Octavia gets no heartbeats.
 fn of_health(planned: &Planned) -> Option<Problem> {
     let usable = planned.balancer().filter(|_| planned.owner.is_served() && planned.shows_members())?;
     let of_members = MemberCount::of(planned).problem(planned.owner.spec.is_local());
-    let has_failed = usable.balancer.operating_status == "ERROR";
-    of_members.or_else(|| has_failed.then(|| Problem::warning("Unhealthy", "its operating status in Octavia is ERROR")))
+    let message = format!("its operating status in Octavia is {}", usable.balancer.operating_status);
+    of_members.or_else(|| planned.is_unhealthy().then(|| Problem::warning("Unhealthy", message)))
+}
+
+fn of_certificates(planned: &Planned) -> Vec<Problem> {
+    let Observed { tls_secrets, now, .. } = &planned.observed;
+    let usable = tls_secrets.iter().filter_map(|(name, content)| Some((name, content.as_ref().ok()?)));
+    usable.filter_map(|(secret, certificate)| expires_soon(secret, certificate.not_after, *now)).collect()
+}
+
+/// The planner reports one that has expired.
+fn expires_soon(secret: &str, expiry: Timestamp, now: Timestamp) -> Option<Problem> {
+    let is_soon = (SignedDuration::ZERO..CERTIFICATE_NOTICE).contains(&expiry.duration_since(now));
+    let message = format!("the certificate in Secret {secret} expires at {expiry:.0}; renew it");
+    is_soon.then(|| Problem::warning("CertificateExpiresSoon", message))
 }
 
 /// The addresses and hostnames that the Service publishes.
@@ -85,4 +104,18 @@ fn or_pending_change(mut problems: Vec<Problem>, preview: &Preview) -> Vec<Probl
         problems.push(Problem::warning("ChangePending", format!("the controller has yet to {}", change.summary)));
     }
     problems
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_certificate_is_a_problem_in_its_last_week() {
+        let now = Timestamp::UNIX_EPOCH;
+        for (hours_left, expected) in [(-1, false), (1, true), (167, true), (168, false)] {
+            let expiry = now + SignedDuration::from_hours(hours_left);
+            assert_eq!(expires_soon("shop", expiry, now).is_some(), expected, "{hours_left}");
+        }
+    }
 }

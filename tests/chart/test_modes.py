@@ -1,14 +1,18 @@
 """The dry run and the class-only trial, as the chart installs them beside another controller."""
 
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 
 from harness import World, chart, go_state
 from harness import balancers as lb
+from harness.cluster import LEASE
+from harness.commands import Commands
 from harness.daemon import OPEN_METRICS
 
 MODES = ["dry-run", "load-balancer-class-only"]
+TRIALS_LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/openstack-load-balancer-class"
 MONITORED = {"serviceMonitor": {"enabled": True}}
 
 
@@ -67,6 +71,42 @@ def test_the_trial_serves_its_own_class_and_nothing_else(world: World):
     assert not cluster.ingress("theirs") and not cluster.initialised("new") and not cluster.lease()
     lb.delete_services(world, "trial")
     assert world.project.leftovers() == []
+
+
+def test_the_main_controller_takes_up_the_services_of_a_trial_and_status_wants_exactly_one_of_the_two(world: World):
+    cluster = world.cluster
+    go_state.settled_nodes(world, 1)
+    trial = world.daemon("--load-balancer-class-only", conf=lb.MANAGED_GROUPS, leader_elect=True)
+    address = lb.serving(world, loadBalancerClass="openstack.org/octavia")
+    world.assert_settled()
+    commands = Commands(world, conf=lb.MANAGED_GROUPS)
+
+    def problems(exits):
+        report = commands.json("status", "--configure-cloud-routes=false", exits=exits)
+        return [problem["reason"] for problem in report["problems"]]
+
+    now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+    held_by_go = {"holderIdentity": "go", "leaseDurationSeconds": 600, "renewTime": now}
+    leases, name = LEASE.rsplit("/", 1)
+    cluster.api.post(leases, {"metadata": {"name": name}, "spec": held_by_go})
+    assert problems(0) == []
+    trial.stop()
+    assert problems(2) == ["ClassNotServed"]
+    assert lb.attached(world) == address
+
+    cluster.api.delete(LEASE)
+    main = world.daemon("--configure-cloud-routes=false", conf=lb.MANAGED_GROUPS, leader_elect=True)
+    world.assert_settled()
+    assert main.cloud_writes() == [] and problems(0) == []
+    cluster.edit_service("web", ports=[80, 443])
+    world.until_equal("the main controller serves it", lambda: lb.listener_ports(world), [80, 443])
+    assert world.address("web") == address
+    lb.delete_services(world, "web")
+    assert world.project.leftovers() == []
+
+    trial.start()
+    world.until("the trial leads", lambda: cluster.api.get(TRIALS_LEASE)["spec"].get("holderIdentity"))
+    assert problems(2) == ["TwoControllers"]
 
 
 @pytest.mark.real

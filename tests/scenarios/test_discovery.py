@@ -8,6 +8,7 @@ from harness import World, chart
 from harness import balancers as lb
 from harness.cluster import EXCLUDED
 from harness.json_docs import assert_documented
+from harness.tls_secrets import issue
 from harness.workstation import Workstation
 from harness.world import CLUSTER_CIDR
 
@@ -31,8 +32,16 @@ def test_with_only_a_kubeconfig_the_commands_say_that_all_is_well_and_why(world:
     world.assert_settled()
     shell = Workstation.with_kubeconfig(world)
 
-    result = shell.run("status", "--output=json")
+    # The real services get no heartbeats from an amphora that does not exist.
+    is_offline = lb.active(world, "shop/web")["operating_status"] == "OFFLINE"
+    exits = 2 if is_offline else 0
+    result = shell.run("status", "--output=json", exits=exits)
     status = json.loads(result.stdout)
+    assert [problem["reason"] for problem in status["problems"]] == ["Unhealthy"] * is_offline
+    workload, [cloud] = status["controller"]["workload"], status["clouds"]
+    assert (workload["kind"], workload["namespace"], workload["name"]) == ("DaemonSet", "kube-system", chart.NAME)
+    assert workload["image"] and cloud["project"]["id"] == world.project.id
+    assert cloud["login"]["application_credential_id"] == world.project.credential["id"]
     assert_documented("status", status)
     assert f"Found the controller: DaemonSet kube-system/{chart.NAME}," in result.stderr
     assert "Secret cloud-config" in result.stderr and "--cluster-name=production" in result.stderr
@@ -45,7 +54,7 @@ def test_with_only_a_kubeconfig_the_commands_say_that_all_is_well_and_why(world:
     assert (service["addresses"], service["load_balancer"]["provider"]) == ([address], "amphora")
     assert sum(service["load_balancer"]["members"].values()) == 1
 
-    explained = shell.json("explain", "service/shop/web")
+    explained = shell.json("explain", "service/shop/web", exits=exits)
     assert_documented("explain", explained)
     [listener] = explained["load_balancer"]["listeners"]
     assert [member["address"] for member in listener["pool"]["members"]] == [worker.server.ipv4]
@@ -84,6 +93,7 @@ def test_the_go_controller_is_found_in_a_deployment_of_any_namespace_but_a_tie_i
         spec = {"selector": {"matchLabels": labels}, "template": template}
         cluster.create({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec})
 
+    assert "KUBECONFIG and ~/.kube/config" in Workstation(world, {}).run("status", exits=1).stderr
     shell = Workstation.with_kubeconfig(world)
     assert "no DaemonSet or Deployment" in shell.run("plan", exits=1).stderr
     deploy("cloud")
@@ -144,6 +154,12 @@ def test_variables_and_files_are_read_from_wherever_the_pod_gets_them(world: Wor
     result = shell.run("plan", deploy("projected", projected), exits=2)
     assert "--cluster-name=shop" in result.stderr and "from ConfigMap ccm and Secret ccm" in result.stderr
     assert "openstack://RegionOne/" in result.stdout, "OS_CCM_REGIONAL is inherited"
+    with_an_authority = world.project.cloud_conf().replace("[Global]", "[Global]\nca-file = /on-the-node/ca.crt")
+    cluster.api.patch("/api/v1/namespaces/kube-system/secrets/ccm", {"stringData": {"cloud.conf": with_an_authority}})
+    assert "of this machine and pass --cloud-config" in shell.run("plan", exits=1).stderr
+    (shell.home / "cloud.conf").write_text(with_an_authority)
+    (shell.home / "ca.crt").write_bytes(issue("authority")["tls.crt"])
+    assert "--cluster-name=shop" in shell.run("plan", "--cloud-config=cloud.conf", exits=2).stderr
     on_the_node = deploy("host", {"hostPath": {"path": "/etc/kubernetes"}})
     assert "/etc/kubernetes on its Node" in shell.source_openrc(world.project).run("plan", on_the_node, exits=1).stderr
 

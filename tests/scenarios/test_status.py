@@ -11,7 +11,7 @@ from harness import balancers as lb
 from harness.commands import Commands
 from harness.json_docs import assert_documented
 
-MOVES_THE_CURSOR = "\x1b[2J\x9b1;1H\r"
+MOVES_THE_CURSOR = "\x1b[2J\x9b1;1H\r\u202e"
 
 
 def reasons(report):
@@ -54,7 +54,7 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
     ):
         # As bytes, since reading text would turn a carriage return into a line end.
         printed = subprocess.run(commands.command_line(*arguments), capture_output=True).stdout.decode()
-        assert "[2J" in printed and not set(printed) & set("\x1b\x9b\r"), arguments
+        assert "[2J" in printed and not set(printed) & set("\x1b\x9b\r\u202e"), arguments
 
     lb.fault(world, service="octavia", path="/members", action="delay", seconds=3)
     assert re.search(r"\d of 3 Services", commands.run("status", exits=2).stderr), "long work shows its progress"
@@ -68,6 +68,17 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
     assert "NotRouted" not in commands.run("status", exits=1).stdout
     world.simulator.delete("/faults")
 
+    for service in ("neutron", "nova"):
+        lb.fault(world, service=service, action="error", status=503)
+        partial = commands.json("status", exits=1)
+        assert ("Cloud default", "Unreadable") in reasons(partial)
+        assert (len(partial["nodes"]), len(partial["services"])) == (2, 3)
+        world.simulator.delete("/faults")
+    lb.fault(world, service="neutron", action="error", status=503)
+    for arguments in (["explain", "service/default/web"], ["explain", "node/worker"], ["plan", "--ignore-bookkeeping"]):
+        assert "Neutron GET /ports: 503" in commands.run(*arguments, exits=1).stdout
+    world.simulator.delete("/faults")
+
     lb.fault(world, service="octavia", action="error", status=500)
     without_octavia = commands.json("status", exits=1)
     assert ("Services", "Unreadable") in reasons(without_octavia) and len(without_octavia["services"]) == 3
@@ -79,12 +90,13 @@ def test_what_is_wrong_comes_first_and_cannot_move_the_cursor(world: World):
 def test_nothing_that_is_unknown_or_unhealthy_passes_for_well(world: World):
     kept, gone, stopped, _ = world.join("kept", "gone", "stopped", "unrouted")
     daemon = world.daemon()
-    for name in ("locked", "failed", "edited"):
+    for name in ("locked", "failed", "offline", "edited"):
         lb.serving(world, name)
     world.assert_settled()
     daemon.stop()
     commands = Commands(world)
     world.simulator.put(f"/loadbalancers/{lb.balancer_id(world, 'failed')}/status", {"operating_status": "ERROR"})
+    world.simulator.put(f"/loadbalancers/{lb.balancer_id(world, 'offline')}/status", {"operating_status": "OFFLINE"})
     world.project.force_status(lb.balancer_id(world, "locked"), "PENDING_UPDATE")
 
     commands.run("plan", "--ignore-bookkeeping", exits=2)
@@ -98,6 +110,7 @@ def test_nothing_that_is_unknown_or_unhealthy_passes_for_well(world: World):
     assert reasons(commands.json("status", "--leader-elect=false", exits=2)) >= {
         ("Service default/locked", "Provisioning"),
         ("Service default/failed", "Unhealthy"),
+        ("Service default/offline", "Unhealthy"),
         ("Service default/edited", "ChangePending"),
         ("Node gone", "ServerNotFound"),
         ("Node stopped", "ServerNotRunning"),

@@ -11,7 +11,9 @@ use super::search;
 use super::variables::Variables;
 use super::volumes::{self, Reader};
 use super::workload::Workload;
-use crate::commands::flags::{self, Command, CommandFlags, ControllerArguments, Found, Invocation, WorkloadChoice};
+use crate::commands::flags::{
+    self, Command, CommandFlags, ControllerArguments, Found, FoundWorkload, Invocation, WorkloadChoice,
+};
 use crate::commands::operator::Kubernetes;
 use crate::commands::output::{is_attended, progress};
 use crate::config::{ConfigSource, Environment, ShellLogin};
@@ -22,7 +24,7 @@ const FIRST_PROCESS: &str = "/proc/1/cmdline";
 
 /// The controller whose flags are used.
 struct Controller {
-    description: String,
+    workload: FoundWorkload,
     arguments: ControllerArguments,
     is_regional: bool,
     has_ready_pods: bool,
@@ -62,13 +64,13 @@ pub async fn complete(mut command: Command, arguments: &[String]) -> Result<Comm
 
     let mut found = Found::default();
     if !is_a_teardown && let Some(controller) = find(&given, Requirements::of(&command, has_cloud_config)).await? {
-        progress(&format!("Found the controller: {}.", controller.description));
+        progress(&format!("Found the controller: {}.", controller.workload.description));
         command = inherit(command, arguments, &controller)?;
         if let Some((source, place)) = controller.config {
             progress(&format!("Using its {place}."));
             found.config_source = Some(source);
         }
-        found.workload = Some(controller.description);
+        found.workload = Some(controller.workload);
         found.is_regional = controller.is_regional;
         found.has_no_ready_pod = !controller.has_ready_pods;
         let is_class_only = command.flags_mut().is_some_and(|flags| flags.cluster.load_balancer_class_only);
@@ -144,7 +146,13 @@ async fn read(workload: &Workload, kubernetes: &Kubernetes, needs_its_config: bo
         config = Some((ConfigSource::CloudConf { path, environment }, place));
     }
     Controller {
-        description: format!("{workload}, with the image {}", container.image.as_deref().unwrap_or_default()),
+        workload: FoundWorkload {
+            description: format!("{workload}, with the image {}", container.image.as_deref().unwrap_or_default()),
+            kind: Some(workload.kind),
+            namespace: Some(namespace.clone()),
+            name: Some(workload.name.clone()),
+            image: container.image.clone(),
+        },
         is_regional: variables.get("OS_CCM_REGIONAL").is_some_and(|value| value == "true"),
         has_ready_pods: workload.has_ready_pods,
         is_chosen: false,
@@ -164,7 +172,7 @@ fn in_this_pod(needs_its_config: bool) -> Option<Controller> {
     let path = arguments.value("cloud-config").filter(|_| needs_its_config).map(PathBuf::from);
     let config = path.map(|path| (ConfigSource::file(&path), path.display().to_string()));
     Some(Controller {
-        description: "the process of this pod".to_owned(),
+        workload: FoundWorkload { description: "the process of this pod".to_owned(), ..FoundWorkload::default() },
         arguments,
         is_regional: false,
         has_ready_pods: true,
@@ -185,7 +193,7 @@ fn inherit(command: Command, arguments: &[String], controller: &Controller) -> R
         Ok(Invocation::Version | Invocation::Daemon(_)) => Ok(command),
         Err(error) => {
             let why = error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
-            Err(Error::Flags { workload: controller.description.clone(), why })
+            Err(Error::Flags { workload: controller.workload.description.clone(), why })
         }
     }
 }

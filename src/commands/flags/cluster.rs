@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgAction, Args};
+use ipnet::IpNet;
 use jiff::Timestamp;
+use serde::Serialize;
 
 use super::controllers::{Controller, Selection};
 use super::values;
@@ -84,8 +86,7 @@ pub struct ClusterFlags {
 /// What a command has found out by itself. It is empty for the daemon.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
-    /// The controller in the cluster, such as `DaemonSet kube-system/ccm`.
-    pub workload: Option<String>,
+    pub workload: Option<FoundWorkload>,
     /// Stands in for `--cloud-config`.
     pub config_source: Option<ConfigSource>,
     /// The controller's `OS_CCM_REGIONAL`.
@@ -93,6 +94,16 @@ pub struct Found {
     pub has_no_ready_pod: bool,
     /// `--load-balancer-class-only` comes from a controller that the operator has not named.
     pub is_class_only_unasked: bool,
+}
+
+/// The controller in the cluster. Under `kubectl exec`, only its description is known.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct FoundWorkload {
+    pub description: String,
+    pub kind: Option<&'static str>,
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub image: Option<String>,
 }
 
 impl ClusterFlags {
@@ -168,13 +179,17 @@ impl ClusterFlags {
         }
     }
 
+    /// A range that does not parse matters only to routes, and `route_settings` refuses it.
+    pub fn cluster_cidrs(&self) -> Vec<IpNet> {
+        let ranges = self.cluster_cidr.iter().flat_map(|text| text.split(','));
+        ranges.filter_map(|cidr| cidr.trim().parse().ok()).collect()
+    }
+
     pub fn cluster_settings(&self, resync_period: Duration) -> ClusterSettings {
-        // A range that does not parse matters only to routes, and `route_settings` refuses it.
-        let cluster_cidrs = self.cluster_cidr.iter().flat_map(|text| text.split(','));
         ClusterSettings {
             cluster_name: self.cluster_name.clone(),
             cluster_id: self.cluster_id.clone(),
-            cluster_cidrs: cluster_cidrs.filter_map(|cidr| cidr.trim().parse().ok()).collect(),
+            cluster_cidrs: self.cluster_cidrs(),
             take_over_until: self.take_over_until,
             adoption_window: self.adopt_after.unwrap_or(Timestamp::MIN)..self.adopt_until.unwrap_or(Timestamp::MAX),
             process_started: self.process_started,

@@ -10,7 +10,7 @@ use crate::kubernetes::lease::{LeaseSettings, Timings};
 
 /// The Go controller's Lease, so that it and ours never lead at the same time.
 pub const SHARED_LEASE: &str = "cloud-controller-manager";
-const CLASS_ONLY_LEASE: &str = "openstack-load-balancer-class";
+pub const CLASS_ONLY_LEASE: &str = "openstack-load-balancer-class";
 
 /// Which Lease the leader holds. `status` takes these too.
 #[derive(Clone, Debug, Args)]

@@ -16,11 +16,11 @@ mod serving;
 mod syntax;
 mod values;
 
-pub use cluster::{ClusterFlags, Found, NoCloudConfig};
+pub use cluster::{ClusterFlags, Found, FoundWorkload, NoCloudConfig};
 pub use command_line::{Invocation, definition, parse};
 pub use controllers::Controller;
 pub use daemon::DaemonFlags;
-pub use election::SHARED_LEASE;
+pub use election::{CLASS_ONLY_LEASE, SHARED_LEASE};
 pub use inheriting::ControllerArguments;
 pub use operator::{Command, CommandFlags, ExplainFlags, InitFlags, OrphansFlags, PlanFlags, StatusFlags};
 pub use syntax::PROGRAM;

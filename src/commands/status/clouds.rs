@@ -20,11 +20,24 @@ pub struct CloudStatus {
     /// Why it is not worked in.
     pub unavailable: Option<String>,
     pub region: Option<String>,
-    pub project: Option<String>,
-    pub login: Option<String>,
+    pub project: Option<Project>,
+    pub login: Option<Login>,
     pub credential_expires: Option<Timestamp>,
     /// Those that have a limit.
     pub quotas: Vec<QuotaUse>,
+}
+
+#[derive(Serialize)]
+pub struct Project {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Serialize)]
+pub struct Login {
+    pub description: String,
+    user_id: String,
+    application_credential_id: Option<String>,
 }
 
 impl CloudStatus {
@@ -67,8 +80,14 @@ impl CloudStatus {
             name: cloud.name.clone(),
             unavailable: None,
             region: Some(cloud.location.region.clone()),
-            project: identity.as_ref().map(|identity| identity.project.to_string()),
-            login: identity.as_ref().map(|identity| identity.login.to_string()),
+            project: identity
+                .as_ref()
+                .map(|identity| Project { id: identity.project.id.clone(), name: identity.project.name.clone() }),
+            login: identity.as_ref().map(|identity| Login {
+                description: identity.login.to_string(),
+                user_id: identity.user.id.clone(),
+                application_credential_id: identity.application_credential.as_ref().map(|it| it.id.clone()),
+            }),
             credential_expires: expiry,
             quotas,
         };

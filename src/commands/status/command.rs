@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use futures::future::join_all;
 
 use super::clouds::CloudStatus;
-use super::report::{ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
+use super::our_class;
+use super::report::{AdoptionStatus, ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
 use crate::commands::diagnosis;
 use crate::commands::flags::StatusFlags;
 use crate::commands::operator::Kubernetes;
@@ -17,9 +18,13 @@ use crate::model::problem::Problem;
 pub async fn run(flags: &StatusFlags) -> Result<ExitCode, Error> {
     let cluster_flags = &flags.common.cluster;
     let kubernetes = Kubernetes::find(cluster_flags)?;
-    let (survey, (controller, of_controller)) =
+    let (survey, (mut controller, mut of_controller)) =
         tokio::join!(Survey::take(cluster_flags, &kubernetes, |_| true), read_controller(flags, &kubernetes));
     let survey = survey?;
+    controller.adoption = AdoptionStatus::of(&survey);
+    if controller.leader.is_some() {
+        of_controller.extend(our_class::problem(flags, &survey).await);
+    }
 
     let mut problems = ObjectProblem::all("Controller", of_controller);
     problems.extend(ObjectProblem::all("Controller", Vec::from_iter(survey::only_a_trial(cluster_flags))));

@@ -4,6 +4,7 @@
 
 mod clouds;
 mod command;
+mod our_class;
 mod report;
 mod text;
 

@@ -1,14 +1,17 @@
 //! What `status` has found. The names of the fields are those of its JSON output.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::clouds::CloudStatus;
 use crate::commands::diagnosis;
+use crate::commands::flags::FoundWorkload;
 use crate::commands::member_states::MemberCount;
-use crate::commands::survey::{ServerSummary, SurveyedNode};
-use crate::controllers::service::Inspection;
+use crate::commands::survey::{ServerSummary, Survey, SurveyedNode};
+use crate::controllers::service::{Inspection, adoption_time};
 use crate::kubernetes::lease::Leader;
 use crate::model::cloud_name::CloudName;
 use crate::model::ids::LoadBalancerId;
@@ -43,12 +46,31 @@ impl ObjectProblem {
 
 #[derive(Default, Serialize)]
 pub struct ControllerStatus {
-    pub workload: Option<String>,
+    pub workload: Option<FoundWorkload>,
     /// `None` without leader election.
     pub lease: Option<String>,
     pub leader: Option<Leader>,
     /// What the report does not cover.
     pub left_out: Option<&'static str>,
+    pub adoption: Option<AdoptionStatus>,
+}
+
+#[derive(Serialize)]
+pub struct AdoptionStatus {
+    /// The load balancers whose adoption the window puts off.
+    pub waiting: usize,
+    pub when: String,
+}
+
+impl AdoptionStatus {
+    /// `None` if none waits.
+    pub fn of(survey: &Survey) -> Option<Self> {
+        let planned = survey.services.iter().filter_map(|inspection| inspection.planned.as_ref());
+        let balancers = planned.filter(|planned| planned.status.awaits_adoption).filter_map(|it| it.balancer());
+        let waiting: BTreeSet<&LoadBalancerId> = balancers.map(|usable| &usable.balancer.id).collect();
+        let when = adoption_time(&survey.cluster.settings.adoption_window, Timestamp::now());
+        (!waiting.is_empty()).then_some(Self { waiting: waiting.len(), when })
+    }
 }
 
 #[derive(Default, Serialize)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clouds::CloudStatus;
-use super::report::{ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
+use super::report::{AdoptionStatus, ControllerStatus, NodeStatus, ObjectProblem, ServiceStatus, StatusReport};
 use crate::commands::member_states::MemberCount;
 use crate::commands::output::{self, Cell, Limit, Page, Report, plain};
 use crate::model::words::count;
@@ -86,7 +86,8 @@ fn heading<'a>(noun: &str, problems: impl ExactSizeIterator<Item = Option<&'a st
     }
 }
 
-fn controller_rows(ControllerStatus { workload, lease, leader, left_out }: &ControllerStatus) -> Vec<Vec<Cell>> {
+fn controller_rows(controller: &ControllerStatus) -> Vec<Vec<Cell>> {
+    let ControllerStatus { workload, lease, leader, left_out, adoption } = controller;
     let leader = match (lease, leader) {
         (None, _) => plain("not elected, as --leader-elect is false"),
         (Some(_), None) => (output::BAD, "none".to_owned()),
@@ -95,19 +96,25 @@ fn controller_rows(ControllerStatus { workload, lease, leader, left_out }: &Cont
             plain(format!("{}{}", leader.identity, since.unwrap_or_default()))
         }
     };
-    let mut rows = Vec::from_iter(workload.iter().map(|workload| vec![plain("Runs as"), plain(workload)]));
+    let mut rows = Vec::from_iter(workload.iter().map(|workload| vec![plain("Runs as"), plain(&workload.description)]));
     rows.push(vec![plain("Leader"), leader]);
     rows.extend(left_out.iter().map(|what| vec![plain("Left out"), (output::DOUBTFUL, (*what).to_owned())]));
+    if let Some(AdoptionStatus { waiting, when }) = adoption {
+        let text = format!("{} will get our tags {when}", count(*waiting, "load balancer"));
+        rows.push(vec![plain("Adoption"), (output::DOUBTFUL, text)]);
+    }
     rows
 }
 
 fn cloud_row(cloud: &CloudStatus) -> Vec<Cell> {
-    let login = match (&cloud.unavailable, &cloud.login, cloud.credential_expires) {
+    let login = cloud.login.as_ref().map(|login| login.description.as_str());
+    let login = match (&cloud.unavailable, login, cloud.credential_expires) {
         (Some(why), ..) => (output::BAD, format!("it {why}")),
         (None, Some(login), Some(expiry)) => plain(format!("{login}, until {expiry:.0}")),
-        (None, login, _) => or_nothing(login.as_deref()),
+        (None, login, _) => or_nothing(login),
     };
-    let place = [&cloud.region, &cloud.project].map(|text| or_nothing(text.as_deref()));
+    let project = cloud.project.as_ref().map(|project| format!("{} ({})", project.name, project.id));
+    let place = [&cloud.region, &project].map(|text| or_nothing(text.as_deref()));
     [plain(cloud.name.to_string())].into_iter().chain(place).chain([login]).collect()
 }
 

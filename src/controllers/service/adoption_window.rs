@@ -9,8 +9,12 @@ use crate::model::problem::Problem;
 pub const ADOPTION_PUT_OFF: &str = "AdoptionPutOff";
 
 pub fn put_off(window: &Range<Timestamp>, now: Timestamp) -> Problem {
+    Problem::advice(ADOPTION_PUT_OFF, format!("its load balancer gets our tags {}", adoption_time(window, now)))
+}
+
+pub fn adoption_time(window: &Range<Timestamp>, now: Timestamp) -> String {
     let Range { start, end } = *window;
-    let when = if now >= end {
+    if now >= end {
         format!(
             "only in a new window, as --adopt-until ended the last one at {end:.0}; give another, or drop the flags"
         )
@@ -18,8 +22,7 @@ pub fn put_off(window: &Range<Timestamp>, now: Timestamp) -> Problem {
         format!("after {start:.0}")
     } else {
         format!("between {start:.0} and {end:.0}")
-    };
-    Problem::advice(ADOPTION_PUT_OFF, format!("its load balancer gets our tags {when}"))
+    }
 }
 
 #[cfg(test)]

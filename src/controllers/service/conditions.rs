@@ -27,6 +27,21 @@ pub fn find<'a>(service: &'a ServiceInfo, kind: &str) -> Option<&'a Condition> {
     service.conditions.iter().find(|condition| condition.type_ == kind)
 }
 
+/// The status and the reason of [`HEALTHY`].
+pub fn health(operating_status: &str, is_local: bool) -> (&'static str, &'static str) {
+    match operating_status {
+        "ONLINE" => ("True", "Online"),
+        "DRAINING" => ("True", "Draining"),
+        // The Nodes that have no pod are meant to fail their probes.
+        "DEGRADED" if is_local => ("True", "Local"),
+        "DEGRADED" => ("False", "Degraded"),
+        "ERROR" => ("False", "Error"),
+        "OFFLINE" => ("False", "Offline"),
+        "NO_MONITOR" => ("Unknown", "NoMonitor"),
+        _ => ("Unknown", "Unknown"),
+    }
+}
+
 pub fn owned_message(servers: &[ServerId]) -> String {
     let ids: Vec<&str> = servers.iter().map(ServerId::as_str).collect();
     format!("{BEFORE_THE_SERVERS}{}", ids.join(" "))
@@ -48,4 +63,22 @@ pub fn recorded_failure(service: &ServiceInfo) -> Option<Problem> {
     let configured = find(service, CONFIGURED).filter(|condition| condition.status == "False")?;
     let reason = reasons::OF_FAILURES.into_iter().find(|reason| configured.reason == *reason)?;
     Some(Problem::blocker(reason, configured.message.lines().next()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn degraded_is_healthy_only_under_local() {
+        for (operating_status, expected) in [
+            ("ONLINE", ["True", "True"]),
+            ("DEGRADED", ["False", "True"]),
+            ("OFFLINE", ["False", "False"]),
+            ("ERROR", ["False", "False"]),
+            ("NO_MONITOR", ["Unknown", "Unknown"]),
+        ] {
+            assert_eq!([false, true].map(|is_local| health(operating_status, is_local).0), expected);
+        }
+    }
 }

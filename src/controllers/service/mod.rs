@@ -49,8 +49,9 @@ mod triggers;
 mod watches;
 mod which_cloud;
 
-pub use adoption_window::ADOPTION_PUT_OFF;
+pub use adoption_window::{ADOPTION_PUT_OFF, adoption_time};
 pub use class::ClassFilter;
+pub use conditions::show_that_we_served;
 pub use controller::{READINESS_PART, run};
 pub use gauges::trouble_of;
 pub use membership::Membership;

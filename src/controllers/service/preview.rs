@@ -57,6 +57,12 @@ impl Planned {
         self.shows_members().then(|| Membership::of(node, is_deleted, &self.owner, &self.observed, self.has_steps))
     }
 
+    /// By the rule of the condition `LoadBalancerHealthy`.
+    pub fn is_unhealthy(&self) -> bool {
+        let is_local = self.owner.spec.is_local();
+        self.balancer().is_some_and(|it| conditions::health(&it.balancer.operating_status, is_local).0 == "False")
+    }
+
     /// They are not read while Octavia has the load balancer locked.
     pub fn shows_members(&self) -> bool {
         self.balancer().is_none_or(|usable| usable.children.is_some())

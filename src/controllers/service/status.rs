@@ -228,17 +228,7 @@ impl StatusInput<'_> {
 
     fn healthy(&self) -> Option<Condition> {
         let operating_status = self.plan.status.balancer.as_ref()?.operating_status.as_str();
-        let (status, reason) = match operating_status {
-            "ONLINE" => ("True", "Online"),
-            "DRAINING" => ("True", "Draining"),
-            // The Nodes that have no pod are meant to fail their probes.
-            "DEGRADED" if self.owner.spec.is_local() => ("True", "Local"),
-            "DEGRADED" => ("False", "Degraded"),
-            "ERROR" => ("False", "Error"),
-            "OFFLINE" => ("False", "Offline"),
-            "NO_MONITOR" => ("Unknown", "NoMonitor"),
-            _ => ("Unknown", "Unknown"),
-        };
+        let (status, reason) = conditions::health(operating_status, self.owner.spec.is_local());
         Some(self.condition(HEALTHY, status, reason, &format!("Octavia's operating status is {operating_status}")))
     }
 

@@ -78,6 +78,8 @@ def test_a_secret_that_cannot_be_used_opens_no_port_and_keeps_the_old_certificat
     tls_secrets.put(world.cluster, "shop", good)
     lb.await_event(world, "web", "EnsuredLoadBalancer")
     stored = await_only_copies_of(world, "shop")
+    explained = Commands(world).run("explain", "service/default/web", "--configure-cloud-routes=false", exits=2)
+    assert "CertificateExpiresSoon" in explained.stdout
     written = daemon.cloud_writes()
 
     for data, reason in [

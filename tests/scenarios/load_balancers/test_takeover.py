@@ -121,10 +121,28 @@ def test_a_legacy_name_or_an_old_cluster_name_is_adopted_by_its_members(world):
     assert world.project.leftovers() == []
 
 
+def test_a_sharer_that_comes_and_goes_before_the_adoption_leaves_an_untagged_load_balancer_to_its_first_user(world):
+    workers = go_state.settled_nodes(world, 1)
+    world.cluster.add_service("web")
+    first = go_state.build(world, "web", workers)
+    listener = world.project.load_balancer(first)["listeners"][0]["id"]
+    lb.by_hand(world.project, first, "PUT", f"/loadbalancers/{first}", {"loadbalancer": {"tags": []}})
+    # So that only the sharer can put the tags right.
+    world.daemon(*FLAGS, "--adopt-until=2020-01-01T00:00:00Z", "--cloud-resync-period=1h", conf=MANAGED_GROUPS)
+    lb.await_condition(world, "web", "Configured", "True")
+    assert lb.active(world)["tags"] == []
+
+    lb.serving(world, "guest", [81], lb.notes({"load-balancer-id": first}))
+    assert "kube_service_kubernetes_default_web" in lb.active(world)["tags"]
+    lb.delete_services(world, "guest")
+    assert [it["id"] for it in lb.active(world)["listeners"]] == [listener]
+
+
 def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     workers = go_state.settled_nodes(world, 1)
     world.cluster.add_service("web")
-    go_state.build(world, "web", workers)
+    untagged = go_state.build(world, "web", workers)
+    lb.by_hand(world.project, untagged, "PUT", f"/loadbalancers/{untagged}", {"loadbalancer": {"tags": []}})
     commands = Commands(world, conf=MANAGED_GROUPS)
     go_state.route(world, workers)
     commands.run("plan", exits=2)
@@ -146,6 +164,8 @@ def test_a_pipeline_can_gate_the_swap_and_adoption_waits_for_its_window(world):
     closed = from_now(days=-1)
     explained = commands.run("explain", "service/default/web", f"--adopt-until={closed}").stdout
     assert "AdoptionPutOff" in explained and f"ended the last one at {closed}" in explained.partition("happens next")[2]
+    adoption = commands.json("status", "--leader-elect=false", f"--adopt-until={closed}")["controller"]["adoption"]
+    assert adoption["waiting"] == 1 and f"ended the last one at {closed}" in adoption["when"]
 
     opening = from_now(seconds=5)
     daemon.flags.append(f"--adopt-after={opening}")

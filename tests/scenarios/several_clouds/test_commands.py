@@ -38,7 +38,12 @@ def test_the_commands_cover_every_enabled_cloud(world: World):
     daemon.stop()
     assert "No changes." in commands.run("plan").stdout
     assert commands.json("orphans")["items"] == []
-    status = commands.json("status", "--leader-elect=false")
+
+    # The real services get no heartbeats from an amphora that does not exist.
+    is_offline = world.load_balancer("back", project=west)["operating_status"] == "OFFLINE"
+    exits = 2 if is_offline else 0
+    status = commands.json("status", "--leader-elect=false", exits=exits)
+    assert {problem["reason"] for problem in status["problems"]} <= {"Unhealthy"}
     assert [cloud["name"] for cloud in status["clouds"]] == ["default", "west"]
     assert {entry["name"]: entry["cloud"] for entry in status["nodes"] + status["services"]} == {
         "here": "default",
@@ -46,7 +51,7 @@ def test_the_commands_cover_every_enabled_cloud(world: World):
         "default/front": "default",
         "default/back": "west",
     }
-    back = commands.json("explain", "service/default/back")
+    back = commands.json("explain", "service/default/back", exits=exits)
     assert (back["cloud"], {node["name"]: node["member"] for node in back["nodes"]}) == (
         "west",
         {"here": False, "there": True},
