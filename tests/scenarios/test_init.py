@@ -36,6 +36,7 @@ def test_the_daemon_works_with_what_init_writes_and_the_credential_that_it_creat
     shell = Workstation.with_kubeconfig(world).source_openrc(project)
     arguments = ("init", AMPHORA, f"--cluster-cidr={CLUSTER_CIDR}", "--create-credential", "--output-file=cloud.conf")
 
+    assert "overlaps the subnet" in shell.run(*arguments, "--cluster-cidr=10.0.0.0/16", exits=1).stderr
     report = shell.json(*arguments)
     assert_documented("init", report)
     found = [report[key]["id"] for key in ("subnet", "router", "external_network")]

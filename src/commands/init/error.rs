@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use ipnet::IpNet;
+
 use crate::commands::command_clouds::OpenCloudError;
 use crate::commands::output::PrintError;
 use crate::controllers::route::ClusterCidrError;
@@ -25,6 +27,10 @@ pub enum Error {
     NoSubnet,
     #[error("--cluster-cidr asks for pod routes, but the project has no router on subnet {0}")]
     NoRouter(String),
+    #[error(
+        "--cluster-cidr has {pods}, which overlaps the subnet {subnet} of the Nodes' network; give the pods' range"
+    )]
+    Overlap { pods: IpNet, subnet: IpNet },
     #[error("a token soon expires, so it is not written to a file; pass --create-credential")]
     TokenLogin,
     #[error("{0} has a control character, which cloud.conf cannot hold")]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use ipnet::IpNet;
 use serde::Serialize;
 
 use super::error::Error;
@@ -44,6 +45,12 @@ pub async fn find(client: &OpenStackClient, flags: &InitFlags, nodes: &[Arc<Node
     let likely: Vec<Choice> = likely_subnets(&networks, &subnets, &ports, nodes).into_iter().map(of_subnet).collect();
     let question = Question { noun: "subnet for the Nodes", flag: "--subnet", given: flags.subnet.as_deref() };
     let subnet = question.answer(&all, &likely)?.ok_or(Error::NoSubnet)?;
+    // Its network's other subnets count too, as the Nodes may have an address in each family.
+    let network = networks.iter().find(|network| network.subnets.contains(&subnet.id.as_str().into()));
+    let of_nodes = subnets
+        .iter()
+        .filter(|it| it.id.as_str() == subnet.id || network.is_some_and(|network| network.subnets.contains(&it.id)));
+    refuse_overlap(&flags.common.cluster.cluster_cidrs(), of_nodes)?;
 
     let router = find_router(client, &subnet.id.as_str().into(), flags.router.as_deref()).await?;
     let project = client.project_id().await?;
@@ -69,6 +76,16 @@ pub async fn find(client: &OpenStackClient, flags: &InitFlags, nodes: &[Arc<Node
     let servers: BTreeSet<ServerId> = nodes.iter().flat_map(|node| possible_servers(node)).collect();
     let nodes_are_elsewhere = !servers.is_empty() && !ports.iter().any(|port| servers.contains(&port.device_id));
     Ok(Placement { subnet, router, external_network, provider, has_octavia, nodes_are_elsewhere })
+}
+
+fn refuse_overlap<'a>(cluster_cidrs: &[IpNet], subnets: impl Iterator<Item = &'a Subnet>) -> Result<(), Error> {
+    for subnet in subnets {
+        if let Some(pods) = cluster_cidrs.iter().find(|pods| pods.contains(&subnet.cidr) || subnet.cidr.contains(*pods))
+        {
+            return Err(Error::Overlap { pods: *pods, subnet: subnet.cidr });
+        }
+    }
+    Ok(())
 }
 
 fn possible_servers(node: &NodeInfo) -> impl Iterator<Item = ServerId> {
@@ -154,6 +171,21 @@ mod tests {
 
     use super::*;
     use crate::openstack::neutron::FixedIp;
+
+    #[test]
+    fn the_pods_range_may_not_overlap_a_subnet_of_the_nodes() {
+        let subnets =
+            ["10.0.0.0/19", "fd00::/64"].map(|cidr| Subnet { cidr: cidr.parse().unwrap(), ..Subnet::default() });
+        for (pods, is_refused) in [
+            ("10.0.0.0/8", true),
+            ("10.0.4.0/24", true),
+            ("fd00::/48", true),
+            ("10.0.32.0/19", false),
+            ("fd01::/48", false),
+        ] {
+            assert_eq!(refuse_overlap(&[pods.parse().unwrap()], subnets.iter()).is_err(), is_refused, "{pods}");
+        }
+    }
 
     #[test]
     fn the_nodes_own_subnet_is_preferred_to_those_of_other_servers() {
