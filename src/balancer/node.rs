@@ -1,9 +1,9 @@
 //! The cluster's Nodes, as far as load balancers depend on them.
 
-use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use ipnet::IpNet;
 use jiff::Timestamp;
 
@@ -109,14 +109,14 @@ impl NodeIndex {
         // Other clouds may use the same addresses, and a server may be two Nodes. The one that is inserted last wins.
         let mut by_rank: Vec<&Arc<Node>> = nodes.iter().collect();
         by_rank.sort_by_key(|node| (node.is_in_this_cloud(), !node.is_silent));
-        let mut by_address = HashMap::new();
+        let mut by_address = HashMap::with_capacity(nodes.len());
         for node in by_rank {
             for address in node.ips() {
                 by_address.insert(address, node.clone());
             }
         }
 
-        let mut by_server: HashMap<ServerId, Vec<Arc<Node>>> = HashMap::new();
+        let mut by_server: HashMap<ServerId, Vec<Arc<Node>>> = HashMap::with_capacity(nodes.len());
         for node in &nodes {
             if let Some(server_id) = &node.server_id {
                 by_server.entry(server_id.to_lowercase()).or_default().push(node.clone());

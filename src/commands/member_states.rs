@@ -95,10 +95,10 @@ mod tests {
     #[test]
     fn members_that_are_down_are_a_problem_unless_they_are_meant_to_be() {
         use OperatingStatus::{Error, Online, Unknown};
-        let member = |host: u8, operating_status, weight| Member {
-            operating_status,
-            weight: Some(weight),
-            ..Member::new("".into(), [10, 0, 0, host].into(), 30080)
+        let member = |host: u8, operating_status, weight| {
+            let mut member = Member { operating_status, ..Member::new(String::new(), [10, 0, 0, host].into(), 30080) };
+            member.weight = Some(weight);
+            member
         };
         // The members, then up, down, unprobed and drained, then whether it is a problem for Cluster and for Local.
         let cases = [

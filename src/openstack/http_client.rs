@@ -16,7 +16,7 @@ use crate::telemetry::logs::error_chain;
 
 const AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 /// Each keeps a buffer as large as its largest reply, up to 400 KiB.
-const MOST_IDLE_CONNECTIONS: usize = 16;
+const MOST_IDLE_CONNECTIONS: usize = 8;
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
 /// `user_agents` are the values of `--user-agent`. The last comes first in the header.

@@ -1,5 +1,6 @@
 """The project and its servers, which the contenders use in turn, and the best times that the cloud allows."""
 
+import json
 import math
 import time
 from collections.abc import Callable, Iterable
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from harness import Cluster, Daemon, Json, Project, World
+from harness import Cluster, Daemon, Json, Project, Server, World
 from harness.cloud import SimulatedCloud
 from harness.daemon import OPEN_METRICS
 
@@ -117,7 +118,7 @@ class Testbed:
         return self._measured_limits() if self.workload.real else self._computed_limits()
 
     def _computed_limits(self) -> dict[str, float]:
-        """What the delays and the number of workers allow, counting the writes to Octavia alone."""
+        """What the delays and the simulator's capacity allow, counting the writes to Octavia alone."""
         workload = self.workload
 
         def until_accepted(writes: int) -> float:
@@ -128,9 +129,23 @@ class Testbed:
         # The pools of one load balancer can only be updated one after the other.
         bound_by_locks = until_accepted(balancers) + len(PORTS) * workload.update_delay
         return {
-            "services": until_accepted(workload.services) + workload.create_delay,
+            "services": self._seconds_to_accept_the_creates() + workload.create_delay,
             "new_node": max(bound_by_workers, bound_by_locks),
         }
+
+    def _seconds_to_accept_the_creates(self) -> float:
+        """They are sent directly. The simulator has one thread, and a create with all its members keeps that busy."""
+        self.slow_down()
+        bodies = [json.dumps({"loadbalancer": self._new_balancer(number)}) for number in range(self.workload.services)]
+
+        def create(body: str) -> None:
+            self.project.octavia.request("POST", "/loadbalancers", data=body).raise_for_status()
+
+        began = time.time()
+        in_parallel(create, bodies, threads=32)
+        seconds = time.time() - began
+        self.clear()
+        return seconds
 
     def _measured_limits(self) -> dict[str, float]:
         """The same cloud work sent directly, all at once, with no Kubernetes."""
@@ -138,7 +153,7 @@ class Testbed:
         balancers: list[Json] = []
 
         def create(number: int) -> None:
-            balancers.append(self._create_balancer(f"direct-{number}"))
+            balancers.append(self._create_balancer(number))
 
         limits = {"services": self._seconds_for(create, range(self.workload.services))}
         # One round for each port, as polling each load balancer on its own would slow the lab.
@@ -153,22 +168,27 @@ class Testbed:
         self.world.until("every load balancer is ACTIVE", self.all_active, self.workload.patience)
         return time.time() - began
 
-    def _create_balancer(self, name: str) -> Json:
-        """With a floating IP. Each pool is named after its listener's port."""
+    def _new_balancer(self, number: int) -> Json:
+        """Each pool is named after its listener's port."""
+        group = self.workload.group_of_service(number)
+        servers = self.servers[:-1] if group is None else self.servers[group : -1 : self.workload.groups]
         listeners = []
         for port in PORTS:
-            members = self._members(port, self.workload.nodes)
+            members = self._members(port, servers)
             pool = {"name": str(port), "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN", "members": members}
             listeners.append({"protocol": "TCP", "protocol_port": port, "default_pool": pool})
-        fields = {"name": name, "vip_subnet_id": self.project.network.subnet_id, "listeners": listeners}
-        balancer = self.project.octavia.create("/loadbalancers", "loadbalancer", **fields)
+        return {"name": f"direct-{number}", "vip_subnet_id": self.project.network.subnet_id, "listeners": listeners}
+
+    def _create_balancer(self, number: int) -> Json:
+        """With a floating IP."""
+        balancer = self.project.octavia.create("/loadbalancers", "loadbalancer", **self._new_balancer(number))
         self.project.add_floating_ip(port_id=balancer["vip_port_id"])
         return balancer
 
     def _add_last_server(self, pool: Json) -> None:
-        members = self._members(int(pool["name"]), self.workload.nodes + 1)
+        members = self._members(int(pool["name"]), self.servers)
         self.project.octavia.put(f"/pools/{pool['id']}/members", {"members": members})
 
-    def _members(self, port: int, count: int) -> list[Json]:
+    def _members(self, port: int, servers: list[Server]) -> list[Json]:
         common = {"protocol_port": 30000 + port, "subnet_id": self.project.network.subnet_id}
-        return [{"name": server.name, "address": server.ipv4} | common for server in self.servers[:count]]
+        return [{"name": server.name, "address": server.ipv4} | common for server in servers]

@@ -103,7 +103,7 @@ fn with_needed_tags(input: PlanInput, target: &ObservedLoadBalancer, rename: Opt
 }
 
 /// An old Go controller left no `kube_service_` tag. Only sharers are counted by it, so it can come with the adoption.
-fn is_the_only_user_before_adoption(input: PlanInput, target: &ObservedLoadBalancer) -> bool {
+pub(super) fn is_the_only_user_before_adoption(input: PlanInput, target: &ObservedLoadBalancer) -> bool {
     is_ours_but_not_adopted(target) && target.is_used_by(input.owner) && target.other_users.is_empty()
 }
 

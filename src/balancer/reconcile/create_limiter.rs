@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 
 /// Octavia checks a project's creates nearly one by one. More at once only outlast the timeout, and go on unseen.
 const CREATES_AT_ONCE: usize = 3;
-/// While it accepts each within `QUICK_CREATE`, so many are far from any timeout.
-const QUICK_CREATES_AT_ONCE: usize = 12;
+/// While it accepts each within `QUICK_CREATE`, so many are far from any timeout. Each holds all its members in memory.
+const QUICK_CREATES_AT_ONCE: usize = 6;
 const QUICK_CREATE: Duration = Duration::from_secs(1);
 /// Those who wait share a list of load balancers for this long, instead of each spending a call on its own.
 const LIST_LASTS: Duration = Duration::from_secs(1);

@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn a_refusal_rules_out_one_feature_and_an_outage_none() {
-        let member = Member { monitor_port: Some(31_000), ..Member::new("node".into(), [10, 0, 0, 1].into(), 80) };
+        let mut member = Member::new("node".into(), [10, 0, 0, 1].into(), 80);
+        member.monitor_port = Some(31_000);
         let batch = Write::SomeMembers("pool".into(), vec![member.clone(); 2]);
         let empty = Write::AllMembers("pool".into(), Vec::new());
         let single = Write::CreateMember("pool".into(), member);

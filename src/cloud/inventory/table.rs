@@ -51,6 +51,7 @@ struct FailedList {
 struct State<T: Row> {
     rows: BTreeMap<T::Id, Arc<T>>,
     index: Index<T::Id>,
+    changes: u64,
     /// When rows were last set or removed singly. A list that began earlier knows less about them.
     corrected: HashMap<T::Id, Instant>,
     listed: Option<Instant>,
@@ -58,7 +59,13 @@ struct State<T: Row> {
 
 impl<T: Row> Default for Table<T> {
     fn default() -> Self {
-        let state = State { rows: BTreeMap::new(), index: Index::default(), corrected: HashMap::new(), listed: None };
+        let state = State {
+            rows: BTreeMap::new(),
+            index: Index::default(),
+            changes: 0,
+            corrected: HashMap::new(),
+            listed: None,
+        };
         Self { state: Mutex::new(state), listing: tokio::sync::Mutex::default() }
     }
 }
@@ -87,6 +94,11 @@ impl<T: Row> Table<T> {
         let state = self.state.lock();
         let ids = state.corrected.iter().filter(|(_, at)| **at >= since);
         ids.filter_map(|(id, _)| state.rows.get(id).cloned()).collect()
+    }
+
+    /// While this count stays the same, so does whatever was worked out from the rows.
+    pub fn changes(&self) -> u64 {
+        self.state.lock().changes
     }
 
     /// When the last complete list began.
@@ -188,6 +200,7 @@ impl<T: Row> State<T> {
 
     /// The one place where rows change, so that the index follows.
     fn set(&mut self, id: &T::Id, row: Option<Arc<T>>) {
+        self.changes += 1;
         if let Some(old) = self.rows.remove(id) {
             self.index.remove(id, old.keys());
         }

@@ -115,7 +115,7 @@ impl ListenerTree {
 impl PoolTree {
     fn new(pool: &Pool, usable: &ObservedLoadBalancer) -> Self {
         let leaf = |member: &Member| MemberLeaf {
-            name: member.name.to_string(),
+            name: member.name.clone(),
             address: member.address,
             port: member.protocol_port,
             state: MemberState::of(member),

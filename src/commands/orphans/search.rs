@@ -211,7 +211,9 @@ impl Search<'_> {
         let mut addresses = BTreeSet::new();
         for pool in pools {
             match self.scope.cloud.client.members(&pool.id).await {
-                Ok(members) => addresses.extend(members.into_iter().map(|member| (member.address, member.subnet_id))),
+                Ok(members) => {
+                    addresses.extend(members.iter().map(|member| (member.address, member.subnet_id.clone())))
+                }
                 Err(error) if error.is_not_found() => {}
                 Err(error) => return Err(error),
             }

@@ -21,8 +21,7 @@ use crate::kubernetes::store::Changed;
 use crate::telemetry::metrics;
 
 /// A reconcile waits until no Node has changed for this long, so that a burst of Nodes becomes one write.
-const QUIET: Duration = Duration::from_millis(700);
-const LONGEST_BURST: Duration = Duration::from_secs(5);
+const QUIET: Duration = Duration::from_millis(300);
 
 /// Never returns. Dropping the future stops all work.
 pub async fn run(context: Context, client: Client, settings: Settings) {
@@ -66,8 +65,9 @@ async fn wait_for_a_node_on_its_subnets(owner: &CloudScope, context: &Context) {
     let mut node_changes = context.cluster.nodes.subscribe();
     let (mut own_refreshes, mut owners_refreshes) = (context.cloud.refreshes(), owner.refreshes());
     while nodes_reached_by(owner, context).is_empty() {
+        let longest = schedule::longest_burst(context.cluster.nodes.all().len());
         tokio::select! {
-            _ = debounce::collect(&mut node_changes, QUIET, LONGEST_BURST, |change| if_it_matters(context, change)) => {}
+            _ = debounce::collect(&mut node_changes, QUIET, longest, |change| if_it_matters(context, change)) => {}
             _ = own_refreshes.changed() => {}
             _ = owners_refreshes.changed() => {}
         }
@@ -89,22 +89,24 @@ async fn run_on(context: &Context, owner: &CloudScope, client: Client, settings:
     let mut reporter = Reporter::new(context, client);
     let mut schedule = Schedule::new(settings.period, context.cluster.settings.resync_period);
     context.cluster.nodes.complete().await;
-    // A start, and work that is left over, need not wait for more changes.
-    let mut quiet = Duration::ZERO;
 
     loop {
-        debounce::until_quiet(&mut node_changes, quiet, LONGEST_BURST, if_it_matters).await;
+        // The reconcile takes the Nodes as they are, so it covers these changes.
+        while node_changes.try_recv().is_ok() {}
         refreshes.mark_unchanged();
         kubelet_first_heard.mark_unchanged();
         let requeue = driver::run(&mut RouterReconcile::new(&mut router, Some(&mut reporter))).await;
         metrics::route_sync(context.cloud.label());
 
         let pause = schedule.pause_after(requeue);
-        quiet = if pause == Some(Duration::ZERO) { Duration::ZERO } else { QUIET };
         tokio::select! {
-            () = debounce::next(&mut node_changes, if_it_matters) => {}
+            () = debounce::next(&mut node_changes, if_it_matters) => {
+                let longest = schedule::longest_burst(context.cluster.nodes.all().len());
+                debounce::until_quiet(&mut node_changes, QUIET, longest, if_it_matters).await;
+            }
             _ = refreshes.changed() => {}
-            _ = kubelet_first_heard.changed(), if router.state.awaits_kubelets => {}
+            // After a start they are heard one after the other.
+            _ = kubelet_first_heard.changed(), if router.state.awaits_kubelets => sleep(QUIET).await,
             () = sleep(pause.unwrap_or_default()), if pause.is_some() => {}
         }
     }

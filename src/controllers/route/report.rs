@@ -27,7 +27,7 @@ use crate::kubernetes::object::ObjectId;
 use crate::model::ids::RouterId;
 use crate::telemetry::metrics;
 
-const CONDITIONS_AT_ONCE: usize = 8;
+const CONDITIONS_AT_ONCE: usize = 16;
 
 pub struct Reporter {
     context: Context,

@@ -65,6 +65,12 @@ impl Schedule {
     }
 }
 
+/// How long a burst of changes may put a reconcile off. Each reconcile walks all Nodes and writes all routes, so a large
+/// cluster has fewer.
+pub fn longest_burst(nodes: usize) -> Duration {
+    Duration::from_millis(nodes as u64).clamp(Duration::from_secs(1), Duration::from_secs(5))
+}
+
 pub fn retry_pause(failures: u32) -> Duration {
     Backoff::RECONCILE.after(failures).min(LONGEST_RETRY)
 }

@@ -391,8 +391,8 @@ impl Controller {
     }
 
     fn add_where(&self, is_due: impl Fn(&ServiceInfo) -> bool) {
-        for service in self.shared.handled_services() {
-            if is_due(&service) {
+        for service in self.shared.watches.services.all() {
+            if is_due(&service) && self.shared.handles(&service) {
                 self.queue.add(&service.id.key());
             }
         }

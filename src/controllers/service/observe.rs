@@ -147,6 +147,6 @@ impl Cluster for ClusterView<'_> {
     }
 
     fn is_right_project(&self) -> BoxFuture<'_, Result<bool, Error>> {
-        async { Ok(self.shared.context.is_right_project().await?) }.boxed()
+        async { Ok(self.shared.is_right_project().await?) }.boxed()
     }
 }

@@ -1,8 +1,8 @@
 //! What all reconciles of Services in one cloud share.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt};
 use parking_lot::Mutex;
 
 use super::class::ClassFilter;
@@ -19,9 +19,10 @@ use crate::balancer::spec::Selector;
 use crate::balancer::tags::ClusterIdentity;
 use crate::controllers::context::Context;
 use crate::kubernetes::events::Events;
-use crate::kubernetes::node::NodeInfo;
+use crate::kubernetes::node::{NodeInfo, ServerScope};
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::Uid;
+use crate::openstack;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -50,6 +51,7 @@ pub struct Shared {
     pub tls_secrets: SecretWatches,
     owners: Mutex<Owners>,
     nodes: Mutex<Nodes>,
+    right_project_as_of: Mutex<Option<ProjectEvidence>>,
 }
 
 /// Each Service is translated once for each of its versions.
@@ -74,9 +76,17 @@ struct Nodes {
     /// The counts of changes to Nodes and to clouds that the rest holds for.
     as_of: (u64, u64),
     index: Arc<NodeIndex>,
-    /// Each with the version that it was made from, so that one new Node does not have all translated again.
-    translated: HashMap<Uid, (Arc<NodeInfo>, Arc<Node>)>,
+    /// In the order of their names, each with the version that it was made from.
+    translated: Vec<(Arc<NodeInfo>, Arc<Node>)>,
     selected: HashMap<Selector, Arc<[Arc<Node>]>>,
+}
+
+/// All that the check of the project rests on.
+#[derive(PartialEq)]
+struct ProjectEvidence {
+    scope: ServerScope,
+    changes_to_nodes: u64,
+    changes_to_servers: u64,
 }
 
 impl Shared {
@@ -93,6 +103,7 @@ impl Shared {
             tls_secrets: SecretWatches::default(),
             owners: Mutex::default(),
             nodes: Mutex::default(),
+            right_project_as_of: Mutex::default(),
         }
     }
 
@@ -136,6 +147,21 @@ impl Shared {
         services
     }
 
+    /// The check walks all Nodes, and each plan for a new Service asks. So a yes is kept until something changes.
+    pub async fn is_right_project(&self) -> Result<bool, openstack::Error> {
+        let evidence = ProjectEvidence {
+            scope: self.context.scope().await?,
+            changes_to_nodes: self.context.cluster.nodes.changes(),
+            changes_to_servers: self.context.cloud.compute.servers.changes(),
+        };
+        if self.right_project_as_of.lock().as_ref() == Some(&evidence) {
+            return Ok(true);
+        }
+        let is_right = self.context.is_right_project().await?;
+        *self.right_project_as_of.lock() = is_right.then_some(evidence);
+        Ok(is_right)
+    }
+
     pub fn records_this_scope(&self, service: &ServiceInfo) -> bool {
         CloudRecord::on(service).is_some_and(|record| record.location == self.context.cloud.location.to_string())
     }
@@ -162,7 +188,8 @@ impl Shared {
         let mut owners = self.owners.lock();
         let changes = (self.watches.services.changes(), self.context.clouds.count_changes());
         if owners.as_of != changes {
-            let mut current = Owners { as_of: changes, ..Owners::default() };
+            let mut current =
+                Owners { as_of: changes, by_uid: HashMap::with_capacity(owners.all.len()), ..Owners::default() };
             let mut all = Vec::new();
             for service in self.watches.services.all() {
                 if self.request_of(&service).is_none() && !self.is_searched_for(&service) && !service.names_an_address()
@@ -204,30 +231,31 @@ impl Shared {
         let as_of = (cluster.nodes.changes(), if clouds.are_named() { clouds.count_changes() } else { 0 });
         let mut nodes = self.nodes.lock();
         if nodes.as_of != as_of {
-            let mut translated = HashMap::with_capacity(nodes.translated.len());
-            for info in cluster.nodes.all() {
-                let node = match nodes.translated.get(&info.id.uid) {
-                    Some((made_from, node)) if Arc::ptr_eq(made_from, &info) && self.context.has_node(&info) => {
-                        node.clone()
-                    }
-                    _ => translate::to_node_seen_from(&self.context, &info),
-                };
-                translated.insert(info.id.uid.clone(), (info, node));
-            }
-            let index = NodeIndex::new(translated.values().map(|(_, node)| node.clone()).collect());
+            let translated = self.translate_nodes(&nodes.translated);
+            let index = NodeIndex::new(translated.iter().map(|(_, node)| node.clone()).collect());
             *nodes = Nodes { as_of, index: Arc::new(index), translated, selected: HashMap::new() };
         }
         nodes.index.clone()
     }
 
-    pub fn selected_nodes(&self, selector: &Selector) -> Arc<[Arc<Node>]> {
-        let index = self.node_index();
-        let select = || {
-            let mut matching = self.context.cluster.nodes.all();
-            matching.retain(|node| selector.matches(&node.labels));
-            let translated = matching.iter().filter_map(|node| index.named(&node.id.name)).cloned().collect();
-            node::one_for_each_server(translated).into()
+    /// Only those that have changed since `earlier`, and those of other clouds, are translated again.
+    fn translate_nodes(&self, earlier: &[(Arc<NodeInfo>, Arc<Node>)]) -> Vec<(Arc<NodeInfo>, Arc<Node>)> {
+        let reusable = earlier.iter().filter(|(_, node)| node.is_in_this_cloud());
+        let by_version: HashMap<_, _> = reusable.map(|(info, node)| (Arc::as_ptr(info), node)).collect();
+        let translate = |info: Arc<NodeInfo>| match by_version.get(&Arc::as_ptr(&info)) {
+            Some(&node) => (info, node.clone()),
+            None => (info.clone(), translate::to_node_seen_from(&self.context, &info)),
         };
-        self.nodes.lock().selected.entry(selector.clone()).or_insert_with(select).clone()
+        self.context.cluster.nodes.all().into_iter().map(translate).collect()
+    }
+
+    pub fn selected_nodes(&self, selector: &Selector) -> Arc<[Arc<Node>]> {
+        self.node_index();
+        let Nodes { translated, selected, .. } = &mut *self.nodes.lock();
+        let select = || {
+            let matching = translated.iter().filter(|(info, _)| selector.matches(&info.labels));
+            node::one_for_each_server(matching.map(|(_, node)| node.clone()).collect()).into()
+        };
+        selected.entry(selector.clone()).or_insert_with(select).clone()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,46 +11,113 @@ use serde::{Deserialize, Serialize};
 use super::member_id::MemberId;
 use super::status::Status;
 use crate::model::ids::{PoolId, SubnetId};
-use crate::openstack::wire::{nullable, select, time};
+use crate::openstack::wire::{select, time};
 use crate::openstack::{Call, Error, OpenStackClient, Service};
 
 const FIELDS: &str = "id name provisioning_status operating_status address protocol_port subnet_id monitor_port \
     monitor_address weight backup admin_state_up tags created_at";
 
 /// Serialises as an entry of a batch. A batch resets what it leaves out, so this holds every field that it resets.
+///
+/// It derefs to its settings. A Node has the same settings in hundreds of pools, so those are shared, and a write to
+/// one of them first makes a copy.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(from = "WireMember")]
 pub struct Member {
-    #[serde(default, skip_serializing)]
+    #[serde(skip)]
     pub id: MemberId,
-    #[serde(default, rename = "provisioning_status", skip_serializing)]
+    #[serde(skip)]
     pub status: Status,
     /// As it was when the members were last read, which may be long ago.
-    #[serde(default, deserialize_with = "nullable", skip_serializing)]
+    #[serde(skip)]
     pub operating_status: OperatingStatus,
-    /// Shared, as a Node is a member of many pools.
-    #[serde(default, deserialize_with = "nullable")]
-    pub name: Arc<str>,
-    pub address: IpAddr,
+    /// In Unix time, which takes a third of a `Timestamp`'s memory.
+    #[serde(skip)]
+    pub created_at: Option<u32>,
     pub protocol_port: u16,
-    /// Shared, as a pool's members mostly have the same.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(flatten)]
+    pub settings: Arc<MemberSettings>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct MemberSettings {
+    pub name: String,
+    pub address: IpAddr,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub subnet_id: Option<SubnetId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub monitor_port: Option<u16>,
-    /// Boxed, as few members have one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub monitor_address: Option<Box<IpAddr>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub monitor_address: Option<IpAddr>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<u16>,
-    #[serde(default, deserialize_with = "nullable", skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub backup: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
     /// `None` where Octavia has no tags.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "time", skip_serializing)]
-    pub created_at: Option<Timestamp>,
+}
+
+impl Deref for Member {
+    type Target = MemberSettings;
+
+    fn deref(&self) -> &MemberSettings {
+        &self.settings
+    }
+}
+
+impl DerefMut for Member {
+    fn deref_mut(&mut self) -> &mut MemberSettings {
+        Arc::make_mut(&mut self.settings)
+    }
+}
+
+/// Not `flatten`, which would copy each of a hundred thousand members before it reads it.
+#[derive(Deserialize)]
+struct WireMember {
+    #[serde(default)]
+    id: MemberId,
+    #[serde(default)]
+    provisioning_status: Status,
+    operating_status: Option<OperatingStatus>,
+    #[serde(default, deserialize_with = "time")]
+    created_at: Option<Timestamp>,
+    protocol_port: u16,
+    name: Option<String>,
+    address: IpAddr,
+    subnet_id: Option<SubnetId>,
+    monitor_port: Option<u16>,
+    monitor_address: Option<IpAddr>,
+    weight: Option<u16>,
+    backup: Option<bool>,
+    admin_state_up: Option<bool>,
+    tags: Option<Vec<String>>,
+}
+
+impl From<WireMember> for Member {
+    fn from(wire: WireMember) -> Self {
+        let settings = MemberSettings {
+            name: wire.name.unwrap_or_default(),
+            address: wire.address,
+            subnet_id: wire.subnet_id,
+            monitor_port: wire.monitor_port,
+            monitor_address: wire.monitor_address,
+            weight: wire.weight,
+            backup: wire.backup.unwrap_or_default(),
+            admin_state_up: wire.admin_state_up,
+            tags: wire.tags,
+        };
+        Self {
+            id: wire.id,
+            status: wire.provisioning_status,
+            operating_status: wire.operating_status.unwrap_or_default(),
+            created_at: wire.created_at.and_then(|time| time.as_second().try_into().ok()),
+            protocol_port: wire.protocol_port,
+            settings: Arc::new(settings),
+        }
+    }
 }
 
 /// What the monitor says of a member.
@@ -74,14 +142,10 @@ impl OperatingStatus {
 }
 
 impl Member {
-    pub fn new(name: Arc<str>, address: IpAddr, protocol_port: u16) -> Self {
-        Self {
-            id: MemberId::default(),
-            status: Status::Active,
-            operating_status: OperatingStatus::Unknown,
+    pub fn new(name: String, address: IpAddr, protocol_port: u16) -> Self {
+        let settings = MemberSettings {
             name,
             address,
-            protocol_port,
             subnet_id: None,
             monitor_port: None,
             monitor_address: None,
@@ -89,8 +153,19 @@ impl Member {
             backup: false,
             admin_state_up: None,
             tags: None,
+        };
+        Self {
+            id: MemberId::default(),
+            status: Status::Active,
+            operating_status: OperatingStatus::Unknown,
             created_at: None,
+            protocol_port,
+            settings: Arc::new(settings),
         }
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        Timestamp::from_second(self.created_at?.into()).ok()
     }
 
     /// Neither its weight nor an operator has taken it out of the rotation.

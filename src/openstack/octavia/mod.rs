@@ -21,7 +21,7 @@ pub use changed::{Changed, NonDefault, fields_of};
 pub use choices::{Algorithm, ListenerProtocol, MonitorType, PersistenceType, PoolProtocol};
 pub use listener::{Listener, ListenerAttributes, ListenerSettings, ListenerUpdate, NewListener};
 pub use load_balancer::{BalancerUpdate, LoadBalancer, OVN};
-pub use member::{Member, MemberUpdate, OperatingStatus, WeightAndTags};
+pub use member::{Member, MemberSettings, MemberUpdate, OperatingStatus, WeightAndTags};
 pub use member_id::MemberId;
 pub use monitor::{Monitor, MonitorAttributes, MonitorSettings, MonitorUpdate, NewMonitor};
 pub use new_balancer::{

@@ -66,11 +66,15 @@ pub fn desired(
         }
 
         let mut member = member_for(input, backend, existing);
-        member.monitor_port = match monitor_port {
+        let probed_on = match monitor_port {
             MonitorPort::Unchanged => existing.or(current.first()).and_then(|model| model.monitor_port),
             MonitorPort::Traffic => None,
             MonitorPort::Other(number) => Some(number),
         };
+        // A write would copy the settings, which most members share.
+        if member.monitor_port != probed_on {
+            member.monitor_port = probed_on;
+        }
         candidates.push(Candidate { member, state: backend.state, is_new: existing.is_none() });
     }
     rotation::members(input, port, candidates, plan)
@@ -97,7 +101,9 @@ fn kept_for_lack_of_nodes(input: PlanInput, port: &PortSpec, backends: &[Backend
         && !current.iter().any(runs)
     {
         for backend in backends.iter().filter(|backend| backend.is_last_resort) {
-            members.push(Member { monitor_port: model.monitor_port, ..new_member(input, backend) });
+            let mut member = new_member(input, backend);
+            member.monitor_port = model.monitor_port;
+            members.push(member);
         }
     }
     if members.iter().any(runs) {
@@ -123,7 +129,7 @@ fn member_for(input: PlanInput, backend: &Backend, existing: Option<&Member>) ->
         Some(existing) => existing.clone(),
         None => new_member(input, backend),
     };
-    if !input.config.serial_api_calls && *member.name != *backend.name {
+    if !input.config.serial_api_calls && member.name != backend.name {
         member.name = backend.name.into();
     }
     // The tag tells a clone of this cluster that the pod is not its own. An old member is not rewritten to get it.
@@ -142,11 +148,12 @@ fn has_a_server_tag(member: &Member) -> bool {
 
 fn new_member(input: PlanInput, backend: &Backend) -> Member {
     let name = if input.config.serial_api_calls {
-        cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port)).into()
+        cut(format!("member_{}_{}_{}", backend.name, backend.address, backend.port))
     } else {
-        backend.name.into()
+        backend.name.to_owned()
     };
-    let mut member = Member { subnet_id: backend.subnet.cloned(), ..Member::new(name, backend.address, backend.port) };
+    let mut member = Member::new(name, backend.address, backend.port);
+    member.subnet_id = backend.subnet.cloned();
     if backend.is_routed && input.capabilities.has(Feature::Tags) {
         member.tags = Some(vec![tags::ROUTED.to_owned()]);
     }

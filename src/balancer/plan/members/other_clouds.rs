@@ -63,5 +63,5 @@ fn address_on_member_subnet(input: PlanInput, served: &FamilySubnets, node: &Nod
 
 /// The second form is that of `provider-requires-serial-api-calls`.
 fn is_named_after(member: &Member, node: &Node) -> bool {
-    *member.name == node.name || member.name.starts_with(&format!("member_{}_", node.name))
+    member.name == node.name || member.name.starts_with(&format!("member_{}_", node.name))
 }

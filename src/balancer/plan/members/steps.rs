@@ -212,7 +212,7 @@ impl<'a> Edit<'a> {
 }
 
 fn member_update(old: &Member, new: &Member) -> MemberUpdate {
-    let mut update = MemberUpdate { name: new.name.to_string(), monitor_port: new.monitor_port, weight_and_tags: None };
+    let mut update = MemberUpdate { name: new.name.clone(), monitor_port: new.monitor_port, weight_and_tags: None };
     if old.weight != new.weight || old.tags != new.tags {
         update.weight_and_tags = Some(WeightAndTags { weight: new.weight, tags: new.tags.clone() });
     }

@@ -4,10 +4,12 @@ use super::context::Context;
 use crate::balancer::observed::RepairTarget;
 use crate::balancer::plan::desired_listener::{DesiredListener, is_switched_off_by_us, switch_on};
 use crate::balancer::plan::difference::{cloud, describe_create, describe_update};
+use crate::balancer::plan::naming;
 use crate::balancer::plan::octavia_write::Write;
 use crate::balancer::plan::security_group::other_groups;
 use crate::balancer::plan::step::{Cause, Stage, Step};
 use crate::balancer::spec::{PortKey, Setting};
+use crate::balancer::tags;
 use crate::openstack::octavia::{Changed, Listener, ListenerSettings, ListenerUpdate, NewListener, Pool, Status};
 
 /// `pool` is `None` while the listener cannot be created yet.
@@ -49,6 +51,9 @@ pub(super) fn update(context: &mut Context, desired: &DesiredListener, listener:
     if is_switched_off_by_us(listener) && may_switch_on(context, desired, listener) {
         switch_on(&mut new);
     }
+    if only_adds_a_tag_that_can_wait(context, old, &new) {
+        new.clone_from(old);
+    }
     if let Some(changed) = Changed::between(old, new) {
         let changes_who_may_connect =
             changed.new.allowed_cidrs != old.allowed_cidrs || changed.new.admin_state_up != old.admin_state_up;
@@ -62,6 +67,16 @@ pub(super) fn update(context: &mut Context, desired: &DesiredListener, listener:
         let write = Write::UpdateListener(listener.id.clone(), ListenerUpdate::Name { name: old.name.clone() });
         context.push(context.repair_step(&label, RepairTarget::Listener(listener.id.clone()), write));
     }
+}
+
+/// An old Go controller left its listeners untagged. The write would reload the amphora, so it follows the adoption.
+fn only_adds_a_tag_that_can_wait(context: &Context, old: &ListenerSettings, new: &ListenerSettings) -> bool {
+    if !naming::is_the_only_user_before_adoption(context.input, context.load_balancer) {
+        return false;
+    }
+    let mut tagged = old.clone();
+    tags::add(&mut tagged.tags, &context.input.owner.names.service);
+    tagged == *new
 }
 
 /// Switching on opens as much as creating does, and the pool was filled under the old settings.

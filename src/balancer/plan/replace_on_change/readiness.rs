@@ -66,7 +66,7 @@ fn has_been_probed(input: PlanInput, pair: Pair, port: &PortSpec, new_pool: &Poo
         time.is_none_or(|time| input.observed.now.duration_since(time) >= to_fail.saturating_add(HEARTBEAT))
     };
     let mut answering = pair.new.members_of(new_pool).iter().filter(|member| member.operating_status.answers_probes());
-    is_long_ago(monitor.updated_at.or(monitor.created_at)) && answering.any(|member| is_long_ago(member.created_at))
+    is_long_ago(monitor.updated_at.or(monitor.created_at)) && answering.any(|member| is_long_ago(member.created()))
 }
 
 /// Only the new listener shows which values are Octavia's defaults.

@@ -2,14 +2,14 @@
 //!
 //! Members that we wrote are taken as done, and read back later: only that shows one that has ended in `ERROR`.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
+use foldhash::HashSet;
 use jiff::Timestamp;
 
 use crate::model::ids::PoolId;
-use crate::openstack::octavia::{Member, MemberIds, Pool};
+use crate::openstack::octavia::{Member, MemberIds, MemberSettings, Pool};
 
 /// In a smaller pool, one member that has failed is too large a share of it to wait.
 const FEWEST_MEMBERS_THAT_CAN_WAIT: usize = 10;
@@ -56,7 +56,6 @@ impl Members {
     /// `ids` are those that the pool will list, if Octavia's replies have told them.
     pub fn written(pool: &Pool, mut list: Vec<Member>, ids: Option<MemberIds>) -> Self {
         list.shrink_to_fit();
-        share_the_subnet_id(&mut list);
         Self {
             pool_id: pool.id.clone(),
             pool_version: PoolVersion::of(pool),
@@ -96,32 +95,22 @@ impl Members {
     }
 }
 
-/// The names of all members, so that each takes memory once, however many pools its Node is in.
+/// The settings of all members, so that a Node's take memory once, however many pools it is in.
 #[derive(Default)]
-pub(super) struct MemberNames(HashSet<Arc<str>>);
+pub(super) struct SharedSettings(HashSet<Arc<MemberSettings>>);
 
-impl MemberNames {
+impl SharedSettings {
     pub fn share_with(&mut self, members: &mut Members) {
         for member in &mut members.list {
-            match self.0.get(&member.name) {
-                Some(known) => member.name = known.clone(),
-                None => drop(self.0.insert(member.name.clone())),
+            match self.0.get(&member.settings) {
+                Some(known) => member.settings = known.clone(),
+                None => drop(self.0.insert(member.settings.clone())),
             }
         }
     }
 
     pub fn forget_unused(&mut self) {
-        self.0.retain(|name| Arc::strong_count(name) > 1);
-    }
-}
-
-/// Thousands of members mostly name the same subnet, which then takes memory only once.
-fn share_the_subnet_id(members: &mut [Member]) {
-    let Some((first, others)) = members.split_first_mut() else { return };
-    for member in others {
-        if member.subnet_id == first.subnet_id {
-            member.subnet_id.clone_from(&first.subnet_id);
-        }
+        self.0.retain(|settings| Arc::strong_count(settings) > 1);
     }
 }
 
@@ -150,6 +139,22 @@ mod tests {
             assert!(known.are_valid_for(&pool(1, 1)));
             assert!(!known.are_valid_for(&pool(1, 2)));
         }
+    }
+
+    #[test]
+    fn settings_are_shared_between_pools_until_one_is_edited_and_are_forgotten_with_the_last() {
+        let mut shared = SharedSettings::default();
+        let [mut first, mut second] = [(); 2].map(|()| Members::of(&pool(1, 1), members(1)));
+        shared.share_with(&mut first);
+        shared.share_with(&mut second);
+        assert!(Arc::ptr_eq(&first.list[0].settings, &second.list[0].settings));
+        first.list[0].weight = Some(0);
+        assert_eq!(second.list[0].weight, None);
+        shared.forget_unused();
+        assert_eq!(shared.0.len(), 1);
+        drop(second);
+        shared.forget_unused();
+        assert!(shared.0.is_empty());
     }
 
     #[test]

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 use super::children::{self, Children};
 use super::list_schedule::{Digest, ListSchedule};
 use super::locks::{AfterLock, Locks};
-use super::members::{MemberNames, Members};
+use super::members::{Members, SharedSettings};
 use crate::cloud::inventory::table::{Table, rows};
 use crate::model::ids::{LoadBalancerId, PoolId};
 use crate::openstack::octavia::{LoadBalancer, Pool, Status};
@@ -23,7 +23,7 @@ pub struct Balancers {
     pub all: Table<LoadBalancer>,
     pub children: Table<Children>,
     pub members: Table<Members>,
-    member_names: Mutex<MemberNames>,
+    member_settings: Mutex<SharedSettings>,
     version: OnceCell<(u32, u32)>,
     /// With the time when it was read.
     are_monitors_unlimited: tokio::sync::Mutex<Option<(bool, Instant)>>,
@@ -38,7 +38,7 @@ impl Balancers {
             all: Table::default(),
             children: Table::default(),
             members: Table::default(),
-            member_names: Mutex::default(),
+            member_settings: Mutex::default(),
             version: OnceCell::new(),
             are_monitors_unlimited: tokio::sync::Mutex::default(),
             locks: Locks::default(),
@@ -89,7 +89,7 @@ impl Balancers {
         self.refresh_list(since).await?;
         self.children.refresh(since, self.list_children_if_due()).await?;
         self.forget_members_of_deleted_pools();
-        self.member_names.lock().forget_unused();
+        self.member_settings.lock().forget_unused();
         Ok(())
     }
 
@@ -174,13 +174,13 @@ impl Balancers {
     pub(super) async fn read_members(&self, pool: &Pool) -> Result<Members, Error> {
         let list = self.client.members(&pool.id).await?;
         let mut members = Members::of(pool, list);
-        self.member_names.lock().share_with(&mut members);
+        self.member_settings.lock().share_with(&mut members);
         Ok(members)
     }
 
     /// For members that we wrote.
     pub fn store_members(&self, mut members: Members) {
-        self.member_names.lock().share_with(&mut members);
+        self.member_settings.lock().share_with(&mut members);
         self.members.put(members);
     }
 }

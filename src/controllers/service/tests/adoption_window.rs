@@ -51,3 +51,13 @@ fn a_missing_user_tag_comes_with_the_adoption_unless_a_sharer_counts_by_it() {
     outside.share_with(public_peer("shop"));
     assert_eq!(tagging(&outside).unwrap().0, Place::Cloud);
 }
+
+#[test]
+fn an_untagged_listener_is_tagged_only_after_the_adoption() {
+    let updates_the_listener = |fixture: &Fixture| fixture.steps().iter().any(|step| step == "update listener TCP/80");
+    let mut fixture = put_off(Fixture::plain().built_by_go());
+    fixture.listener().settings.tags.clear();
+    assert!(!updates_the_listener(&fixture));
+    fixture.balancer().tags = Fixture::plain().built().balancer().tags.clone();
+    assert!(updates_the_listener(&fixture));
+}

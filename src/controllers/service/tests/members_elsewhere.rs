@@ -23,7 +23,7 @@ fn on_subnet(number: u8, subnet: &str) -> Host {
 }
 
 fn member_names(fixture: Fixture) -> Vec<String> {
-    fixture.built().members().iter().map(|member| member.name.to_string()).collect()
+    fixture.built().members().iter().map(|member| member.name.clone()).collect()
 }
 
 fn replace_node_2(fixture: &mut Fixture, host: Host) {

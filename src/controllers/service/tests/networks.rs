@@ -152,7 +152,9 @@ fn routed_members_are_made_anew_one_at_a_time_when_the_member_subnet_is_edited()
         let mut written = Vec::new();
         for step in fixture.plan().steps {
             if let Some(Action::Octavia { write: Write::AllMembers(_, all), .. }) = step.action {
-                written.extend(all.into_iter().map(|member| format!("{} {}", member.name, member.subnet_id.unwrap())));
+                written.extend(
+                    all.into_iter().map(|member| format!("{} {}", member.name, member.subnet_id.clone().unwrap())),
+                );
             }
         }
         assert_eq!(written, expected, "{name}");

@@ -52,7 +52,11 @@ fn add_members_just_now(fixture: &mut Fixture, count: usize) {
     let now = Some(fixture.observed.now);
     replacement(fixture).updated_at = now;
     for members in fixture.observed.usable[1].members.values_mut() {
-        Arc::make_mut(members).list.iter_mut().take(count).for_each(|member| member.created_at = now);
+        Arc::make_mut(members)
+            .list
+            .iter_mut()
+            .take(count)
+            .for_each(|member| member.created_at = now.map(|time| time.as_second() as u32));
     }
 }
 
