@@ -5,10 +5,13 @@ use crate::openstack::octavia::OVN;
 
 /// The providers whose ways are known. All but `ovn` take whatever their API version has.
 const KNOWN_PROVIDERS: [&str; 5] = ["amphora", "amphorav2", "octavia", "f5", OVN];
+/// Those of them that are Octavia's own driver.
+const AMPHORA_PROVIDERS: [&str; 3] = ["amphora", "amphorav2", "octavia"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capabilities {
     pub version: (u32, u32),
+    pub amphora: bool,
     pub ovn: bool,
     /// It is a vendor's, or the cloud's default for a load balancer that does not exist yet.
     pub unknown_provider: bool,
@@ -66,7 +69,12 @@ impl Feature {
 
 impl Capabilities {
     pub fn new(version: (u32, u32), provider: &str) -> Self {
-        Self { version, ovn: provider == OVN, unknown_provider: !KNOWN_PROVIDERS.contains(&provider) }
+        Self {
+            version,
+            amphora: AMPHORA_PROVIDERS.contains(&provider),
+            ovn: provider == OVN,
+            unknown_provider: !KNOWN_PROVIDERS.contains(&provider),
+        }
     }
 
     /// From 2024.1 on.

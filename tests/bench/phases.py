@@ -248,14 +248,7 @@ class Run:
         added = []
         for _ in range(3):
             before = observers.queued(self.daemon)
-            in_parallel(self._send_heartbeat, names)
+            in_parallel(self.cluster.send_heartbeat, names)
             time.sleep(1.5)
             added.append(observers.queued(self.daemon) - before)
         return {"plans": min(added)}
-
-    def _send_heartbeat(self, name: str) -> None:
-        ready = {"type": "Ready", "lastHeartbeatTime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
-        strategic = {"Content-Type": "application/strategic-merge-patch+json"}
-        self.cluster.api.call(
-            "PATCH", f"/api/v1/nodes/{name}/status", {"status": {"conditions": [ready]}}, headers=strategic
-        )

@@ -29,7 +29,7 @@ QUICK_PROBES = {
     PREFIX + "health-monitor-max-retries-down": "1",
 }
 # The writes to Octavia for a new Service with one TCP port.
-CREATION = ["POST loadbalancers", "POST healthmonitors"]
+CREATION = ["POST loadbalancers"]
 
 
 def notes(values: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ No other controller runs in it, and no method here waits for the daemon.
 import base64
 import json
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -143,9 +143,7 @@ class Cluster:
             self.heartbeats.start(name)
         else:
             self.heartbeats.stop(name)
-        change = {"status": {"conditions": [_ready_condition(ready, reports)]}}
-        strategic = {"Content-Type": "application/strategic-merge-patch+json"}
-        self.api.call("PATCH", f"/api/v1/nodes/{name}/status", change, headers=strategic)
+        self._patch_condition(name, _ready_condition(ready, reports))
 
     def set_taint(self, name: str, key: str, present: bool = True) -> None:
         """Other taints stay, also if the daemon changes them meanwhile."""
@@ -164,8 +162,23 @@ class Cluster:
         until(f"the taints of {name} are written", written)
 
     def delete_node(self, name: str) -> None:
+        """A kubelet that reports does so once more, so that a daemon which has only just started has heard it."""
+        if self.heartbeats.is_renewing(name):
+            self.send_heartbeat(name)
         self.heartbeats.stop(name)
         self.api.delete(f"/api/v1/nodes/{name}")
+
+    def send_heartbeat(self, name: str) -> None:
+        """Renews the Ready condition and changes nothing else. Its time counts whole seconds, and must differ."""
+        last = datetime.fromisoformat(self.condition(self.node(name), "Ready")["lastHeartbeatTime"])
+        renewed = max(datetime.now(UTC), last + timedelta(seconds=1))
+        self._patch_condition(name, {"type": "Ready", "lastHeartbeatTime": renewed.strftime("%Y-%m-%dT%H:%M:%SZ")})
+
+    def _patch_condition(self, name: str, condition: Json) -> None:
+        strategic = {"Content-Type": "application/strategic-merge-patch+json"}
+        self.api.call(
+            "PATCH", f"/api/v1/nodes/{name}/status", {"status": {"conditions": [condition]}}, headers=strategic
+        )
 
     def taints(self, name: str) -> set[str]:
         return {taint["key"] for taint in self.node(name)["spec"].get("taints", [])}

@@ -31,6 +31,9 @@ class Heartbeats:
         with self._lock:
             self._names.discard(name)
 
+    def is_renewing(self, name: str) -> bool:
+        return name in self._names
+
     def close(self) -> None:
         self._closed.set()
         self._thread.join()

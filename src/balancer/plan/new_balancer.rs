@@ -105,9 +105,9 @@ pub(super) fn listener(
     // The refusal of a nested child leaks the VIP's port, so whatever is in doubt is left to a later call.
     let probe = if input.capabilities.unknown_provider { Probe::None } else { desired.probe(None) };
     // A monitor that nobody asked for must not fail the create.
-    let is_worth_the_risk = desired.asks_for_a_monitor() || input.observed.monitors_are_unlimited;
+    let cannot_be_refused = input.capabilities.amphora && input.observed.monitors_are_unlimited;
     // Some versions of the ovn provider ignore a nested monitor.
-    let nests_the_monitor = is_worth_the_risk && !input.capabilities.ovn;
+    let nests_the_monitor = (desired.asks_for_a_monitor() || cannot_be_refused) && !input.capabilities.ovn;
     let healthmonitor = probe.monitor_type().filter(|_| nests_the_monitor).map(|kind| desired.new_monitor(kind));
     let all = members::desired(input, subnets, desired.port, &[], probe.monitor_port(), plan);
     let members = ovn::on_nodes_with_pods(input, desired.port, &all, &[], plan).unwrap_or(all);

@@ -7,9 +7,6 @@ use parking_lot::Mutex;
 
 /// Octavia checks a project's creates nearly one by one. More at once only outlast the timeout, and go on unseen.
 const CREATES_AT_ONCE: usize = 3;
-/// While it accepts each within `QUICK_CREATE`, so many are far from any timeout. Each holds all its members in memory.
-const QUICK_CREATES_AT_ONCE: usize = 6;
-const QUICK_CREATE: Duration = Duration::from_secs(1);
 /// Those who wait share a list of load balancers for this long, instead of each spending a call on its own.
 const LIST_LASTS: Duration = Duration::from_secs(1);
 
@@ -22,14 +19,6 @@ struct State {
     admitted: HashSet<String>,
     waiting: VecDeque<Waiter>,
     last_failure: Option<Instant>,
-    last_create_was_quick: bool,
-}
-
-impl State {
-    fn room(&self) -> usize {
-        let at_once = if self.last_create_was_quick { QUICK_CREATES_AT_ONCE } else { CREATES_AT_ONCE };
-        at_once.saturating_sub(self.admitted.len())
-    }
 }
 
 struct Waiter {
@@ -43,7 +32,7 @@ impl CreateLimiter {
     pub(super) fn enter(&self, owner: &str, now: Instant) -> Option<Instant> {
         let mut state = self.0.lock();
         let waiting_since = state.waiting.iter().find(|waiter| waiter.owner == owner).map(|waiter| waiter.since);
-        let is_full = state.room() == 0 && !state.admitted.contains(owner);
+        let is_full = state.admitted.len() >= CREATES_AT_ONCE && !state.admitted.contains(owner);
         if is_full {
             if waiting_since.is_none() {
                 state.waiting.push_back(Waiter { owner: owner.to_owned(), since: now });
@@ -65,13 +54,7 @@ impl CreateLimiter {
 
     /// A create that failed may have been applied, and for a share group that another owner is in.
     pub(super) fn note_failure(&self, now: Instant) {
-        let mut state = self.0.lock();
-        state.last_failure = Some(now);
-        state.last_create_was_quick = false;
-    }
-
-    pub(super) fn note_accepted(&self, took: Duration) {
-        self.0.lock().last_create_was_quick = took <= QUICK_CREATE;
+        self.0.lock().last_failure = Some(now);
     }
 
     /// Call after each reconcile that did not end in waiting.
@@ -84,7 +67,8 @@ impl CreateLimiter {
     /// The owners for which there is room now.
     pub fn next_in_line(&self) -> Vec<String> {
         let state = self.0.lock();
-        state.waiting.iter().take(state.room()).map(|waiter| waiter.owner.clone()).collect()
+        let room = CREATES_AT_ONCE.saturating_sub(state.admitted.len());
+        state.waiting.iter().take(room).map(|waiter| waiter.owner.clone()).collect()
     }
 }
 
@@ -107,18 +91,6 @@ mod tests {
         assert_eq!(limiter.next_in_line(), ["d"]);
         limiter.leave("d");
         assert_eq!(limiter.next_in_line(), ["e"]);
-    }
-
-    #[test]
-    fn more_are_let_in_only_while_the_last_create_was_quick() {
-        let limiter = full_limiter(Instant::now());
-        limiter.note_accepted(Duration::from_millis(200));
-        assert_eq!(limiter.next_in_line(), ["d", "e"]);
-        limiter.note_accepted(Duration::from_secs(2));
-        assert!(limiter.next_in_line().is_empty());
-        limiter.note_accepted(Duration::from_millis(200));
-        limiter.note_failure(Instant::now());
-        assert!(limiter.next_in_line().is_empty());
     }
 
     #[test]

@@ -166,7 +166,6 @@ impl<'a> Reconciliation<'a> {
                 if let Applied::Created(id) = applied {
                     span.record("load_balancer", id.as_str());
                     self.manager.learnt.lock().note_created(id);
-                    self.manager.creates.note_accepted(began.elapsed());
                 }
                 span.in_scope(|| tracing::info!("{}: {}", owner.id, step.change));
                 Taken::Written

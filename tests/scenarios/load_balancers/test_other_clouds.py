@@ -23,10 +23,10 @@ def refusals(daemon):
 def test_a_service_is_served_with_a_warning_when_its_default_monitor_is_refused(world, start, refuser):
     quotas = f"/quotas/{world.project.id}"
     if refuser == "provider":
-        world.project.behave(has_monitors=False)
+        world.project.behave(has_monitors=False, vendor_providers=["f5"])
     else:
         world.admin.octavia.put(quotas, {"quota": {"health_monitor": 0}})
-    start()
+    start({"LoadBalancer": {"lb-provider": "f5" if refuser == "provider" else "amphora"}})
     lb.serving(world, externalTrafficPolicy="Local")
     assert lb.weights(world, "web") == {"worker-0": 1}
     lb.await_condition(world, "web", "Ready", "True")

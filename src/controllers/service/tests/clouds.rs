@@ -208,9 +208,8 @@ fn after_a_long_lock_that_left_an_error_only_a_restriction_is_sent_at_once() {
         fixture.annotate("deletion-protection", "true");
         fixture.service.finalizers = vec!["service.kubernetes.io/load-balancer-cleanup".into()];
         fixture.service.deleting = true;
-        let empties_the_pool =
-            |step: &Step| matches!(step.octavia_write(), Some(Write::AllMembers(..) | Write::NewMembers(..)));
-        assert!(fixture.plan().steps.iter().any(empties_the_pool), "{status:?} {lock:?}");
+        let adds_the_member = |step: &Step| matches!(step.octavia_write(), Some(Write::NewMembers(..)));
+        assert!(fixture.plan().steps.iter().any(adds_the_member), "{status:?} {lock:?}");
     }
 }
 
