@@ -17,6 +17,9 @@ use super::owner::Owner;
 use super::refusals::Refusals;
 use super::served_cluster::Doubt;
 use super::stored_certificate::StoredCertificate;
+use crate::cloud::inventory::index::Key;
+use crate::cloud::inventory::network::key_of_port;
+use crate::cloud::inventory::snapshot::Snapshot;
 use crate::model::ids::{ListenerId, LoadBalancerId, MonitorId, PoolId, SecretId, ServerId, SubnetId, Uid};
 use crate::openstack::neutron::{FloatingIp, Network, Port, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
@@ -43,7 +46,7 @@ pub struct Observed {
     pub predecessors: Vec<Uid>,
 
     /// All load balancers of the project.
-    pub balancers: Vec<Arc<LoadBalancer>>,
+    pub balancers: Snapshot<LoadBalancer>,
     /// The candidates that are ours to use, in the order of [`super::ownership::candidates`].
     pub usable: Vec<ObservedLoadBalancer>,
     /// The candidates that are not.
@@ -72,7 +75,7 @@ pub struct Observed {
     pub subnet_without_router: Option<SubnetId>,
     /// Read only when a floating IP is needed and no network is named.
     pub external_networks: Vec<Network>,
-    pub floating_ips: Vec<Arc<FloatingIp>>,
+    pub floating_ips: Snapshot<FloatingIp>,
     pub security_groups: Vec<Arc<SecurityGroup>>,
     /// They are managed, and the credentials may not list them.
     pub security_groups_are_forbidden: bool,
@@ -175,8 +178,8 @@ impl Observed {
     /// A port can have one from each external network.
     pub fn floating_ips_on<'a>(&'a self, balancer: &LoadBalancer) -> impl Iterator<Item = &'a FloatingIp> + use<'a> {
         let vip_port = balancer.vip_port_id.clone();
-        let all = self.floating_ips.iter().map(Arc::as_ref);
-        all.filter(move |ip| ip.is_attached() && ip.port_id.as_ref() == Some(&vip_port))
+        let found = self.floating_ips.with(key_of_port(Some(&vip_port)));
+        found.filter(move |ip| ip.is_attached() && ip.port_id.as_ref() == Some(&vip_port))
     }
 
     pub fn floating_ip_on(&self, balancer: &LoadBalancer) -> Option<&FloatingIp> {
@@ -184,7 +187,11 @@ impl Observed {
     }
 
     pub fn floating_ip_at(&self, address: IpAddr) -> Option<&FloatingIp> {
-        self.floating_ips.iter().map(Arc::as_ref).find(|ip| ip.address == address)
+        self.floating_ips.with(Key::address(address)).find(|ip| ip.address == address)
+    }
+
+    pub fn unattached_floating_ips(&self) -> impl Iterator<Item = &FloatingIp> {
+        self.floating_ips.with(key_of_port(None)).filter(|ip| !ip.is_attached())
     }
 
     /// Whether the owner publishes a VIP of the load balancer, or a floating IP that is attached to it.

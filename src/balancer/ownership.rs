@@ -57,18 +57,18 @@ pub fn candidates(owner: &Owner, all: &[Arc<LoadBalancer>]) -> Vec<Arc<LoadBalan
 /// Each load balancer for which [`link`] holds has one of these.
 pub fn keys_of_candidates(owner: &Owner) -> Vec<Key> {
     let mut keys = vec![
-        Key::of(tags::SERVICE.with(owner.uid())),
-        Key::of(tags::CREATED_FOR.with(owner.uid())),
+        Key::text(&tags::SERVICE.with(owner.uid())),
+        Key::text(&tags::CREATED_FOR.with(owner.uid())),
         key_of_name(&owner.id.name),
         // A long one is cut.
         key_of_name(&owner.names.service),
         key_of_name(&owner.names.legacy),
     ];
     if let Some(id) = &owner.spec.balancer_id {
-        keys.extend([Key::of(id), Key::of(tags::REPLACES.with(id))]);
+        keys.extend([Key::text(id.as_str()), Key::text(&tags::REPLACES.with(id))]);
     }
     if let Some(Some(group)) = owner.spec.group.known() {
-        keys.push(Key::of(tags::GROUP.with(group.key())));
+        keys.push(Key::text(&tags::GROUP.with(group.key())));
     }
     keys
 }

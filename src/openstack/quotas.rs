@@ -83,8 +83,8 @@ impl OpenStackClient {
         Ok(quotas)
     }
 
-    pub async fn has_a_quota_of_monitors(&self) -> Result<bool, Error> {
-        Ok(octavia_limit(&self.octavia_limits().await?, "health_monitor").is_some())
+    pub async fn are_monitors_unlimited(&self) -> Result<bool, Error> {
+        Ok(octavia_limit(&self.octavia_limits().await?, "health_monitor").is_none())
     }
 
     async fn octavia_limits(&self) -> Result<Value, Error> {

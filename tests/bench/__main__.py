@@ -153,7 +153,7 @@ def main() -> None:
             chosen = [it for it in contenders if workload.real or it != GO_DEFAULTS]
             results = measured[name] = measure(workload, chosen, arguments.go, new_directory())
         if name == "large" and OURS in measured.get("simulated", {}):
-            results[report.A_TENTH] = measured["simulated"][OURS]
+            results[report.SMALLER] = measured["simulated"][OURS]
         publish(name, f"{setting}\n\n{report.table(workload, results)}", chart.svg(workload, results), arguments.record)
 
 

@@ -4,7 +4,7 @@ import math
 from html import escape
 
 from .phases import Figures
-from .report import A_TENTH, LIMIT, rows
+from .report import SMALLER, LIMIT, rows
 from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, TEN_CLOUDS, Workload
 
 _COLOURS = {OURS: "#c8501e", GO_TUNED: "#3a87ad", GO_DEFAULTS: "#9cc3d6", LIMIT: "#b4b4b4"}
@@ -20,7 +20,7 @@ def svg(workload: Workload, results: dict[str, Figures]) -> str:
     y = 8
     for row in rows(workload):
         values = row.values(results)
-        values.pop(A_TENTH, None)
+        values.pop(SMALLER, None)
         if not row.charted or not values:
             continue
         y += _LINE

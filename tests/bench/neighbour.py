@@ -1,5 +1,6 @@
 """A second tenant of the cloud, who keeps one call under way to Neutron and one to Octavia and times them."""
 
+import math
 import statistics
 import threading
 import time
@@ -57,7 +58,7 @@ class Neighbour:
             elif competing >= _CALLS_IN_A_BUSY_SECOND and call.began >= since:
                 disturbed.append(call.seconds)
         if len(disturbed) < 2:
-            return {}
+            return {"median_slowdown": math.nan, "tail_slowdown": math.nan}
         usual = statistics.median(undisturbed)
         percentiles = statistics.quantiles(disturbed, n=100, method="inclusive")
         return {"median_slowdown": percentiles[49] / usual, "tail_slowdown": percentiles[94] / usual}

@@ -8,7 +8,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -29,6 +29,7 @@ Figures = dict[str, dict[str, float]]
 _Phase = Callable[[], dict[str, float]]
 
 _QUIET_SECONDS = 4
+_LONGEST_WAIT_FOR_QUIET = 120
 DRIFT_PATIENCE = 75
 
 
@@ -48,12 +49,12 @@ class Run:
         self._peak_before_restart = 0.0
 
     def measure(self) -> Figures:
-        """Ends at the first phase that does not finish, since the later ones build on it."""
+        """Ends at the first phase that does not finish, since the later ones build on it. There is no total then."""
         self.testbed.slow_down()
         self.neighbour = Neighbour(self.world.new_project()) if self.workload.workers else None
         self.daemon.start()
         self._until("it watches Nodes", lambda: any(call.verb == "watch" for call in self.daemon.kubernetes_calls()))
-        self._await_quiet(time.time())
+        self._await_quiet(time.time(), self.workload.patience)
         with closing(self.nodes), closing(self.services):
             for name, phase in self._phases().items():
                 self.figures[name] = self._measure_phase(name, phase)
@@ -61,7 +62,8 @@ class Run:
                 print(f"  {name}: {progress}", file=sys.stderr)
                 if self.figures[name].get("seconds") == math.inf and name != "drift":
                     break
-        self.figures["total"] = self._costs()
+            else:
+                self.figures["total"] = self._costs()
         self.daemon.kill()
         if self.neighbour:
             self.neighbour.close()
@@ -92,10 +94,13 @@ class Run:
         began = time.time()
         try:
             result = phase()
-            if name != "idle":
-                self._await_quiet(0)
         except TimeoutError:
             result = {"seconds": math.inf}
+        else:
+            # A controller whose routine calls never pause has finished the phase all the same.
+            if name != "idle":
+                with suppress(TimeoutError):
+                    self._await_quiet(0, _LONGEST_WAIT_FOR_QUIET)
         costs = {key: value - before[key] for key, value in self._costs().items()}
         slowdown = self.neighbour.slowdown(self.daemon.requests(), began) if self.neighbour else {}
         return costs | slowdown | result
@@ -114,9 +119,9 @@ class Run:
     def _until(self, what: str, check: Callable[[], object]) -> None:
         self.world.until(what, check, self.workload.patience)
 
-    def _await_quiet(self, since: float) -> float:
+    def _await_quiet(self, since: float, patience: float) -> float:
         """Waits for a pause in its calls to OpenStack, and returns the time of the last one after `since`."""
-        deadline = time.time() + self.workload.patience
+        deadline = time.time() + patience
         while time.time() < deadline:
             last = max([since, *(call.time for call in self.daemon.requests()[-20:])])
             left = last + _QUIET_SECONDS - time.time()
@@ -224,7 +229,7 @@ class Run:
             return any(call.time > began and "lbaas" in call.path for call in self.daemon.requests())
 
         self._until("it asks Octavia", has_asked_octavia)
-        return {"seconds": self._await_quiet(began) - began}
+        return {"seconds": self._await_quiet(began, self.workload.patience) - began}
 
     def _drift(self) -> dict[str, float]:
         """Right after the restart has read everything, which is the worst moment for a periodic check."""

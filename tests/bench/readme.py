@@ -12,7 +12,7 @@ BENCHMARK = ROOT / "docs/benchmark.md"
 _HEADINGS = {
     "simulated": "On the simulator",
     "real": "On the real services",
-    "large": "At ten times the size",
+    "large": "With 5,000 Nodes and 1,000 Services",
     "neighbour": "In a cloud with few workers",
 }
 _MAIN_ROWS = ("are initialised and routed", "have addresses", "A new Node", "A restart", "Idle", "CPU in", "Peak")
@@ -35,7 +35,7 @@ def rows(section: str, with_main_rows: bool) -> list[list[str]]:
         if not is_a_detail:
             phase = label
         # The simulator's own cost is there to be checked, and is no result.
-        if not ours or not go or "simulator" in label:
+        if {ours, go} & {"", "no burst"} or "simulator" in label:
             continue
         if _figure(go) < _figure(ours):
             chosen.append([f"{phase}: {label[1:]}" if is_a_detail else label, ours, f"**{go}**"])

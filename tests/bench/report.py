@@ -10,7 +10,7 @@ from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, PORTS, TEN_CLOUDS
 
 LIMIT = "Limit"
 # The figures of the workload `simulated`, beside those of `large` from the same run.
-A_TENTH = "Ours at a tenth of the size"
+SMALLER = "Ours with 500 Nodes"
 _UNITS = {
     "seconds": "s",
     "cpu": "s",
@@ -60,6 +60,8 @@ class Row:
     def format(self, value: float) -> str:
         if value == math.inf:
             return "not done"
+        if math.isnan(value):
+            return "no burst"
         if self.quantity not in _UNITS:
             return f"{value:,.0f}"
         if value < 1 or _UNITS[self.quantity] == "×":
@@ -74,7 +76,7 @@ class Row:
 def _targets(workload: Workload) -> dict[str, tuple[Target, ...]]:
     """By "phase quantity"."""
     near_limit = _times(1.25, LIMIT, "the limit")
-    in_proportion = _times(12, A_TENTH, "a tenth's")
+    in_proportion = _times(12, SMALLER, "the smaller size")
     targets: dict[str, dict[str, tuple[Target, ...]]] = {
         "real": {
             "nodes seconds": (Target("tuned Go's", lambda row: row[GO_TUNED]),),
@@ -157,8 +159,10 @@ def rows(workload: Workload) -> list[Row]:
 
 
 def _verdict(target: Target, values: dict[str, float], judged: str) -> str:
+    if math.isnan(values.get(judged, 0)):
+        return f"{target.text}: not compared"
     try:
-        is_met = values[judged] <= target.bound(values)
+        is_met = math.isfinite(values[judged]) and values[judged] <= target.bound(values)
     except KeyError:
         return f"{target.text}: not compared"
     return f"{target.text}: {markdown.verdict(is_met)}"

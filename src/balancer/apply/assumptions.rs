@@ -1,6 +1,7 @@
 //! What the inventory may take as done once Octavia has accepted a write, and so need not read again.
 //!
-//! Only a whole new load balancer and one write that settles a pool's members are taken as done, and a later refresh checks both.
+//! Only a whole new load balancer and one write that settles a pool's members are taken as done.
+//! The inventory reads their members back later.
 
 use std::collections::HashSet;
 
@@ -160,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_batch_to_a_known_pool_is_taken_as_done_and_not_if_it_is_a_repair() {
+    fn all_members_of_a_known_pool_are_taken_as_done_but_not_after_a_repair() {
         let id = PoolId::from("a");
         let all = vec![Member { status: Status::Error, ..member("node") }];
         let batch = Write::AllMembers(id.clone(), all);

@@ -21,7 +21,7 @@ pub async fn find(
     observed: &mut Observed,
 ) -> Result<(), Error> {
     observed.vanished = find_vanished(sources, owner, reads).await?;
-    observed.balancers = sources.cloud.balancers.all.all();
+    observed.balancers = sources.cloud.balancers.all.snapshot();
 
     let mut sorted = Sorted::default();
     let linked = sources.cloud.balancers.all.with_any_of(&ownership::keys_of_candidates(owner));

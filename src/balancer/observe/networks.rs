@@ -142,7 +142,7 @@ pub async fn confirm_published_floating_ip(
         reads.floating_ips.remove(&address);
         return Ok(());
     }
-    let balancers = cloud.balancers.all.with_any_of(&[Key::of(address)]);
+    let balancers = cloud.balancers.all.with_any_of(&[Key::address(address)]);
     let is_a_vip = balancers.iter().any(|balancer| balancer.vips().any(|(vip, _)| vip == address));
     if !is_a_vip && !reads.floating_ips.contains(&address) {
         reads.floating_ips.insert(address);
@@ -182,7 +182,7 @@ mod tests {
             let balancer = Arc::new(load_balancer("a", &[]));
             let mut observed = Observed {
                 usable: vec![ObservedLoadBalancer { balancer, ..ObservedLoadBalancer::default() }],
-                floating_ips: vec![Arc::new(serde_json::from_value(attached).unwrap())],
+                floating_ips: vec![Arc::new(serde_json::from_value(attached).unwrap())].into(),
                 ..Observed::default()
             };
             let mut spec = LoadBalancerSpec::default();

@@ -51,7 +51,7 @@ pub async fn observe(
     load_balancers::find(sources, owner, reads, &mut observed).await?;
     observed.right_project = right_project::check(sources, owner, &observed).await?;
     networks::confirm_published_floating_ip(sources, owner, reads).await?;
-    observed.floating_ips = cloud.network.floating_ips.all();
+    observed.floating_ips = cloud.network.floating_ips.snapshot();
     if may_move_to_ovn(owner, &observed) {
         // The operator's own groups decide whether it may, and nothing else keeps those fresh.
         security_group_list::refresh(cloud, recently(sources, reads)).await?;

@@ -155,7 +155,7 @@ mod tests {
         let floating_ip = serde_json::json!({"id": "ip", "floating_ip_address": "192.0.2.1"});
         let observed = Observed {
             subnets: world.subnets.all(),
-            floating_ips: vec![Arc::new(serde_json::from_value(floating_ip).unwrap())],
+            floating_ips: vec![Arc::new(serde_json::from_value(floating_ip).unwrap())].into(),
             ..Observed::default()
         };
 

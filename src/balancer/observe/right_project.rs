@@ -119,7 +119,8 @@ mod tests {
         for (tag, records_project, expected) in
             [("occm.owner=us", false, true), ("occm.owner=us", true, false), ("occm.owner=them", false, false)]
         {
-            let observed = Observed { balancers: vec![Arc::new(load_balancer("a", &[tag]))], ..Observed::default() };
+            let observed =
+                Observed { balancers: vec![Arc::new(load_balancer("a", &[tag]))].into(), ..Observed::default() };
             let nodes = only(Node { records_project, ..Node::default() });
             assert_eq!(is_shown_by_load_balancers(&owner("web"), &nodes, &observed), expected, "{tag}");
         }

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::table::{Table, rows};
+use super::row::rows;
+use super::table::Table;
 use crate::model::ids::SecretId;
 use crate::openstack::barbican::Secret;
 use crate::openstack::{Error, OpenStackClient};

@@ -1,20 +1,30 @@
-//! Finds a table's rows by something other than their ids, so that no reconcile walks them all.
+//! Finds a table's rows by something other than their ids.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::IpAddr;
 
 /// Stands for a value by which rows are looked up. Two values may share one, so callers check what they get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(u64);
 
 impl Key {
-    pub fn of(value: impl Hash) -> Self {
+    pub fn text(text: &str) -> Self {
+        Self::of(text)
+    }
+
+    pub fn address(address: IpAddr) -> Self {
+        Self::of(address)
+    }
+
+    fn of(value: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         value.hash(&mut hasher);
         Self(hasher.finish())
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Index<Id>(HashMap<Key, BTreeSet<Id>>);
 
 impl<Id> Default for Index<Id> {
@@ -41,6 +51,10 @@ impl<Id: Clone + Ord> Index<Id> {
     }
 
     pub fn with_any_of(&self, keys: &[Key]) -> BTreeSet<&Id> {
-        keys.iter().filter_map(|key| self.0.get(key)).flatten().collect()
+        keys.iter().flat_map(|key| self.with(*key)).collect()
+    }
+
+    pub fn with(&self, key: Key) -> impl Iterator<Item = &Id> {
+        self.0.get(&key).into_iter().flatten()
     }
 }

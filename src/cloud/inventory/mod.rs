@@ -9,5 +9,7 @@ pub mod compute;
 pub mod forbidden_read;
 pub mod index;
 pub mod network;
+mod row;
+pub mod snapshot;
 pub mod subnets;
 pub mod table;

@@ -5,13 +5,19 @@ use std::time::Instant;
 
 use super::forbidden_read::ForbiddenRead;
 use super::index::Key;
+use super::row::{Row, rows};
 use super::subnets::SubnetTable;
-use super::table::{Row, Table, rows};
-use crate::model::ids::{FloatingIpId, NetworkId, SecurityGroupId};
+use super::table::Table;
+use crate::model::ids::{FloatingIpId, NetworkId, PortId, SecurityGroupId};
 use crate::openstack::neutron::{FloatingIp, Network, SecurityGroup};
 use crate::openstack::{Error, OpenStackClient};
 
 rows!(Network by id: NetworkId, SecurityGroup by id: SecurityGroupId);
+
+/// Finds the floating IPs that are attached to this port, or with `None` those that are not attached.
+pub fn key_of_port(port: Option<&PortId>) -> Key {
+    Key::text(port.map_or("", PortId::as_str))
+}
 
 impl Row for FloatingIp {
     type Id = FloatingIpId;
@@ -21,7 +27,7 @@ impl Row for FloatingIp {
     }
 
     fn keys(&self) -> Vec<Key> {
-        vec![Key::of(self.address)]
+        vec![Key::address(self.address), key_of_port(self.port_id.as_ref().filter(|_| self.is_attached()))]
     }
 }
 
@@ -67,7 +73,7 @@ impl Networking {
     }
 
     pub fn has_floating_ip_at(&self, address: IpAddr) -> bool {
-        self.floating_ips.with_any_of(&[Key::of(address)]).iter().any(|ip| ip.address == address)
+        self.floating_ips.with_any_of(&[Key::address(address)]).iter().any(|ip| ip.address == address)
     }
 
     /// A direct read, for an address that the list lacks.

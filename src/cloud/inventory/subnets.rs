@@ -9,7 +9,8 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::forbidden_read::ForbiddenRead;
-use super::table::{Table, rows};
+use super::row::rows;
+use super::table::Table;
 use crate::model::ids::{NetworkId, SubnetId};
 use crate::openstack::neutron::Subnet;
 use crate::openstack::{Error, OpenStackClient};

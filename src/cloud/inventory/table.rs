@@ -3,39 +3,15 @@
 //! No answer replaces what was learnt after its call began.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
 use super::index::{Index, Key};
+use super::row::Row;
+use super::snapshot::Snapshot;
 use crate::openstack::Error;
-
-pub trait Row: PartialEq {
-    type Id: Clone + Ord + Hash;
-
-    fn id(&self) -> &Self::Id;
-
-    /// What [`Table::with_any_of`] finds it by.
-    fn keys(&self) -> Vec<Key> {
-        Vec::new()
-    }
-}
-
-/// Implements [`Row`] for each `Type by field: IdType`.
-macro_rules! rows {
-    ($($kind:ident by $id:ident: $id_type:ty),*) => {$(
-        impl $crate::cloud::inventory::table::Row for $kind {
-            type Id = $id_type;
-
-            fn id(&self) -> &$id_type {
-                &self.$id
-            }
-        }
-    )*};
-}
-pub(super) use rows;
 
 pub struct Table<T: Row> {
     state: Mutex<State<T>>,
@@ -52,6 +28,8 @@ struct State<T: Row> {
     rows: BTreeMap<T::Id, Arc<T>>,
     index: Index<T::Id>,
     changes: u64,
+    /// Dropped by each change.
+    snapshot: Option<Snapshot<T>>,
     /// When rows were last set or removed singly. A list that began earlier knows less about them.
     corrected: HashMap<T::Id, Instant>,
     listed: Option<Instant>,
@@ -63,6 +41,7 @@ impl<T: Row> Default for Table<T> {
             rows: BTreeMap::new(),
             index: Index::default(),
             changes: 0,
+            snapshot: None,
             corrected: HashMap::new(),
             listed: None,
         };
@@ -85,6 +64,11 @@ impl<T: Row> Table<T> {
         state.index.with_any_of(keys).into_iter().filter_map(|id| state.rows.get(id).cloned()).collect()
     }
 
+    pub fn snapshot(&self) -> Snapshot<T> {
+        let State { rows, snapshot, .. } = &mut *self.state.lock();
+        snapshot.get_or_insert_with(|| Vec::from_iter(rows.values().cloned()).into()).clone()
+    }
+
     pub fn all(&self) -> Vec<Arc<T>> {
         self.matching(|_| true)
     }
@@ -101,7 +85,7 @@ impl<T: Row> Table<T> {
         self.state.lock().changes
     }
 
-    /// When the last complete list began.
+    /// When the last refresh that succeeded began.
     pub fn listed(&self) -> Option<Instant> {
         self.state.lock().listed
     }
@@ -201,6 +185,7 @@ impl<T: Row> State<T> {
     /// The one place where rows change, so that the index follows.
     fn set(&mut self, id: &T::Id, row: Option<Arc<T>>) {
         self.changes += 1;
+        self.snapshot = None;
         if let Some(old) = self.rows.remove(id) {
             self.index.remove(id, old.keys());
         }
@@ -242,17 +227,25 @@ mod tests {
         }
 
         fn keys(&self) -> Vec<Key> {
-            vec![Key::of(self.1)]
+            vec![Key::text(&self.1.to_string())]
         }
     }
 
     #[tokio::test]
     async fn the_index_follows_every_change() {
         let table: Table<(&str, u32)> = Table::default();
-        let with = |value: u32| table.with_any_of(&[Key::of(value)]).iter().map(|row| row.0).collect::<String>();
+        let with = |value: u32| {
+            let key = Key::text(&value.to_string());
+            let found: String = table.with_any_of(&[key]).iter().map(|row| row.0).collect();
+            assert_eq!(table.snapshot().with(key).map(|row| row.0).collect::<String>(), found);
+            found
+        };
         table.refresh(Instant::now(), async { Ok(vec![("a", 1), ("b", 1), ("c", 1), ("d", 1)]) }).await.unwrap();
+        let changes = table.changes();
+        assert_eq!(with(1), "abcd");
         table.put(("a", 2));
         table.remove(&"b");
+        assert_ne!(table.changes(), changes);
         assert_eq!([with(1), with(2)], ["cd", "a"]);
         table.refresh(Instant::now(), async { Ok(vec![("c", 2), ("d", 1), ("e", 1)]) }).await.unwrap();
         table.prune(|row| row.0 == "d");

@@ -24,6 +24,7 @@ mod finalized;
 mod gauges;
 mod manifest;
 mod membership;
+mod node_cache;
 mod node_signs;
 mod observe;
 mod operation;

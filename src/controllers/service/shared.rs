@@ -7,19 +7,20 @@ use parking_lot::Mutex;
 
 use super::class::ClassFilter;
 use super::finalized::RecentlyFinalized;
+use super::node_cache::NodeCache;
 use super::tls_secrets::SecretWatches;
 use super::translate;
 use super::watches::{EVENT_SOURCE, Watches};
 use super::which_cloud::{CloudRecord, Finding, Request, may_have_resources};
 use crate::balancer::error::Error;
-use crate::balancer::node::{self, Node, NodeIndex};
+use crate::balancer::node::{Node, NodeIndex};
 use crate::balancer::owner::{Intent, Owner};
 use crate::balancer::reconcile::Manager;
 use crate::balancer::spec::Selector;
 use crate::balancer::tags::ClusterIdentity;
 use crate::controllers::context::Context;
 use crate::kubernetes::events::Events;
-use crate::kubernetes::node::{NodeInfo, ServerScope};
+use crate::kubernetes::node::ServerScope;
 use crate::kubernetes::service::ServiceInfo;
 use crate::model::ids::Uid;
 use crate::openstack;
@@ -50,7 +51,7 @@ pub struct Shared {
     pub finalized: Mutex<RecentlyFinalized>,
     pub tls_secrets: SecretWatches,
     owners: Mutex<Owners>,
-    nodes: Mutex<Nodes>,
+    nodes: Mutex<NodeCache>,
     right_project_as_of: Mutex<Option<ProjectEvidence>>,
 }
 
@@ -68,17 +69,6 @@ struct Translation {
     service: Arc<ServiceInfo>,
     cloud: Finding,
     owner: Arc<Owner>,
-}
-
-/// So that a reconcile does not walk all Nodes for each step.
-#[derive(Default)]
-struct Nodes {
-    /// The counts of changes to Nodes and to clouds that the rest holds for.
-    as_of: (u64, u64),
-    index: Arc<NodeIndex>,
-    /// In the order of their names, each with the version that it was made from.
-    translated: Vec<(Arc<NodeInfo>, Arc<Node>)>,
-    selected: HashMap<Selector, Arc<[Arc<Node>]>>,
 }
 
 /// All that the check of the project rests on.
@@ -226,36 +216,10 @@ impl Shared {
     }
 
     pub fn node_index(&self) -> Arc<NodeIndex> {
-        let Context { cluster, clouds, .. } = &self.context;
-        // The ports of other clouds' Nodes come from those clouds' lists.
-        let as_of = (cluster.nodes.changes(), if clouds.are_named() { clouds.count_changes() } else { 0 });
-        let mut nodes = self.nodes.lock();
-        if nodes.as_of != as_of {
-            let translated = self.translate_nodes(&nodes.translated);
-            let index = NodeIndex::new(translated.iter().map(|(_, node)| node.clone()).collect());
-            *nodes = Nodes { as_of, index: Arc::new(index), translated, selected: HashMap::new() };
-        }
-        nodes.index.clone()
-    }
-
-    /// Only those that have changed since `earlier`, and those of other clouds, are translated again.
-    fn translate_nodes(&self, earlier: &[(Arc<NodeInfo>, Arc<Node>)]) -> Vec<(Arc<NodeInfo>, Arc<Node>)> {
-        let reusable = earlier.iter().filter(|(_, node)| node.is_in_this_cloud());
-        let by_version: HashMap<_, _> = reusable.map(|(info, node)| (Arc::as_ptr(info), node)).collect();
-        let translate = |info: Arc<NodeInfo>| match by_version.get(&Arc::as_ptr(&info)) {
-            Some(&node) => (info, node.clone()),
-            None => (info.clone(), translate::to_node_seen_from(&self.context, &info)),
-        };
-        self.context.cluster.nodes.all().into_iter().map(translate).collect()
+        self.nodes.lock().index(&self.context)
     }
 
     pub fn selected_nodes(&self, selector: &Selector) -> Arc<[Arc<Node>]> {
-        self.node_index();
-        let Nodes { translated, selected, .. } = &mut *self.nodes.lock();
-        let select = || {
-            let matching = translated.iter().filter(|(info, _)| selector.matches(&info.labels));
-            node::one_for_each_server(matching.map(|(_, node)| node.clone()).collect()).into()
-        };
-        selected.entry(selector.clone()).or_insert_with(select).clone()
+        self.nodes.lock().selected(&self.context, selector)
     }
 }

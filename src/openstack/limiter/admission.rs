@@ -51,6 +51,8 @@ struct State {
     capacity: Capacity,
     in_flight: Vec<CallInFlight>,
     calls_admitted: u64,
+    /// Then the service is slow, and an overdue call is in its queue and does not hang.
+    last_answer_was_overdue: bool,
     paused_until: Instant,
     last_read_time: Duration,
 }
@@ -67,6 +69,7 @@ pub struct Permit<'a> {
     limiter: &'a Limiter,
     number: u64,
     began: Instant,
+    overdue_at: Instant,
     _under_the_cap: Option<SemaphorePermit<'a>>,
 }
 
@@ -79,6 +82,7 @@ impl Limiter {
             capacity: Capacity::new(now),
             in_flight: Vec::new(),
             calls_admitted: 0,
+            last_answer_was_overdue: false,
             paused_until: now,
             last_read_time: Duration::ZERO,
         };
@@ -106,7 +110,7 @@ impl Limiter {
         state.calls_admitted += 1;
         let number = state.calls_admitted;
         state.in_flight.push(CallInFlight { number, queue, overdue_at });
-        Permit { limiter: self, number, began, _under_the_cap: under_the_cap }
+        Permit { limiter: self, number, began, overdue_at, _under_the_cap: under_the_cap }
     }
 
     async fn wait_for_room(&self, queue: Queue) {
@@ -136,11 +140,6 @@ impl Limiter {
         *next_slot = slot + self.least_interval.max(self.state.lock().capacity.spacing());
     }
 
-    /// How many calls the service is now thought to take at once.
-    pub fn limit(&self) -> usize {
-        self.state.lock().capacity.limit()
-    }
-
     /// How long the service took over the latest read.
     pub fn last_read_time(&self) -> Duration {
         self.state.lock().last_read_time
@@ -154,7 +153,8 @@ impl Limiter {
 impl State {
     fn has_room(&mut self, queue: Queue, now: Instant) -> bool {
         let overdue = self.in_flight.iter().filter(|call| call.overdue_at <= now).count();
-        let counted = self.in_flight.len() - overdue.min(MOST_OVERDUE_CALLS);
+        let hanging = if self.last_answer_was_overdue { 0 } else { overdue.min(MOST_OVERDUE_CALLS) };
+        let counted = self.in_flight.len() - hanging;
         let of_its_queue = self.in_flight.iter().filter(|call| call.queue == queue).count();
         self.capacity.has_room(counted, now) || of_its_queue < queue.reserved_calls()
     }
@@ -167,8 +167,13 @@ impl State {
 impl Permit<'_> {
     /// Returns the limit that now holds.
     pub fn note(&self, answer: Answer) -> usize {
-        self.limiter.state.lock().capacity.note(answer, self.began, Instant::now());
-        self.limiter.limit()
+        let now = Instant::now();
+        let mut state = self.limiter.state.lock();
+        if matches!(answer, Answer::Served { .. }) {
+            state.last_answer_was_overdue = now >= self.overdue_at;
+        }
+        state.capacity.note(answer, self.began, now);
+        state.capacity.limit()
     }
 
     /// `Retry-After` speaks to the client, not to one call.
@@ -243,6 +248,16 @@ mod tests {
         let permit = limiter.admit(Queue::Writes, "port_update").await;
         let pause = async { permit.pause_all_calls(Duration::from_secs(2)) };
         assert_eq!(join(reads(&limiter, 2, 0), pause).await.0, [2000, 2050]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn calls_that_are_overdue_count_once_the_service_has_answered_one() {
+        let limiter = Limiter::new(0.0, None);
+        let slow = limiter.admit(Queue::Reads, "port_get").await;
+        sleep(Duration::from_secs(5)).await;
+        slow.note(Answer::Served { request: "port_get", bytes: 0 });
+        drop(slow);
+        assert_eq!(reads(&limiter, 5, 5000).await, [0, 0, 0, 0, 5000]);
     }
 
     /// A service with so many workers, whose calls take 100 ms give or take a third.

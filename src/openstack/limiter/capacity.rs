@@ -13,13 +13,17 @@ const LOWEST_LIMIT: usize = 2;
 const FIRST_LIMIT: usize = 4;
 const HIGHEST_LIMIT: usize = 64;
 const FEWEST_CALLS_IN_A_ROUND: usize = 8;
-/// A limit that has been half unused for this long says nothing about the service any more.
+/// A limit that has been half unused for this long says nothing about the service any more, and nor does a
+/// refusal that long ago.
 const LIMIT_HOLDS_FOR: Duration = Duration::from_secs(30);
 
 /// A call may take half as long again as usual, or this much longer, which a network or a busy processor adds too.
 const LEAST_ALLOWED_DELAY: Duration = Duration::from_millis(20);
 /// In allowed delays. So one call that hangs cannot make its whole round slow.
 const WORST_COUNTED_DELAY: f64 = 3.0;
+
+/// In allowed delays. Above it, the limit is near what the service takes, and grows by one.
+const SLIGHT_DELAY: f64 = 0.4;
 
 const SHORTEST_SPACING: Duration = Duration::from_millis(10);
 const LONGEST_SPACING: Duration = Duration::from_millis(500);
@@ -91,6 +95,9 @@ impl Capacity {
         if now.saturating_duration_since(self.last_used) > LIMIT_HOLDS_FOR {
             self.set_limit(FIRST_LIMIT, now);
         }
+        if self.last_cut.is_some_and(|cut| now.saturating_duration_since(cut) > LIMIT_HOLDS_FOR) {
+            self.spacing = Duration::ZERO;
+        }
         if in_flight >= self.limit / 2 {
             self.last_used = now;
         }
@@ -100,14 +107,14 @@ impl Capacity {
 
     pub fn note(&mut self, answer: Answer, began: Instant, now: Instant) {
         // The calls that were refused together are one sign.
-        let is_news = self.last_cut.is_none_or(|cut| began > cut);
+        let began_after_the_last_cut = self.last_cut.is_none_or(|cut| began > cut);
         match answer {
             Answer::Served { request, bytes } => self.note_served(Kind::new(request, bytes), began, now),
-            Answer::TooManyRequests if is_news => {
+            Answer::TooManyRequests if began_after_the_last_cut => {
                 self.spacing = (self.spacing * 2).clamp(SHORTEST_SPACING, LONGEST_SPACING);
                 self.halve(now);
             }
-            Answer::Overloaded if is_news => self.halve(now),
+            Answer::Overloaded if began_after_the_last_cut => self.halve(now),
             Answer::TooManyRequests | Answer::Overloaded | Answer::Other => {}
         }
     }
@@ -144,7 +151,7 @@ impl Capacity {
             }
             self.halve(now);
         } else if round.has_reached_the_limit {
-            let more = if mean_delay < 0.4 { self.limit / 2 } else { 1 };
+            let more = if mean_delay < SLIGHT_DELAY { self.limit / 2 } else { 1 };
             self.set_limit(self.limit + more, now);
         }
     }
@@ -253,5 +260,9 @@ mod tests {
         assert_eq!(waves.capacity.spacing(), LONGEST_SPACING);
         waves.send(230, 1, READ, 100);
         assert_eq!(waves.capacity.spacing(), Duration::ZERO);
+
+        waves.send(30, 1, Answer::TooManyRequests, 1);
+        waves.send(2, 1, Answer::Other, 31_000);
+        assert_eq!(waves.capacity.spacing(), Duration::ZERO, "after a quiet time");
     }
 }

@@ -145,3 +145,16 @@ pub(super) fn count_and_digest<'de, D: Deserializer<'de>>(input: D) -> Result<Me
     let references: Vec<Reference> = nullable(input)?;
     Ok(references.iter().map(|reference| reference.id.as_ref()).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::openstack::octavia::changed::fields_of;
+
+    #[test]
+    fn every_setting_is_read_back() {
+        for name in fields_of(&PoolSettings::default()).keys() {
+            assert!(FIELDS.split_whitespace().any(|field| field == name), "add {name} to FIELDS");
+        }
+    }
+}

@@ -64,9 +64,8 @@ pub fn finish(vip: Vip, new: &FloatingIp, plan: &mut Plan) {
 /// off has no `occm.exchanged` tag, and is left until the Service goes.
 pub fn finish_earlier_ones(vip: Vip, plan: &mut Plan) {
     let owner = vip.input.owner;
-    for ip in vip.input.floating_ips() {
+    for ip in vip.input.observed.unattached_floating_ips() {
         let is_left_over = tags::is_exchanged(ip)
-            && !ip.is_attached()
             && tags::SERVICE.has(&ip.tags, owner.uid())
             && !owner.publishes(ip.address)
             && vip.requested_address() != Some(ip.address);

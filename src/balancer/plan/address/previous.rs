@@ -23,7 +23,7 @@ enum Preference {
 /// The best available one that the load balancer's Services had, were given or ask for. Of equals, the newest.
 pub fn find<'a>(input: PlanInput<'a>, target: &ObservedLoadBalancer) -> Option<&'a FloatingIp> {
     let mut candidates = Vec::new();
-    for ip in input.floating_ips().filter(|ip| !ip.is_attached()) {
+    for ip in input.observed.unattached_floating_ips() {
         if let Some(preference) = preference(input, target, ip) {
             candidates.push((preference, ip));
         }

@@ -160,7 +160,7 @@ pub fn release_or_detach(input: PlanInput, target: &ObservedLoadBalancer, ip: &F
 pub fn release_or_keep_detached(input: PlanInput, target: Option<&ObservedLoadBalancer>) -> Vec<Step> {
     let owner = input.owner;
     let mut steps = Vec::new();
-    for ip in input.floating_ips().filter(|ip| !ip.is_attached()) {
+    for ip in input.observed.unattached_floating_ips() {
         let was_allocated_for_it = tags::SERVICE.has(&ip.tags, owner.uid());
         let is_left_to_it = owner.publishes(ip.address) && users::allocated_for_another(input, ip).is_none();
         if was_allocated_for_it || is_left_to_it {

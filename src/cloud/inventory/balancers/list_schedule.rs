@@ -1,4 +1,4 @@
-//! Which refreshes list the listeners, pools and monitors. The list of pools names every member, so it is the dearest.
+//! Which refreshes list the listeners, pools and monitors. The list of pools names every member, so it costs most.
 //!
 //! Each write to one of them locks its load balancer, and so changes that one's `updated_at`. While no load balancer
 //! changes, the lists would show nothing new.
@@ -38,7 +38,10 @@ pub(super) struct ListSchedule {
 impl ListSchedule {
     /// A change is followed by two lists, as `updated_at` counts whole seconds and may hide a second change.
     pub fn is_due(&self, now: Option<Digest>) -> bool {
-        now.is_none() || now != self.last || self.refreshes % MOST_REFRESHES_BETWEEN_LISTS == 1
+        let has_changed = now.is_none() || now != self.last;
+        let follows_the_first_list = self.refreshes == 1;
+        let since_the_second = self.refreshes.saturating_sub(1);
+        has_changed || follows_the_first_list || since_the_second.is_multiple_of(MOST_REFRESHES_BETWEEN_LISTS)
     }
 
     /// Not for one whose list has failed.

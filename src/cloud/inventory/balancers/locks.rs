@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
@@ -18,6 +19,8 @@ pub struct EndedLock {
     /// From when this process first saw it.
     pub lasted: Duration,
     pub ended: Instant,
+    /// As the poller then saw it. Any later write changes it.
+    pub updated_at: Option<Timestamp>,
 }
 
 /// What becomes of a load balancer's cached children when its lock ends.
@@ -37,7 +40,7 @@ pub(super) struct Lock {
 
 impl Lock {
     fn ending_now(&self) -> EndedLock {
-        EndedLock { lasted: self.since.elapsed(), ended: Instant::now() }
+        EndedLock { lasted: self.since.elapsed(), ended: Instant::now(), updated_at: None }
     }
 }
 
@@ -71,10 +74,10 @@ impl Locks {
         self.changed.notify_one();
     }
 
-    pub fn note_end(&self, id: LoadBalancerId, lock: &Lock) {
+    pub fn note_end(&self, id: LoadBalancerId, lock: &Lock, updated_at: Option<Timestamp>) {
         let mut ended = self.ended.lock();
         ended.retain(|_, earlier| earlier.ended.elapsed() < REMEMBERED_FOR);
-        ended.insert(id, lock.ending_now());
+        ended.insert(id, EndedLock { updated_at, ..lock.ending_now() });
     }
 
     /// For a load balancer that is seen unlocked, which a refresh can show before the poller has.

@@ -22,6 +22,8 @@ pub struct Members {
     /// Unknown after a batch, whose reply is empty.
     ids: Option<MemberIds>,
     pub(super) origin: Origin,
+    /// When the inventory took in the first write that has not been read back.
+    pub(super) unread_since: Option<Instant>,
     pub list: Vec<Member>,
 }
 
@@ -31,8 +33,8 @@ pub(super) enum Origin {
     Read,
     /// By us, since the pools were last listed.
     Written,
-    /// By us, and at this time the list of pools showed exactly their ids.
-    WrittenAndListed(Instant),
+    /// By us, and the list of pools has shown exactly their ids.
+    WrittenAndListed,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +63,7 @@ impl Members {
             pool_version: PoolVersion::of(pool),
             ids: ids.filter(|ids| ids.count == list.len()),
             origin: Origin::Written,
+            unread_since: None,
             list,
         }
     }
@@ -85,12 +88,12 @@ impl Members {
     }
 
     /// From now on, any change to the pool has them read.
-    pub(super) fn as_listed(&self, pool: &Pool, now: Instant) -> Self {
-        Self { pool_version: PoolVersion::of(pool), origin: Origin::WrittenAndListed(now), ..self.clone() }
+    pub(super) fn as_listed(&self, pool: &Pool) -> Self {
+        Self { pool_version: PoolVersion::of(pool), origin: Origin::WrittenAndListed, ..self.clone() }
     }
 
     /// The next refresh reads them back.
-    pub(super) fn in_doubt(&self) -> Self {
+    pub(super) fn to_be_read_next(&self) -> Self {
         Self { ids: None, origin: Origin::Written, ..self.clone() }
     }
 }
@@ -135,7 +138,7 @@ mod tests {
         let written = Members::written(&pool(0, 0), members(1), None);
         assert!(written.are_valid_for(&pool(1, 1)));
         assert!(!written.are_valid_for(&pool(2, 1)));
-        for known in [Members::of(&pool(1, 1), members(1)), written.as_listed(&pool(1, 1), Instant::now())] {
+        for known in [Members::of(&pool(1, 1), members(1)), written.as_listed(&pool(1, 1))] {
             assert!(known.are_valid_for(&pool(1, 1)));
             assert!(!known.are_valid_for(&pool(1, 2)));
         }
@@ -169,7 +172,7 @@ mod tests {
             ("one more than we know", written(members(10), Some(ids(11, 7))), pool(11, 7), false),
             ("a small pool", written(members(9), Some(ids(9, 7))), pool(9, 7), false),
             ("Local", written(local, Some(ids(10, 7))), pool(10, 7), false),
-            ("after a long lock", written(members(10), Some(ids(10, 7))).in_doubt(), pool(10, 7), false),
+            ("after a long lock", written(members(10), Some(ids(10, 7))).to_be_read_next(), pool(10, 7), false),
         ] {
             assert_eq!(members.can_wait(&listed), expected, "{case}");
         }

@@ -94,11 +94,12 @@ impl Balancers {
         let mut locks = self.locks.by_balancer.lock();
         let mut ended = Vec::new();
         for (id, lock) in locks.extract_if(|id, _| !self.is_locked(id)) {
-            self.doubt_members_after_a_long_lock(&id, lock.since.elapsed());
+            self.read_back_next_after_a_long_lock(&id, lock.since.elapsed());
             if lock.after == AfterLock::RereadChildren {
                 self.children.remove(&id);
             }
-            self.locks.note_end(id, &lock);
+            let updated_at = self.all.get(&id).and_then(|balancer| balancer.updated_at);
+            self.locks.note_end(id, &lock, updated_at);
             ended.push(lock);
         }
         ended

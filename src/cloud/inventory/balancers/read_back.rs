@@ -1,8 +1,8 @@
 //! Reads back the members that we wrote. That takes a call for each pool, and a new Node is written to all of them.
 //!
-//! So pools that can wait are read a few at a time. A cause of failure mostly hits many pools, and if one of the few
-//! shows a failure, all are read. No member is removed on the strength of a list that was not read back, as each
-//! removal reads its pool first.
+//! So pools that can wait are read a few at a time, and each within an hour. A cause of failure mostly hits many
+//! pools, and if one of the few shows a failure, all are read. No member is removed on the strength of a list that was
+//! not read back, as each removal reads its pool first.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -17,12 +17,21 @@ use crate::openstack::octavia::{Pool, Status};
 const POOLS_READ_AT_ONCE: usize = 2;
 /// Of those that were written since the last refresh. One more is read of those that have waited.
 const POOLS_IN_A_SAMPLE: usize = 3;
+const LONGEST_WAIT: Duration = Duration::from_hours(1);
 /// Octavia tries an amphora that it cannot reach for far longer, and then fails the member alone.
-const LONGEST_HARMLESS_LOCK: Duration = Duration::from_mins(1);
+const LONG_LOCK: Duration = Duration::from_mins(1);
 
 struct WrittenPool<'a> {
     balancer: &'a LoadBalancerId,
     pool: &'a Pool,
+}
+
+/// A pool that need not be read by this refresh.
+struct Waiting<T> {
+    pool: T,
+    /// Since the first write that was not read back.
+    waited: Duration,
+    was_just_written: bool,
 }
 
 impl Balancers {
@@ -30,31 +39,34 @@ impl Balancers {
     pub async fn read_back_members(&self) -> HashSet<LoadBalancerId> {
         let mut as_listed = self.children.all();
         as_listed.retain(|children| !self.may_have_changed_since_the_list(&children.balancer_id));
-        let now = Instant::now();
         let mut due = Vec::new();
-        let mut newly_waiting = Vec::new();
         let mut waiting = Vec::new();
         for children in &as_listed {
+            let balancer = &children.balancer_id;
             for pool in &children.pools {
                 let Some(members) = self.members.get(&pool.id) else { continue };
-                let written = WrittenPool { balancer: &children.balancer_id, pool };
+                let written = WrittenPool { balancer, pool };
+                let waited = members.unread_since.as_ref().map_or(Duration::ZERO, Instant::elapsed);
                 match members.origin {
                     Origin::Read => {}
-                    Origin::Written if members.can_wait(pool) => {
-                        self.members.put(members.as_listed(pool, now));
-                        newly_waiting.push(written);
+                    Origin::Written if members.can_wait(pool) && self.was_last_written_by_us(balancer) => {
+                        self.members.put(members.as_listed(pool));
+                        waiting.push(Waiting { pool: written, waited, was_just_written: true });
                     }
                     // Also where the pool looks as it did before the write, which may have been undone.
                     Origin::Written => due.push(written),
-                    Origin::WrittenAndListed(since) => waiting.push((since, written)),
+                    Origin::WrittenAndListed => {
+                        waiting.push(Waiting { pool: written, waited, was_just_written: false })
+                    }
                 }
             }
         }
 
-        let (sample, others) = take_a_sample(newly_waiting, waiting);
+        let (sample, others) = take_a_sample(waiting);
         due.extend(sample);
-        let is_all_well = self.read_back_all(&due).await;
-        if !is_all_well {
+        if self.read_back_all(&due).await.contains(&ReadBack::HasFailedMembers) {
+            // Also those that are locked now.
+            self.members.all().iter().for_each(|members| self.read_back_next(members));
             self.read_back_all(&others).await;
             due.extend(others);
         }
@@ -66,51 +78,68 @@ impl Balancers {
         self.is_locked(id) || self.last_lock(id).is_some_and(|lock| Some(lock.ended) > self.children.listed())
     }
 
-    /// Returns whether all was well. A few pools are read at a time, so that writes are not held up.
-    async fn read_back_all(&self, pools: &[WrittenPool<'_>]) -> bool {
+    /// Somebody else's edit of a member would change no id.
+    fn was_last_written_by_us(&self, id: &LoadBalancerId) -> bool {
+        let after_our_write = self.last_lock(id).and_then(|lock| lock.updated_at);
+        after_our_write.is_some() && after_our_write == self.all.get(id).and_then(|balancer| balancer.updated_at)
+    }
+
+    /// A few at a time, so that writes are not held up.
+    async fn read_back_all(&self, pools: &[WrittenPool<'_>]) -> Vec<ReadBack> {
         let reads: Vec<_> = pools.iter().map(|written| self.read_back(written)).collect();
-        let are_well: Vec<bool> = stream::iter(reads).buffer_unordered(POOLS_READ_AT_ONCE).collect().await;
-        !are_well.contains(&false)
+        stream::iter(reads).buffer_unordered(POOLS_READ_AT_ONCE).collect().await
     }
 
     /// Members that cannot be read are forgotten. Their owner's next reconcile reads them, and reports what fails.
-    async fn read_back(&self, WrittenPool { balancer, pool }: &WrittenPool<'_>) -> bool {
+    async fn read_back(&self, WrittenPool { balancer, pool }: &WrittenPool<'_>) -> ReadBack {
         if self.locks.is_being_written(balancer) || self.is_locked(balancer) {
-            return true;
+            return ReadBack::NotRead;
         }
         let read_or_forget = async { Ok(self.read_members(pool).await.ok()) };
-        match self.members.read(&pool.id, read_or_forget).await {
-            Ok(Some(members)) => !has_a_failure(&members),
-            Ok(None) | Err(_) => true,
+        let Ok(Some(members)) = self.members.read(&pool.id, read_or_forget).await else { return ReadBack::NotRead };
+        if members.list.iter().any(|member| member.status == Status::Error) {
+            ReadBack::HasFailedMembers
+        } else {
+            ReadBack::AllIsWell
         }
     }
 
-    pub(super) fn doubt_members_after_a_long_lock(&self, id: &LoadBalancerId, lasted: Duration) {
-        let Some(children) = self.children.get(id).filter(|_| lasted > LONGEST_HARMLESS_LOCK) else { return };
+    pub(super) fn read_back_next_after_a_long_lock(&self, id: &LoadBalancerId, lasted: Duration) {
+        let Some(children) = self.children.get(id).filter(|_| lasted > LONG_LOCK) else { return };
         for members in children.pools.iter().filter_map(|pool| self.members.get(&pool.id)) {
-            if members.origin != Origin::Read {
-                self.members.put(members.in_doubt());
-            }
+            self.read_back_next(&members);
+        }
+    }
+
+    fn read_back_next(&self, members: &Members) {
+        if members.origin != Origin::Read {
+            self.members.put(members.to_be_read_next());
         }
     }
 }
 
-/// Returns the sample and the others. `waiting` are from earlier refreshes, each with the time of its refresh.
-fn take_a_sample<T>(mut newly_waiting: Vec<T>, mut waiting: Vec<(Instant, T)>) -> (Vec<T>, Vec<T>) {
-    // At random, so that each pool has its turn although Nodes keep joining.
-    fastrand::shuffle(&mut newly_waiting);
-    let mut others = newly_waiting.split_off(POOLS_IN_A_SAMPLE.min(newly_waiting.len()));
-    let mut sample = newly_waiting;
-
-    waiting.sort_by_key(|(since, _)| *since);
-    let mut longest_waiting_first = waiting.into_iter().map(|(_, pool)| pool);
-    sample.extend(longest_waiting_first.next());
-    others.extend(longest_waiting_first);
-    (sample, others)
+#[derive(PartialEq)]
+enum ReadBack {
+    AllIsWell,
+    HasFailedMembers,
+    NotRead,
 }
 
-fn has_a_failure(members: &Members) -> bool {
-    members.list.iter().any(|member| member.status == Status::Error)
+/// Returns the sample and the others. Those that have waited longest go first.
+fn take_a_sample<T>(mut waiting: Vec<Waiting<T>>) -> (Vec<T>, Vec<T>) {
+    waiting.sort_by_key(|it| std::cmp::Reverse(it.waited));
+    let (mut room_for_new, mut room_for_old) = (POOLS_IN_A_SAMPLE, 1_usize);
+    let (mut sample, mut others) = (Vec::new(), Vec::new());
+    for Waiting { pool, waited, was_just_written } in waiting {
+        let room = if was_just_written { &mut room_for_new } else { &mut room_for_old };
+        if *room > 0 || waited >= LONGEST_WAIT {
+            *room = room.saturating_sub(1);
+            sample.push(pool);
+        } else {
+            others.push(pool);
+        }
+    }
+    (sample, others)
 }
 
 #[cfg(test)]
@@ -118,14 +147,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sample_has_up_to_three_new_pools_and_the_one_that_has_waited_longest() {
-        let now = Instant::now();
-        let waiting = || vec![(now + Duration::from_secs(50), 'y'), (now, 'x')];
-        for (new, waiting, expected) in
-            [("", Vec::new(), "/"), ("nn", Vec::new(), "nn/"), ("", waiting(), "x/y"), ("nnnnn", waiting(), "nnnx/nny")]
-        {
-            let (sample, others) = take_a_sample(new.chars().collect(), waiting);
-            assert_eq!(format!("{}/{}", String::from_iter(sample), String::from_iter(others)), expected);
+    fn a_sample_has_three_pools_that_were_just_written_one_other_and_all_that_have_waited_an_hour() {
+        // Each pool is named after the minutes that it has waited.
+        for (just_written, earlier, expected) in [
+            (vec![], vec![], vec![]),
+            (vec![1, 2], vec![], vec![2, 1]),
+            (vec![], vec![5, 9, 7], vec![9]),
+            (vec![1, 30, 2, 3], vec![5, 9], vec![30, 9, 3, 2]),
+            (vec![63, 62, 61, 60, 1], vec![70, 64, 59], vec![70, 64, 63, 62, 61, 60]),
+        ] {
+            let count = just_written.len() + earlier.len();
+            let pools = just_written.into_iter().map(|it| (it, true)).chain(earlier.into_iter().map(|it| (it, false)));
+            let waiting =
+                |(pool, was_just_written)| Waiting { pool, waited: Duration::from_mins(pool), was_just_written };
+            let (sample, others) = take_a_sample(pools.map(waiting).collect());
+            assert_eq!((others.len(), sample), (count - expected.len(), expected));
         }
     }
 }

@@ -11,7 +11,8 @@ use super::children::{self, Children};
 use super::list_schedule::{Digest, ListSchedule};
 use super::locks::{AfterLock, Locks};
 use super::members::{Members, SharedSettings};
-use crate::cloud::inventory::table::{Table, rows};
+use crate::cloud::inventory::row::rows;
+use crate::cloud::inventory::table::Table;
 use crate::model::ids::{LoadBalancerId, PoolId};
 use crate::openstack::octavia::{LoadBalancer, Pool, Status};
 use crate::openstack::{Error, OpenStackClient, Service};
@@ -65,7 +66,7 @@ impl Balancers {
             return are_unlimited;
         }
         let began = Instant::now();
-        let are_unlimited = matches!(self.client.has_a_quota_of_monitors().await, Ok(false));
+        let are_unlimited = self.client.are_monitors_unlimited().await.unwrap_or(false);
         *known = Some((are_unlimited, began));
         are_unlimited
     }
@@ -93,9 +94,11 @@ impl Balancers {
         Ok(())
     }
 
+    /// Gives the known ones where a list would show the same.
     async fn list_children_if_due(&self) -> Result<Vec<Children>, Error> {
         let digest = Digest::of(self.all.all().iter().map(Arc::as_ref));
         let known = self.children.all();
+        // A provider or an operator may clear such a status without a lock.
         let is_one_in_trouble = known.iter().any(|children| children.statuses().any(|status| status != Status::Active));
         let children = if is_one_in_trouble || self.children_schedule.lock().is_due(digest) {
             self.list_children().await?
@@ -181,6 +184,8 @@ impl Balancers {
     /// For members that we wrote.
     pub fn store_members(&self, mut members: Members) {
         self.member_settings.lock().share_with(&mut members);
+        let earlier = self.members.get(&members.pool_id).and_then(|earlier| earlier.unread_since);
+        members.unread_since = Some(earlier.unwrap_or_else(Instant::now));
         self.members.put(members);
     }
 }

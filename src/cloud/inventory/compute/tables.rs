@@ -9,7 +9,8 @@ use std::sync::atomic::AtomicUsize;
 use parking_lot::Mutex;
 
 use super::deleted::DeletedServers;
-use crate::cloud::inventory::table::{Table, rows};
+use crate::cloud::inventory::row::rows;
+use crate::cloud::inventory::table::Table;
 use crate::model::ids::{PortId, ServerId};
 use crate::openstack::OpenStackClient;
 use crate::openstack::neutron::Port;

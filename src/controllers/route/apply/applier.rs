@@ -135,7 +135,7 @@ impl Applier<'_, '_> {
                 self.blocked.insert(step.route.destination);
                 self.note_failed_addition(step.route, Addition::Pair, pairs_held, &failure);
             }
-            self.blocked.extend(undone.postponed_pairs.iter().map(|step| step.route.destination));
+            self.blocked.extend(undone.postponed);
         }
     }
 

@@ -78,6 +78,7 @@ impl<'a> Batches<'a> {
 
 /// Additions to ports that are sent together: first all the tags, then all the pairs.
 pub struct PortBatch<'a> {
+    pub cidrs: Vec<IpNet>,
     pub tags: Vec<&'a TagPort>,
     pub pairs: Vec<&'a AllowCidr>,
 }
@@ -87,6 +88,7 @@ pub fn port_batches<'a>(additions: &[PortAddition<'a>], blocked: &HashSet<IpNet>
     let mut due: Vec<&PortAddition> = additions.iter().filter(|addition| !blocked.contains(&addition.cidr)).collect();
     due.sort_by_key(|addition| addition.pair.is_none());
     let batch_of = |additions: &[&PortAddition<'a>]| PortBatch {
+        cidrs: additions.iter().map(|addition| addition.cidr).collect(),
         tags: additions.iter().filter_map(|addition| addition.tag).collect(),
         pairs: additions.iter().filter_map(|addition| addition.pair).collect(),
     };
@@ -158,6 +160,8 @@ mod tests {
             };
             let batches = port_batches(&additions, &blocked.iter().copied().collect(), size);
             assert_eq!(batches.iter().map(describe).collect::<Vec<_>>(), expected, "{size}, without {blocked:?}");
+            let held_up: usize = batches.iter().map(|batch| batch.cidrs.len()).sum();
+            assert_eq!(held_up, 4 - blocked.len(), "a route waits for a tag alone too");
         }
     }
 

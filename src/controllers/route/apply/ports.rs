@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
+use ipnet::IpNet;
 
 use super::batches::{PortBatch, Replacement};
 use crate::controllers::route::failed_write::FailedWrite;
@@ -26,8 +27,8 @@ const TIME_FOR_BATCHES: Duration = Duration::from_secs(10);
 pub struct Undone<'a> {
     pub failed_tags: Vec<(&'a TagPort, Error)>,
     pub failed_pairs: Vec<(&'a AllowCidr, FailedPair)>,
-    /// They are left to the next reconcile, and so are their routes.
-    pub postponed_pairs: Vec<&'a AllowCidr>,
+    /// The pod CIDRs that are left to the next reconcile, with their routes.
+    pub postponed: Vec<IpNet>,
 }
 
 pub async fn send_batches<'a>(client: &RouterClient<'_>, batches: Vec<PortBatch<'a>>) -> Vec<Undone<'a>> {
@@ -38,7 +39,7 @@ pub async fn send_batches<'a>(client: &RouterClient<'_>, batches: Vec<PortBatch<
 
 async fn send_batch<'a>(client: &RouterClient<'_>, batch: PortBatch<'a>, deadline: Instant) -> Undone<'a> {
     if Instant::now() > deadline {
-        return Undone { postponed_pairs: batch.pairs, ..Undone::default() };
+        return Undone { postponed: batch.cidrs, ..Undone::default() };
     }
     let failed_tags = for_each_port(&batch.tags, |step| tag_port_of_node(client, step)).await;
     // A tag moves a port's revision on. If this read fails, the revision checks still make up for it.
@@ -47,7 +48,7 @@ async fn send_batch<'a>(client: &RouterClient<'_>, batch: PortBatch<'a>, deadlin
         tracing::debug!("cannot read the ports that were tagged: {error}");
     }
     let failed_pairs = for_each_port(&batch.pairs, |step| add_pair(client, step)).await;
-    Undone { failed_tags, failed_pairs, postponed_pairs: Vec::new() }
+    Undone { failed_tags, failed_pairs, postponed: Vec::new() }
 }
 
 /// Writes a few ports at a time, and returns the items that failed, each with its error.

@@ -128,7 +128,7 @@ fn a_service_takes_only_an_address_that_is_nobody_elses() {
                 "kept by another cluster, whose load balancer is without an address",
                 |fixture| {
                     fixture.add_floating_ip(OTHER, &["occm.owner=them", "occm.service=theirs", "occm.kept"]);
-                    fixture.observed.balancers =
+                    *fixture.observed.balancers =
                         vec![Arc::new(from(json!({"id": "new", "tags": ["occm.service=theirs"]})))];
                 },
                 &[],

@@ -238,3 +238,15 @@ fn a_lock_is_slow_after_five_minutes_and_stuck_after_forty() {
         assert_eq!(said, expected, "{minutes}");
     }
 }
+
+#[test]
+fn the_default_monitor_comes_with_the_create_only_where_nothing_can_refuse_it() {
+    for (provider, are_unlimited, expected) in [("amphora", true, true), ("amphora", false, false), ("f5", true, false)]
+    {
+        let mut fixture = Fixture::plain();
+        fixture.config.create_monitor = None;
+        fixture.annotate("provider", provider);
+        fixture.observed.monitors_are_unlimited = are_unlimited;
+        assert_eq!(fixture.create_body().to_string().contains("healthmonitor"), expected, "{provider} {are_unlimited}");
+    }
+}

@@ -264,7 +264,7 @@ impl Fixture {
         for monitor in &mut built.children().monitors {
             untag(&mut monitor.settings.tags);
         }
-        for floating_ip in &mut built.observed.floating_ips {
+        for floating_ip in built.observed.floating_ips.iter_mut() {
             untag(&mut Arc::make_mut(floating_ip).tags);
         }
         built

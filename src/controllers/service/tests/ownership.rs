@@ -248,7 +248,7 @@ fn a_newcomer_is_counted_before_it_has_a_listener_or_refused_before_any_write() 
             (
                 "external on an internal one",
                 |fixture| {
-                    fixture.observed.floating_ips = vec![];
+                    fixture.observed.floating_ips.clear();
                     fixture.target().other_users = vec![internal_peer("shop")];
                 },
                 &[],
