@@ -30,6 +30,7 @@ QUICK_PROBES = {
 }
 # The writes to Octavia for a new Service with one TCP port.
 CREATION = ["POST loadbalancers"]
+CREATION_ON_OVN = [*CREATION, "POST healthmonitors"]
 
 
 def notes(values: dict[str, Any]) -> dict[str, Any]:

@@ -19,7 +19,8 @@ def test_a_new_load_balancer_is_one_write_and_its_listeners_and_pools_are_not_re
     calls = [call for call in daemon.requests() if "/lbaas/" in call.path and "/quotas/" not in call.path]
     assert [call.method for call in calls if call.is_write] == ["POST"]
     assert [call for call in calls if "/lbaas/loadbalancers" not in call.path] == []
-    assert world.load_balancer("web")["listeners"][0]["pool"]["healthmonitor"]["type"] == "TCP"
+    [tcp] = [listener for listener in world.load_balancer("web")["listeners"] if listener["protocol"] == "TCP"]
+    assert tcp["pool"]["healthmonitor"]["type"] == "TCP"
 
 
 @pytest.mark.simulator_only

@@ -26,7 +26,7 @@ def test_members_follow_nodes_listeners_follow_ports_and_nothing_is_left(world, 
     assert [
         (listener["name"], listener["pool"]["name"], listener["pool"]["lb_algorithm"]) for listener in tree["listeners"]
     ] == [(f"listener_{index}_{NAME}", f"pool_{index}_{NAME}", method) for index in (1, 0)]
-    assert lb.octavia_writes(daemon) == lb.CREATION
+    assert lb.octavia_writes(daemon) == (lb.CREATION_ON_OVN if tree["provider"] == "ovn" else lb.CREATION)
     lb.await_condition(world, "web", "Ready", "True")
     lb.await_event(world, "web", "EnsuredLoadBalancer")
 
@@ -108,7 +108,7 @@ def test_forwarded_for_tls_proxy_and_affinity_can_each_be_switched(world, start)
     world.until_equal("PROXY is on", lambda: lb.shape(world, "web"), [("TERMINATED_HTTPS", 80, "PROXYV2")])
     world.until_equal("ipMode", lambda: world.cluster.ingress("web"), [{"ip": address, "ipMode": "Proxy"}])
     # The new pool is complete before the listener is switched to it.
-    assert accepted()[4:] == [
+    assert accepted()[3:] == [
         "POST pools",
         "POST pools/members",
         "POST healthmonitors",

@@ -143,7 +143,7 @@ def test_on_ovn_nodes_with_floating_ips_that_join_together_are_added_one_at_a_ti
     nodes_only.stop()
     daemon.start()
     world.until("they are members", lambda: len(lb.weights(world, "web")) == 3)
-    assert lb.octavia_writes(daemon) == [*lb.CREATION, "POST pools/members", "POST pools/members"]
+    assert lb.octavia_writes(daemon) == [*lb.CREATION_ON_OVN, "POST pools/members", "POST pools/members"]
 
 
 def test_what_a_default_provider_of_ovn_refuses_is_fitted_to_it_and_never_left_open(world, start):
