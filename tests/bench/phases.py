@@ -50,8 +50,10 @@ class Run:
 
     def measure(self) -> Figures:
         """Ends at the first phase that does not finish, since the later ones build on it. There is no total then."""
+        # A new project resets the simulator's delays, so it comes first.
+        other_tenant = self.world.new_project() if self.workload.workers else None
         self.testbed.slow_down()
-        self.neighbour = Neighbour(self.world.new_project()) if self.workload.workers else None
+        self.neighbour = Neighbour(other_tenant) if other_tenant else None
         self.daemon.start()
         self._until("it watches Nodes", lambda: any(call.verb == "watch" for call in self.daemon.kubernetes_calls()))
         self._await_quiet(time.time(), self.workload.patience)

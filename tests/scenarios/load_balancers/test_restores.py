@@ -292,3 +292,22 @@ def test_a_new_cluster_builds_nothing_in_a_project_that_has_none_of_its_servers(
     await_message(world, world.cluster, "see none of this cluster's servers")
     world.assert_settled()
     assert daemon.cloud_writes() == []
+
+
+def test_a_project_that_was_right_is_in_doubt_again_once_the_only_node_is_of_another(world, start):
+    start()
+    lb.serving(world)
+    other = world.new_project()
+    stranger = other.boot("stranger")
+    world.cluster.add_node(
+        "stranger",
+        provider_id=f"openstack:///{stranger.id}",
+        uninitialized=False,
+        addresses=[("InternalIP", stranger.ipv4)],
+        annotations={"node.openstack.org/project": f"RegionOne/{other.id}"},
+    )
+    world.cluster.delete_node("worker-0")
+    world.assert_settled()
+    world.cluster.add_service("new")
+    await_message(world, world.cluster, "see none of this cluster's servers", "new")
+    assert len(world.project.load_balancers()) == 1
