@@ -2,7 +2,8 @@
 //!
 //! A 401 for a call outside the credential's access rules is followed by no login, which could not help.
 //!
-//! The write gate is checked just before each attempt, and no call is repeated in another scope than it began in.
+//! The write gate and the call's precondition are checked just before each attempt, and no call is repeated in another
+//! scope than it began in.
 
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 
 use super::call::Call;
 use super::client::OpenStackClient;
-use super::error::Error;
+use super::error::{Error, Kind};
 use super::reply::Reply;
 use super::service::Service;
 use super::session::{Located, Session};
@@ -98,6 +99,9 @@ impl OpenStackClient {
         let permit = limiter.admit(call.queue, call.metric).await;
         // Leadership may have been lost during the wait.
         self.check_gate(call)?;
+        if !call.precondition.holds() {
+            return Err(Error::new(Kind::Outdated, call, "not sent, because what it rested on has changed"));
+        }
         let began = Instant::now();
         let outcome = session.transport.exchange(call, url.clone(), Some(&token.value), &permit).await;
         if !call.is_write() {

@@ -7,6 +7,7 @@ use reqwest::{Method, Url};
 
 use super::error::Error;
 use super::limiter::Queue;
+use super::precondition::Precondition;
 use super::service::Service;
 
 #[derive(Clone, Debug)]
@@ -22,6 +23,7 @@ pub struct Call {
     /// A body that cannot be serialised fails the call when it is sent.
     body: Option<Result<Vec<u8>, Arc<serde_json::Error>>>,
     pub(super) queue: Queue,
+    pub(super) precondition: Precondition,
 }
 
 impl Call {
@@ -49,7 +51,17 @@ impl Call {
     fn new(method: Method, service: Service, metric: &'static str, segments: &[&str]) -> Self {
         let segments = Some(segments.iter().map(ToString::to_string).collect());
         let queue = if method == Method::GET { Queue::Reads } else { Queue::Writes };
-        Self { service, method, metric, segments, query: Vec::new(), headers: Vec::new(), body: None, queue }
+        Self {
+            service,
+            method,
+            metric,
+            segments,
+            query: Vec::new(),
+            headers: Vec::new(),
+            body: None,
+            queue,
+            precondition: Precondition::default(),
+        }
     }
 
     /// Appends, so a key may repeat.
@@ -80,6 +92,17 @@ impl Call {
     /// Goes ahead of the calls that wait for the same service. The caps still apply.
     pub fn urgent(mut self) -> Self {
         self.queue = Queue::Urgent;
+        self
+    }
+
+    /// For a write to a port or a router.
+    pub(super) fn for_nodes(mut self) -> Self {
+        self.queue = Queue::WritesForNodes;
+        self
+    }
+
+    pub(super) fn only_if(mut self, precondition: &Precondition) -> Self {
+        self.precondition = precondition.clone();
         self
     }
 

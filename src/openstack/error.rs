@@ -33,6 +33,8 @@ struct Details {
 pub(super) enum Kind {
     /// Stopped on our side.
     Unsent,
+    /// Not sent, because its precondition no longer holds.
+    Outdated,
     MissingEndpoint,
     /// No token could be had. Keystone's status is not the call's, so it is not passed on.
     NoLogin {
@@ -178,8 +180,12 @@ impl Error {
                 let is_a_proxys_not_found = status == StatusCode::NOT_FOUND && !by_service;
                 status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS || is_a_proxys_not_found
             }
-            Kind::Unsent | Kind::MissingEndpoint | Kind::NoLogin { .. } => false,
+            Kind::Unsent | Kind::Outdated | Kind::MissingEndpoint | Kind::NoLogin { .. } => false,
         }
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.0.kind == Kind::Outdated
     }
 
     pub fn is_missing_endpoint(&self) -> bool {

@@ -25,6 +25,7 @@ pub mod nova;
 mod nova_path;
 pub mod octavia;
 mod odd_objects;
+mod precondition;
 pub mod quotas;
 mod reply;
 mod requests;
@@ -44,6 +45,7 @@ pub use error::Error;
 pub use keystone::{Identity, Named};
 pub use lockout::PasswordRecord;
 pub use new_credential::NewCredential;
+pub use precondition::Precondition;
 pub use scope::{ScopeChange, TokenScope};
 pub use service::Service;
 

@@ -26,7 +26,7 @@ pub(super) fn may_repeat(call: &Call, error: &Error) -> bool {
             408 | 500 | 502 | 503 | 504 => !call.is_write(),
             _ => false,
         },
-        Kind::Unsent | Kind::MissingEndpoint | Kind::NoLogin { .. } | Kind::Unreadable => false,
+        Kind::Unsent | Kind::Outdated | Kind::MissingEndpoint | Kind::NoLogin { .. } | Kind::Unreadable => false,
     }
 }
 

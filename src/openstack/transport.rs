@@ -116,7 +116,13 @@ impl Transport {
         if let Some(header) = reply.header(RETRY_AFTER.as_str())
             && let Some(pause) = retry::retry_after(header, Timestamp::now())
         {
-            permit.pause_all_calls(pause);
+            let is_a_new_pause = permit.pause_all_calls(pause);
+            if is_a_new_pause {
+                let (service, status, seconds) = (call.service, reply.status, pause.as_secs_f64());
+                tracing::warn!(
+                    "{service} answered {status} with Retry-After, so all calls to it wait for {seconds:.0} s"
+                );
+            }
         }
         let mut fault = Fault::read(call.service, reply.status.as_u16(), &reply.body);
         if reply.status == StatusCode::PROXY_AUTHENTICATION_REQUIRED {

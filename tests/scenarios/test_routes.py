@@ -203,3 +203,19 @@ def test_a_next_hop_that_cannot_be_seen_on_another_projects_subnet_is_not_taken_
     await_reasons(world, {"worker": "RouteCreated", "overlapped": "NoRouteCreated"})
     world.assert_settled()
     assert world.project.routes() == theirs | {("10.128.0.0/24", server.ipv4)}
+
+
+@pytest.mark.simulator_only
+def test_a_port_whose_writes_hang_keeps_no_other_node_from_its_route(world: World):
+    stuck, *others = world.join(*(f"worker-{number}" for number in range(4)))
+    nodes_only = world.daemon("--controllers=cloud-node")
+    world.until("the Nodes are initialised", lambda: world.cluster.initialised(*world.cluster.nodes()))
+    nodes_only.stop()
+    port = world.project.port(stuck.server)["id"]
+    world.simulator.post("/faults", {"method": "PUT", "path": port, "action": "hang", "seconds": 600, "times": None})
+    world.daemon(conf={"Metadata": {"request-timeout": "10m"}})
+    world.until_equal(
+        "the others are routed",
+        lambda: {destination for destination, _ in world.project.routes()},
+        {worker.pod_cidr for worker in others},
+    )

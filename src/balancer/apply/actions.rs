@@ -4,12 +4,18 @@ use super::applied::Applied;
 use super::{certificates, floating_ips, octavia, security_groups};
 use crate::balancer::plan::{Action, Cause};
 use crate::cloud::CloudScope;
-use crate::openstack::Error;
+use crate::openstack::{Error, Precondition};
 
-pub async fn apply(cloud: &CloudScope, action: &Action, cause: &Cause) -> Result<Applied, Error> {
+/// A load balancer is deleted, and an address released, `only_if` that holds when the call is sent.
+pub async fn apply(
+    cloud: &CloudScope,
+    action: &Action,
+    cause: &Cause,
+    only_if: &Precondition,
+) -> Result<Applied, Error> {
     match action {
         Action::CreateLoadBalancer(new) => return octavia::create(cloud, new).await,
-        Action::Octavia { balancer, write } => return octavia::write(cloud, balancer, write, cause).await,
+        Action::Octavia { balancer, write } => return octavia::write(cloud, balancer, write, cause, only_if).await,
 
         Action::CreateFloatingIp { candidates, tags } => floating_ips::create(cloud, candidates, tags).await?,
         Action::AttachFloatingIp { id, to } | Action::MoveFloatingIp { id, to, .. } => {
@@ -22,7 +28,7 @@ pub async fn apply(cloud: &CloudScope, action: &Action, cause: &Cause) -> Result
         }
         Action::DescribeFloatingIp { id, description } => floating_ips::describe(cloud, id, description).await?,
         Action::TagFloatingIp { id, tags } => floating_ips::tag(cloud, id, tags).await?,
-        Action::ReleaseFloatingIp { id, .. } => floating_ips::release(cloud, id).await?,
+        Action::ReleaseFloatingIp { id, .. } => floating_ips::release(cloud, id, only_if).await?,
 
         Action::CreateSecurityGroup { group, tags } => security_groups::create(cloud, group, tags).await?,
         Action::TagSecurityGroup { id, tags } => security_groups::tag(cloud, id, tags).await?,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::missing_router;
 use crate::cloud::CloudScope;
 use crate::model::ids::FloatingIpId;
-use crate::openstack::Error;
 use crate::openstack::neutron::{NewFloatingIp, PortAddress};
+use crate::openstack::{Error, Precondition};
 
 pub async fn create(cloud: &CloudScope, candidates: &[NewFloatingIp], tags: &[String]) -> Result<(), Error> {
     let mut refusals = Vec::new();
@@ -62,8 +62,8 @@ pub async fn tag(cloud: &CloudScope, id: &FloatingIpId, tags: &[String]) -> Resu
 }
 
 /// This is the only place where an address is given back.
-pub async fn release(cloud: &CloudScope, id: &FloatingIpId) -> Result<(), Error> {
-    cloud.client.delete_floating_ip(id).await?;
+pub async fn release(cloud: &CloudScope, id: &FloatingIpId, only_if: &Precondition) -> Result<(), Error> {
+    cloud.client.delete_floating_ip(id, only_if).await?;
     cloud.network.floating_ips.remove(id);
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::cloud::CloudScope;
 use crate::cloud::inventory::balancers::{AfterLock, Children};
 use crate::model::ids::{ListenerId, LoadBalancerId};
 use crate::openstack::octavia::{BalancerUpdate, Created, MemberId, NewBalancer, NewListener, Status};
-use crate::openstack::{Error, OpenStackClient};
+use crate::openstack::{Error, OpenStackClient, Precondition};
 
 const CONFLICT: u16 = 409;
 
@@ -29,12 +29,19 @@ pub async fn create(scope: &CloudScope, new: &NewBalancer) -> Result<Applied, Er
     Ok(Applied::Created(balancer.id.clone()))
 }
 
-pub async fn write(scope: &CloudScope, id: &LoadBalancerId, write: &Write, cause: &Cause) -> Result<Applied, Error> {
+pub async fn write(
+    scope: &CloudScope,
+    id: &LoadBalancerId,
+    write: &Write,
+    cause: &Cause,
+    only_if: &Precondition,
+) -> Result<Applied, Error> {
     let inventory = &scope.balancers;
     let _writing = inventory.writing(id);
     let status_before = inventory.all.get(id).map(|balancer| balancer.status);
-    let new_member = match send(scope, id, write).await {
+    let new_member = match send(scope, id, write, only_if).await {
         Ok(new_member) => new_member,
+        Err(error) if error.is_outdated() => return Err(error),
         Err(error) => return after_failure(scope, id, write, status_before, error).await,
     };
 
@@ -55,7 +62,12 @@ pub async fn write(scope: &CloudScope, id: &LoadBalancerId, write: &Write, cause
 }
 
 /// Returns the id of the new member, if the write creates one.
-async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> Result<Option<MemberId>, Error> {
+async fn send(
+    scope: &CloudScope,
+    balancer: &LoadBalancerId,
+    write: &Write,
+    only_if: &Precondition,
+) -> Result<Option<MemberId>, Error> {
     let client = &scope.client;
     let sent = match write {
         Write::UpdateBalancer { name, tags } => {
@@ -64,7 +76,7 @@ async fn send(scope: &CloudScope, balancer: &LoadBalancerId, write: &Write) -> R
             let update = BalancerUpdate { name: name.as_deref(), tags: tags_differ.then_some(tags) };
             client.update_load_balancer(balancer, &update).await
         }
-        Write::DeleteBalancer { cascade } => client.delete_load_balancer(balancer, *cascade).await,
+        Write::DeleteBalancer { cascade } => client.delete_load_balancer(balancer, *cascade, only_if).await,
 
         Write::CreateListener(new) => client.create_listener(new).await,
         Write::UpdateListener(id, update) => client.update_listener(id, update).await,

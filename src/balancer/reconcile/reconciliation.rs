@@ -23,6 +23,7 @@ use crate::balancer::observed::{LastLock, Observed};
 use crate::balancer::owner::Owner;
 use crate::balancer::plan::{Action, Cause, Status, Step};
 use crate::model::ids::{LoadBalancerId, Uid};
+use crate::openstack::{self, Precondition};
 
 /// How soon to ask again while too many other load balancers are being adopted.
 const ADOPTION_RETRY: Duration = Duration::from_secs(1);
@@ -57,7 +58,7 @@ pub enum Next<'p> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Taken {
     Written,
-    /// Somebody else has locked the load balancer, or done the same.
+    /// Somebody else has locked the load balancer or done the same, or the precondition no longer holds.
     Overtaken,
     /// The error comes back in [`Next::Nothing`] until the step is tried again.
     Failed,
@@ -149,10 +150,21 @@ impl<'a> Reconciliation<'a> {
         Ok(Next::PlanAgain)
     }
 
-    pub async fn take(&mut self, owner: &Arc<Owner>, step: &Step, action: &Action, status: &Status) -> Taken {
+    pub async fn take(
+        &mut self,
+        owner: &Arc<Owner>,
+        step: &Step,
+        action: &Action,
+        status: &Status,
+        only_if: &Precondition,
+    ) -> Taken {
         let began = Instant::now();
         let span = span_of_write(action);
-        let result = apply::apply(&self.manager.cloud, action, &step.cause).instrument(span.clone()).await;
+        let result = apply::apply(&self.manager.cloud, action, &step.cause, only_if).instrument(span.clone()).await;
+        if result.as_ref().is_err_and(openstack::Error::is_outdated) {
+            self.distrust_earlier_reads();
+            return Taken::Overtaken;
+        }
         if step.cause == Cause::Adoption
             && let Some(balancer) = &status.balancer
         {

@@ -17,6 +17,8 @@ pub enum Reread {
     /// Another owner may have asked for the address a moment ago.
     AllOwners,
     AllLoadBalancers,
+    /// With the quota of monitors, as a create that is refused for its monitor leaks a port.
+    AllLoadBalancersAndQuota,
     LoadBalancer(LoadBalancerId),
     Children(LoadBalancerId),
     Members(PoolId),
@@ -39,7 +41,7 @@ pub fn before_finalizing(owner: &Owner) -> Vec<Reread> {
 
 pub fn before(action: &Action) -> Vec<Reread> {
     match action {
-        Action::CreateLoadBalancer(_) => vec![Reread::AllLoadBalancers],
+        Action::CreateLoadBalancer(_) => vec![Reread::AllLoadBalancersAndQuota],
         Action::Octavia { balancer, write } => before_octavia_write(balancer, write),
         Action::ReleaseFloatingIp { balancer, .. } => {
             let its_load_balancer = balancer.iter().cloned().map(Reread::LoadBalancer);
@@ -97,6 +99,11 @@ pub async fn perform(
         Reread::Owner => sources.cluster.confirm_owner().await?,
         Reread::AllOwners => reads.newer_owners = sources.cluster.read_newer_owners(since).await?,
         Reread::AllLoadBalancers => cloud.balancers.refresh_list(since).await?,
+        Reread::AllLoadBalancersAndQuota => {
+            let balancers = &cloud.balancers;
+            let (listed, _) = tokio::join!(balancers.refresh_list(since), balancers.are_monitors_unlimited(since));
+            listed?;
+        }
         Reread::LoadBalancer(id) => {
             cloud.balancers.read_balancer(id).await?;
         }

@@ -25,6 +25,7 @@ use crate::cloud::CloudScope;
 use crate::commands::output::progress;
 use crate::model::ids::{ListenerId, LoadBalancerId, PortId};
 use crate::openstack;
+use crate::openstack::Precondition;
 use crate::openstack::octavia::{LoadBalancer, Status};
 
 /// Octavia takes its time over each load balancer.
@@ -200,7 +201,7 @@ fn put_in_inventory(cloud: &CloudScope, balancer: &LoadBalancer) -> ObservedLoad
 /// A lost race is a failure here: nothing was deleted, and the second look no longer holds.
 async fn apply_step(cloud: &CloudScope, step: &Step) -> Result<(), RemovalError> {
     let Some(action) = &step.action else { return Ok(()) };
-    let applied = match apply(cloud, action, &step.cause).await {
+    let applied = match apply(cloud, action, &step.cause, &Precondition::default()).await {
         Ok(applied) => applied,
         Err(error) => after_refusal(cloud, step, action, error).await?,
     };
@@ -227,7 +228,7 @@ async fn after_refusal(
                 cloud.client.delete_member(pool, &member.id).await?;
                 wait_until_unlocked(cloud, balancer).await?;
             }
-            Ok(apply(cloud, action, &step.cause).await?)
+            Ok(apply(cloud, action, &step.cause, &Precondition::default()).await?)
         }
         _ if refusals.cascade => Err(RemovalError::NoCascade(error)),
         _ => Err(error.into()),

@@ -8,7 +8,7 @@ use super::observe::ObservedService;
 use super::operation::{self, Operation, UnderWay};
 use super::plan::{MetadataEdit, Plan, ServiceWrite, Step};
 use super::run_state::{Ending, ServiceReconcile, view};
-use super::{patch, report};
+use super::{patch, precondition, report};
 use crate::balancer::error::Error;
 use crate::balancer::plan::{self as balancer, Action, Cause};
 use crate::balancer::reasons;
@@ -111,12 +111,13 @@ async fn take_cloud_step(
     step: &balancer::Step,
     action: &Action,
 ) -> Applied {
+    let only_if = precondition::of(&run.shared.watches, observed, action);
     let is_part_of_an_operation =
         step.change.place == Place::Cloud && matches!(step.cause, Cause::Difference | Cause::Repair(_));
     if is_part_of_an_operation {
         report::begin_operation(run, observed, plan).await;
     }
-    match run.balancer.take(&observed.owner, step, action, &plan.status).await {
+    match run.balancer.take(&observed.owner, step, action, &plan.status, &only_if).await {
         Taken::Written => {}
         Taken::Overtaken => return Applied::PlanAgain,
         Taken::Failed => {

@@ -30,6 +30,7 @@ mod observe;
 mod operation;
 mod patch;
 mod plan;
+mod precondition;
 mod preview;
 mod readiness_gate;
 mod reconcile;

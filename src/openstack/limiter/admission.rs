@@ -20,6 +20,8 @@ const MOST_OVERDUE_CALLS: usize = 16;
 pub enum Queue {
     Reads,
     Writes,
+    /// To ports and routers, so that trouble with floating IPs leaves no Node without its route.
+    WritesForNodes,
     Urgent,
 }
 
@@ -27,7 +29,7 @@ impl Queue {
     /// How many of its calls may be in flight even when the limit is reached. The caps still apply.
     fn reserved_calls(self) -> usize {
         match self {
-            Self::Reads | Self::Writes => 1,
+            Self::Reads | Self::Writes | Self::WritesForNodes => 1,
             Self::Urgent => 4,
         }
     }
@@ -36,11 +38,12 @@ impl Queue {
 #[derive(Debug)]
 pub struct Limiter {
     /// The first call of each queue holds its lock.
-    queues: [tokio::sync::Mutex<()>; 3],
+    queues: [tokio::sync::Mutex<()>; 4],
     state: Mutex<State>,
     call_ended: Notify,
     /// `--openstack-api-concurrency`.
-    concurrency_cap: Semaphore,
+    concurrency_cap: usize,
+    under_the_cap: Semaphore,
     /// From `--openstack-api-qps`. Calls are spaced evenly, as a burst would trip a cloud that counts in windows.
     least_interval: Duration,
     next_slot: tokio::sync::Mutex<Instant>,
@@ -78,6 +81,7 @@ impl Limiter {
     pub fn new(per_second: f64, concurrency: Option<usize>) -> Self {
         let interval = if per_second > 0.0 { (1.0 / per_second).min(LONGEST_INTERVAL.as_secs_f64()) } else { 0.0 };
         let now = Instant::now();
+        let concurrency_cap = concurrency.unwrap_or(usize::MAX).min(Semaphore::MAX_PERMITS);
         let state = State {
             capacity: Capacity::new(now),
             in_flight: Vec::new(),
@@ -90,7 +94,8 @@ impl Limiter {
             queues: Default::default(),
             state: Mutex::new(state),
             call_ended: Notify::new(),
-            concurrency_cap: Semaphore::new(concurrency.unwrap_or(usize::MAX).min(Semaphore::MAX_PERMITS)),
+            concurrency_cap,
+            under_the_cap: Semaphore::new(concurrency_cap),
             least_interval: Duration::from_secs_f64(interval),
             next_slot: tokio::sync::Mutex::new(now),
         }
@@ -100,7 +105,7 @@ impl Limiter {
     pub async fn admit(&self, queue: Queue, request: &str) -> Permit<'_> {
         let _first_in_its_queue = self.queues[queue as usize].lock().await;
         self.wait_for_room(queue).await;
-        let under_the_cap = self.concurrency_cap.acquire().await.ok();
+        let under_the_cap = self.under_the_cap.acquire().await.ok();
         self.wait_for_a_slot().await;
 
         let began = Instant::now();
@@ -173,13 +178,16 @@ impl Permit<'_> {
             state.last_answer_was_overdue = now >= self.overdue_at;
         }
         state.capacity.note(answer, self.began, now);
-        state.capacity.limit()
+        state.capacity.limit().min(self.limiter.concurrency_cap)
     }
 
-    /// `Retry-After` speaks to the client, not to one call.
-    pub fn pause_all_calls(&self, duration: Duration) {
+    /// `Retry-After` speaks to the client, not to one call. Returns false if a pause had already begun.
+    pub fn pause_all_calls(&self, duration: Duration) -> bool {
+        let now = Instant::now();
         let mut state = self.limiter.state.lock();
-        state.paused_until = (Instant::now() + duration).max(state.paused_until);
+        let is_a_new_pause = state.paused_until <= now;
+        state.paused_until = (now + duration).max(state.paused_until);
+        is_a_new_pause
     }
 }
 
@@ -237,6 +245,24 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
+    async fn a_write_for_a_node_does_not_wait_behind_other_writes_that_hang() {
+        let limiter = Limiter::new(0.0, None);
+        let hanging = join_all((0..32).map(|_| admitted(&limiter, Queue::Writes, 60_000)));
+        let later = async {
+            sleep(Duration::from_secs(10)).await;
+            admitted(&limiter, Queue::WritesForNodes, 0).await
+        };
+        assert_eq!(join(hanging, later).await.1, 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_limit_that_is_shown_is_never_above_the_cap() {
+        for (cap, expected) in [(None, 4), (Some(2), 2), (Some(9), 4)] {
+            assert_eq!(Limiter::new(0.0, cap).admit(Queue::Reads, "port_get").await.note(Answer::Other), expected);
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn an_urgent_call_skips_the_queue_but_not_the_rate() {
         let limiter = Limiter::new(20.0, None);
         assert_eq!(join(reads(&limiter, 20, 0), admitted(&limiter, Queue::Urgent, 0)).await.1, 100);
@@ -246,7 +272,10 @@ mod tests {
     async fn a_pause_holds_calls_that_were_already_waiting() {
         let limiter = Limiter::new(20.0, None);
         let permit = limiter.admit(Queue::Writes, "port_update").await;
-        let pause = async { permit.pause_all_calls(Duration::from_secs(2)) };
+        let pause = async {
+            assert!(permit.pause_all_calls(Duration::from_secs(2)));
+            assert!(!permit.pause_all_calls(Duration::from_secs(1)));
+        };
         assert_eq!(join(reads(&limiter, 2, 0), pause).await.0, [2000, 2050]);
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::ids::{FloatingIpId, NetworkId, PortId, RouterId, SubnetId};
 use crate::openstack::wire::{nullable, select, time};
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 
 const FIELDS: &str = "id floating_ip_address floating_network_id port_id router_id description tags created_at";
 
@@ -107,7 +107,8 @@ impl OpenStackClient {
         self.send(call.json(BTreeMap::from([("tags", tags)]))).await
     }
 
-    pub async fn delete_floating_ip(&self, id: &FloatingIpId) -> Result<(), Error> {
-        self.remove(Call::delete(Service::Network, "floating_ip_delete", &["floatingips", id.as_str()])).await
+    pub async fn delete_floating_ip(&self, id: &FloatingIpId, only_if: &Precondition) -> Result<(), Error> {
+        let call = Call::delete(Service::Network, "floating_ip_delete", &["floatingips", id.as_str()]);
+        self.remove(call.only_if(only_if)).await
     }
 }

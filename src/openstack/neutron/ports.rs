@@ -170,15 +170,18 @@ impl OpenStackClient {
     pub async fn update_port(&self, read: &Port, update: &PortUpdate) -> Result<Port, Error> {
         let call = Call::put(Service::Network, "port_update", &["ports", read.id.as_str()])
             .json(UpdatePortRequest { port: update })
-            .if_revision(read.revision_number);
+            .if_revision(read.revision_number)
+            .for_nodes();
         self.read(call, "port").await
     }
 
     pub async fn add_port_tag(&self, id: &PortId, tag: &str) -> Result<(), Error> {
-        self.send(Call::put(Service::Network, "port_tag_add", &["ports", id.as_str(), "tags", tag])).await
+        let call = Call::put(Service::Network, "port_tag_add", &["ports", id.as_str(), "tags", tag]);
+        self.send(call.for_nodes()).await
     }
 
     pub async fn remove_port_tag(&self, id: &PortId, tag: &str) -> Result<(), Error> {
-        self.remove(Call::delete(Service::Network, "port_tag_delete", &["ports", id.as_str(), "tags", tag])).await
+        let call = Call::delete(Service::Network, "port_tag_delete", &["ports", id.as_str(), "tags", tag]);
+        self.remove(call.for_nodes()).await
     }
 }

@@ -103,11 +103,13 @@ impl OpenStackClient {
     }
 
     pub async fn add_router_tag(&self, id: &RouterId, tag: &str) -> Result<(), Error> {
-        self.send(Call::put(Service::Network, "router_tag_add", &["routers", id.as_str(), "tags", tag])).await
+        let call = Call::put(Service::Network, "router_tag_add", &["routers", id.as_str(), "tags", tag]);
+        self.send(call.for_nodes()).await
     }
 
     pub async fn remove_router_tag(&self, id: &RouterId, tag: &str) -> Result<(), Error> {
-        self.remove(Call::delete(Service::Network, "router_tag_delete", &["routers", id.as_str(), "tags", tag])).await
+        let call = Call::delete(Service::Network, "router_tag_delete", &["routers", id.as_str(), "tags", tag]);
+        self.remove(call.for_nodes()).await
     }
 
     /// How many routes one router of the project may hold. `None` if there is no limit, or if it is no quota yet
@@ -120,7 +122,8 @@ impl OpenStackClient {
 }
 
 fn put_routes(path: &[&str], routes: Vec<RouteEntry<'_>>) -> Call {
-    Call::put(Service::Network, "router_update", path).json(UpdateRouterRequest { router: RouterUpdate { routes } })
+    let body = UpdateRouterRequest { router: RouterUpdate { routes } };
+    Call::put(Service::Network, "router_update", path).json(body).for_nodes()
 }
 
 /// The stored routes that the edit does not name, and then those to add.

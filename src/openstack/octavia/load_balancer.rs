@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::status::Status;
 use crate::model::ids::{FlavorId, LoadBalancerId, NetworkId, PortId, ProjectId, SubnetId};
 use crate::openstack::wire::{nullable, select, time};
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 
 const FIELDS: &str = "id name description provider provisioning_status operating_status admin_state_up \
     vip_address vip_port_id vip_subnet_id vip_network_id additional_vips flavor_id availability_zone tags created_at \
@@ -106,11 +106,16 @@ impl OpenStackClient {
         self.send(call.json(BTreeMap::from([("loadbalancer", update)]))).await
     }
 
-    pub async fn delete_load_balancer(&self, id: &LoadBalancerId, cascade: bool) -> Result<(), Error> {
+    pub async fn delete_load_balancer(
+        &self,
+        id: &LoadBalancerId,
+        cascade: bool,
+        only_if: &Precondition,
+    ) -> Result<(), Error> {
         let mut call = Call::delete(Service::LoadBalancer, "loadbalancer_delete", &["loadbalancers", id.as_str()]);
         if cascade {
             call = call.query("cascade", "true");
         }
-        self.remove(call).await
+        self.remove(call.only_if(only_if)).await
     }
 }

@@ -154,7 +154,7 @@ impl Series {
             api_calls: add.counter("cloudprovider_openstack_api_calls", &["api", "result"],
                 "Calls to each OpenStack service; the result is failed if it was down or overloaded, and else served"),
             api_concurrency_limit: add.gauge("cloudprovider_openstack_api_concurrency_limit", &["api"],
-                "How many calls at once each OpenStack service has been found to take without slowing down"),
+                "How many calls at once the controller now allows itself to each OpenStack service"),
             service_without_address: add.gauge("cloudprovider_openstack_service_without_address",
                 &["namespace", "name"], "1 for each Service that waits for its address"),
             service_not_configured: add.gauge("cloudprovider_openstack_service_not_configured",

@@ -303,3 +303,35 @@ def test_a_service_that_gave_way_gets_its_address_back_when_the_other_cannot_tak
 
     world.until("one address has come off and gone back on", lambda: len(moves()) >= 2)
     world.until_equal("both serve", lambda: [lb.attached(world, "blue"), lb.attached(world, "green")], [blue, green])
+
+
+@pytest.mark.simulator_only
+@pytest.mark.parametrize("change", ["another Service names it", "the Service keeps it"])
+def test_a_release_that_had_to_wait_is_dropped_if_the_address_is_wanted_by_then(world, start, change):
+    daemon, _ = start()
+    address = lb.serving(world)
+    lb.fault(world, method="DELETE", path="floatingips", status=429, times=1, headers={"Retry-After": "8"})
+    world.cluster.delete_service("web")
+    world.until("the release is put off", lambda: "all calls to it wait for 8 s" in daemon.log)
+    if change == "another Service names it":
+        world.cluster.add_service("heir", loadBalancerIP=address)
+        assert world.address("heir") == address
+    else:
+        world.cluster.edit_service("web", annotations=notes({"keep-floatingip": "true"}))
+        world.until("the load balancer is gone", lambda: not world.project.load_balancers())
+    world.assert_settled()
+    assert lb.allocated(world) == {address}
+
+
+@pytest.mark.simulator_only
+def test_a_deletion_that_had_to_wait_is_dropped_if_the_service_is_a_load_balancer_again(world, start):
+    daemon, _ = start()
+    lb.serving(world, annotations=notes({"keep-floatingip": "true"}))
+    before = world.load_balancer("web")["id"]
+    lb.fault(world, method="DELETE", path="loadbalancers", status=429, times=1, headers={"Retry-After": "8"})
+    world.cluster.edit_service("web", type="NodePort")
+    world.until("the deletion is put off", lambda: "all calls to it wait for 8 s" in daemon.log)
+    world.cluster.edit_service("web", type="LoadBalancer")
+    lb.await_condition(world, "web", "Ready", "True")
+    world.assert_settled()
+    assert [balancer["id"] for balancer in world.project.load_balancers()] == [before]

@@ -153,3 +153,14 @@ def test_what_a_default_provider_of_ovn_refuses_is_fitted_to_it_and_never_left_o
     assert [bool(lb.pool(world, "web", index)["healthmonitor"]) for index in (0, 1)] == [False, True]
     assert {source for _, _, source in lb.rules(world.project, "web")} == {"198.51.100.0/24"}
     assert "cannot monitor SCTP" in lb.await_event(world, "web", "NoHealthMonitor")["message"]
+
+
+@pytest.mark.simulator_only
+def test_a_quota_of_monitors_that_was_just_set_refuses_no_create(world):
+    world.join("worker-0")
+    daemon = world.daemon("--cloud-resync-period=10m")
+    lb.serving(world)
+    world.admin.octavia.put(f"/quotas/{world.project.id}", {"quota": {"health_monitor": 1}})
+    lb.serving(world, "second")
+    creates = [call for call in daemon.cloud_writes() if call.path.endswith("/loadbalancers")]
+    assert [call.status for call in creates] == [201, 201]

@@ -31,7 +31,7 @@
 //!
 //! `plan/deletion.rs` makes the step, and `plan/planner.rs` drops it if the load balancer may be another cluster's.
 //! `reconcile/rereads.rs` has the floating IPs and all Services read afresh and the plan made again. Only then does
-//! `apply/floating_ips.rs` send the call.
+//! `apply/floating_ips.rs` send the call, unless the Service was edited or the address named while that waited.
 //!
 //! The `orphans` command releases addresses too, after checks and a prompt of its own.
 

@@ -6,9 +6,8 @@ use std::time::Instant;
 use ipnet::IpNet;
 
 use super::batches::{self, AfterFailure, Batches, PORTS_IN_A_BATCH, PortAddition, Replacement};
-use super::ports::{
-    self, FailedPair, for_each_port, log_change, remove_pair, replace_tag, tag_port, untag_port_in_order,
-};
+use super::many_ports::for_each_port;
+use super::ports::{self, FailedPair, log_change, remove_pair, replace_tag, tag_port, untag_port_in_order};
 use crate::controllers::route::failed_write::FailedWrite;
 use crate::controllers::route::managed_router::ManagedRouter;
 use crate::controllers::route::plan::step::{AddRoute, PortTag, RemoveRoute, RevokeCidr, RouterTag, Step};

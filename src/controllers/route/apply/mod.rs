@@ -4,4 +4,5 @@
 
 pub mod applier;
 pub mod batches;
+mod many_ports;
 mod ports;

@@ -1,4 +1,4 @@
-//! The writes to ports, of which many are under way at once.
+//! The writes to ports.
 
 use std::time::{Duration, Instant};
 
@@ -6,6 +6,7 @@ use futures::{StreamExt, stream};
 use ipnet::IpNet;
 
 use super::batches::{PortBatch, Replacement};
+use super::many_ports::for_each_port_that_answers;
 use crate::controllers::route::failed_write::FailedWrite;
 use crate::controllers::route::plan::step::{AllowCidr, PortTag, RevokeCidr, TagPort};
 use crate::controllers::route::router_client::{RouterClient, Written};
@@ -14,8 +15,6 @@ use crate::model::change::Change;
 use crate::openstack::Error;
 use crate::openstack::neutron::Port;
 
-/// The client's own limit decides how many are really sent at once.
-const PORTS_AT_ONCE: usize = 32;
 /// One batch's tags overlap with another's pairs.
 const BATCHES_AT_ONCE: usize = 2;
 /// No batch is begun after this, so that a huge burst neither keeps all its Nodes waiting for the last, nor holds up
@@ -37,33 +36,21 @@ pub async fn send_batches<'a>(client: &RouterClient<'_>, batches: Vec<PortBatch<
     stream::iter(sends).buffer_unordered(BATCHES_AT_ONCE).collect().await
 }
 
-async fn send_batch<'a>(client: &RouterClient<'_>, batch: PortBatch<'a>, deadline: Instant) -> Undone<'a> {
+async fn send_batch<'a>(client: &RouterClient<'_>, mut batch: PortBatch<'a>, deadline: Instant) -> Undone<'a> {
     if Instant::now() > deadline {
         return Undone { postponed: batch.cidrs, ..Undone::default() };
     }
-    let failed_tags = for_each_port(&batch.tags, |step| tag_port_of_node(client, step)).await;
+    let tags = for_each_port_that_answers(&batch.tags, |step| tag_port_of_node(client, step)).await;
+    let mut postponed: Vec<IpNet> = tags.unanswered.iter().map(|step| step.tag.cidr).collect();
+    batch.pairs.retain(|step| !postponed.contains(&step.route.destination));
     // A tag moves a port's revision on. If this read fails, the revision checks still make up for it.
     let tagged: Vec<&Port> = batch.pairs.iter().filter(|step| step.follows_tag).map(|step| &*step.port).collect();
     if let Err(error) = client.compute.reread_all(&tagged).await {
         tracing::debug!("cannot read the ports that were tagged: {error}");
     }
-    let failed_pairs = for_each_port(&batch.pairs, |step| add_pair(client, step)).await;
-    Undone { failed_tags, failed_pairs, postponed: Vec::new() }
-}
-
-/// Writes a few ports at a time, and returns the items that failed, each with its error.
-pub async fn for_each_port<T: Copy, E, F>(items: &[T], write: impl Fn(T) -> F) -> Vec<(T, E)>
-where
-    F: Future<Output = Result<(), E>>,
-{
-    // A stream over an iterator with a closure would keep the caller from being `Send`.
-    let mut writes = Vec::new();
-    for item in items.iter().copied() {
-        let written = write(item);
-        writes.push(async move { written.await.err().map(|error| (item, error)) });
-    }
-    let failures: Vec<Option<(T, E)>> = stream::iter(writes).buffer_unordered(PORTS_AT_ONCE).collect().await;
-    failures.into_iter().flatten().collect()
+    let pairs = for_each_port_that_answers(&batch.pairs, |step| add_pair(client, step)).await;
+    postponed.extend(pairs.unanswered.iter().map(|step| step.route.destination));
+    Undone { failed_tags: tags.failed, failed_pairs: pairs.failed, postponed }
 }
 
 pub async fn tag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
