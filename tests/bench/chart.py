@@ -4,7 +4,7 @@ import math
 from html import escape
 
 from .phases import Figures
-from .report import SMALLER, LIMIT, rows
+from .report import LIMIT, SMALLER, rows
 from .workloads import GO_DEFAULTS, GO_TUNED, ONE_CLOUD, OURS, TEN_CLOUDS, Workload
 
 _COLOURS = {OURS: "#c8501e", GO_TUNED: "#3a87ad", GO_DEFAULTS: "#9cc3d6", LIMIT: "#b4b4b4"}
