@@ -6,7 +6,7 @@ use crate::balancer::plan::{Action, Cause};
 use crate::cloud::CloudScope;
 use crate::openstack::{Error, Precondition};
 
-/// A load balancer is deleted, and an address released, `only_if` that holds when the call is sent.
+/// `only_if` guards the deletion of a load balancer, listener, pool, monitor or address, and no other write.
 pub async fn apply(
     cloud: &CloudScope,
     action: &Action,

@@ -80,16 +80,16 @@ async fn send(
 
         Write::CreateListener(new) => client.create_listener(new).await,
         Write::UpdateListener(id, update) => client.update_listener(id, update).await,
-        Write::DeleteListener(id) => client.delete_listener(id).await,
-        Write::MakeWay { listener, successor } => make_way(client, listener, successor).await,
+        Write::DeleteListener(id) => client.delete_listener(id, only_if).await,
+        Write::MakeWay { listener, successor } => make_way(client, listener, successor, only_if).await,
 
         Write::CreatePool(new) => client.create_pool(new).await,
         Write::UpdatePool(id, update) => client.update_pool(id, update).await,
-        Write::DeletePool(id) => client.delete_pool(id).await,
+        Write::DeletePool(id) => client.delete_pool(id, only_if).await,
 
         Write::CreateMonitor(new) => client.create_monitor(new).await,
         Write::UpdateMonitor(id, update) => client.update_monitor(id, update).await,
-        Write::DeleteMonitor(id) => client.delete_monitor(id).await,
+        Write::DeleteMonitor(id) => client.delete_monitor(id, only_if).await,
 
         Write::CreateMember(pool, member) => return client.create_member(pool, member).await.map(Some),
         Write::UpdateMember(pool, id, update) => client.update_member(pool, id, update).await,
@@ -108,9 +108,14 @@ async fn send(
 
 /// Octavia checks certificates and ciphers before it notices that the port is taken. So a conflict shows that nothing
 /// else is wrong with the successor.
-async fn make_way(client: &OpenStackClient, listener: &ListenerId, successor: &NewListener) -> Result<(), Error> {
+async fn make_way(
+    client: &OpenStackClient,
+    listener: &ListenerId,
+    successor: &NewListener,
+    only_if: &Precondition,
+) -> Result<(), Error> {
     match client.create_listener(successor).await {
-        Err(error) if error.status() == Some(CONFLICT) => client.delete_listener(listener).await,
+        Err(error) if error.status() == Some(CONFLICT) => client.delete_listener(listener, only_if).await,
         result => result,
     }
 }

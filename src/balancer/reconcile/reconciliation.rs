@@ -162,6 +162,7 @@ impl<'a> Reconciliation<'a> {
         let span = span_of_write(action);
         let result = apply::apply(&self.manager.cloud, action, &step.cause, only_if).instrument(span.clone()).await;
         if result.as_ref().is_err_and(openstack::Error::is_outdated) {
+            tracing::info!("{}: not done, as a Service has changed meanwhile: {}", owner.id, step.change);
             self.distrust_earlier_reads();
             return Taken::Overtaken;
         }

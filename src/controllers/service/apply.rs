@@ -111,7 +111,7 @@ async fn take_cloud_step(
     step: &balancer::Step,
     action: &Action,
 ) -> Applied {
-    let only_if = precondition::of(&run.shared.watches, observed, action);
+    let only_if = precondition::of(run.shared, observed, action);
     let is_part_of_an_operation =
         step.change.place == Place::Cloud && matches!(step.cause, Cause::Difference | Cause::Repair(_));
     if is_part_of_an_operation {

@@ -9,7 +9,7 @@ use super::choices::ListenerProtocol;
 use super::status::Status;
 use crate::model::ids::{ListenerId, LoadBalancerId, PoolId};
 use crate::openstack::wire::{ids, nullable, select};
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name protocol protocol_port provisioning_status loadbalancers tags default_pool_id \
@@ -114,9 +114,9 @@ impl OpenStackClient {
         self.send(call.json(BTreeMap::from([("listener", update)]))).await
     }
 
-    pub async fn delete_listener(&self, id: &ListenerId) -> Result<(), Error> {
+    pub async fn delete_listener(&self, id: &ListenerId, only_if: &Precondition) -> Result<(), Error> {
         let call = Call::delete(Service::LoadBalancer, "loadbalancer_listener_delete", &["listeners", id.as_str()]);
-        self.remove(call).await
+        self.remove(call.only_if(only_if)).await
     }
 }
 

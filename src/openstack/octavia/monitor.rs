@@ -10,7 +10,7 @@ use super::choices::MonitorType;
 use super::status::Status;
 use crate::model::ids::{MonitorId, PoolId};
 use crate::openstack::wire::{nullable, select, time};
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name type provisioning_status tags delay timeout max_retries max_retries_down \
@@ -111,10 +111,10 @@ impl OpenStackClient {
         self.send(call.json(BTreeMap::from([("healthmonitor", update)]))).await
     }
 
-    pub async fn delete_monitor(&self, id: &MonitorId) -> Result<(), Error> {
+    pub async fn delete_monitor(&self, id: &MonitorId, only_if: &Precondition) -> Result<(), Error> {
         let call =
             Call::delete(Service::LoadBalancer, "loadbalancer_healthmonitor_delete", &["healthmonitors", id.as_str()]);
-        self.remove(call).await
+        self.remove(call.only_if(only_if)).await
     }
 }
 

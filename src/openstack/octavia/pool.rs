@@ -12,7 +12,7 @@ use super::choices::PoolProtocol;
 use super::status::Status;
 use crate::model::ids::{ListenerId, LoadBalancerId, MonitorId, PoolId};
 use crate::openstack::wire::{ids, nullable, select, time};
-use crate::openstack::{Call, Error, OpenStackClient, Service};
+use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name protocol provisioning_status loadbalancers listeners healthmonitor_id members \
@@ -129,9 +129,9 @@ impl OpenStackClient {
         self.send(call.json(BTreeMap::from([("pool", update)]))).await
     }
 
-    pub async fn delete_pool(&self, id: &PoolId) -> Result<(), Error> {
+    pub async fn delete_pool(&self, id: &PoolId, only_if: &Precondition) -> Result<(), Error> {
         let call = Call::delete(Service::LoadBalancer, "loadbalancer_pool_delete", &["pools", id.as_str()]);
-        self.remove(call).await
+        self.remove(call.only_if(only_if)).await
     }
 }
 

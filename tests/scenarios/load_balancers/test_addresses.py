@@ -324,14 +324,14 @@ def test_a_release_that_had_to_wait_is_dropped_if_the_address_is_wanted_by_then(
 
 
 @pytest.mark.simulator_only
-def test_a_deletion_that_had_to_wait_is_dropped_if_the_service_is_a_load_balancer_again(world, start):
-    daemon, _ = start()
+@pytest.mark.parametrize("cascade", ["true", "false"])
+def test_a_deletion_that_had_to_wait_is_dropped_if_the_service_is_a_load_balancer_again(world, start, cascade):
+    daemon, _ = start({"LoadBalancer": {"cascade-delete": cascade}})
     lb.serving(world, annotations=notes({"keep-floatingip": "true"}))
-    before = world.load_balancer("web")["id"]
-    lb.fault(world, method="DELETE", path="loadbalancers", status=429, times=1, headers={"Retry-After": "8"})
+    lb.fault(world, method="DELETE", path="lbaas", status=429, times=1, headers={"Retry-After": "8"})
     world.cluster.edit_service("web", type="NodePort")
     world.until("the deletion is put off", lambda: "all calls to it wait for 8 s" in daemon.log)
     world.cluster.edit_service("web", type="LoadBalancer")
     lb.await_condition(world, "web", "Ready", "True")
     world.assert_settled()
-    assert [balancer["id"] for balancer in world.project.load_balancers()] == [before]
+    assert [call.status for call in daemon.cloud_writes() if call.method == "DELETE"] == [429]

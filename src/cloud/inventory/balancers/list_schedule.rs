@@ -31,7 +31,7 @@ impl Digest {
 #[derive(Debug, Default)]
 pub(super) struct ListSchedule {
     last: Option<Digest>,
-    /// How many refreshes have found `last`.
+    /// How many refreshes in a row have found `last`. The first of them listed the children.
     refreshes: u32,
 }
 

@@ -19,7 +19,7 @@ pub struct EndedLock {
     /// From when this process first saw it.
     pub lasted: Duration,
     pub ended: Instant,
-    /// As the poller then saw it. Any later write changes it.
+    /// As the poller then saw it, if the lock was for our own write. Any later write changes it.
     pub updated_at: Option<Timestamp>,
 }
 
@@ -34,6 +34,7 @@ pub enum AfterLock {
 pub(super) struct Lock {
     pub since: Instant,
     pub after: AfterLock,
+    is_for_our_write: bool,
     /// The keys of the owners to wake.
     pub waiters: BTreeSet<String>,
 }
@@ -59,6 +60,7 @@ impl Locks {
         self.edit(id, |lock| {
             lock.since = Instant::now();
             lock.after = after;
+            lock.is_for_our_write = true;
         });
     }
 
@@ -69,7 +71,12 @@ impl Locks {
     }
 
     fn edit(&self, id: &LoadBalancerId, edit: impl FnOnce(&mut Lock)) {
-        let new = || Lock { since: Instant::now(), after: AfterLock::RereadChildren, waiters: BTreeSet::new() };
+        let new = || Lock {
+            since: Instant::now(),
+            after: AfterLock::RereadChildren,
+            is_for_our_write: false,
+            waiters: BTreeSet::new(),
+        };
         edit(self.by_balancer.lock().entry(id.clone()).or_insert_with(new));
         self.changed.notify_one();
     }
@@ -77,6 +84,7 @@ impl Locks {
     pub fn note_end(&self, id: LoadBalancerId, lock: &Lock, updated_at: Option<Timestamp>) {
         let mut ended = self.ended.lock();
         ended.retain(|_, earlier| earlier.ended.elapsed() < REMEMBERED_FOR);
+        let updated_at = updated_at.filter(|_| lock.is_for_our_write);
         ended.insert(id, EndedLock { updated_at, ..lock.ending_now() });
     }
 

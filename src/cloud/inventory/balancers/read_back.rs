@@ -1,8 +1,8 @@
 //! Reads back the members that we wrote. That takes a call for each pool, and a new Node is written to all of them.
 //!
-//! So pools that can wait are read a few at a time, and each within an hour. A cause of failure mostly hits many
-//! pools, and if one of the few shows a failure, all are read. No member is removed on the strength of a list that was
-//! not read back, as each removal reads its pool first.
+//! So pools that can wait are read a few at a time, and each once it has waited an hour and is not locked. A cause of
+//! failure mostly hits many pools, and if one of the few shows a failure, all are read. No member is removed on the
+//! strength of a list that was not read back, as each removal reads its pool first.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures::{Stream, StreamExt, stream};
+use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
 /// The client's own limit decides how many are really sent at once.
@@ -27,26 +28,44 @@ where
     outcomes.into_iter().filter_map(|(index, outcome)| Some((items[index], outcome.err()?))).collect()
 }
 
-/// Gives up on writes that hang while others have ended. The first is awaited in any case, so a slow cloud is not cut off.
-pub async fn for_each_port_that_answers<T: Copy, E, F>(items: &[T], write: impl Fn(T) -> F) -> NotWritten<T, E>
-where
-    F: Future<Output = Result<(), E>>,
-{
-    let mut outcomes = write_all(items, write);
-    let mut unanswered: Vec<Option<T>> = items.iter().copied().map(Some).collect();
-    let mut failed = Vec::new();
-    let mut longest_wait: Option<Duration> = None;
-    loop {
-        let patience = longest_wait.map_or(Duration::MAX, |wait| HANGING_AFTER.max(wait * HANGING_AFTER_LONGEST_WAITS));
+/// How long one reconcile waits for an answer, by the answers that it has had.
+#[derive(Default)]
+pub struct Patience {
+    longest_wait: Mutex<Option<Duration>>,
+}
+
+impl Patience {
+    /// Gives up on writes that hang while others have ended. Before any has, it waits, so a slow cloud is not cut off.
+    pub async fn for_each_port<T: Copy, E, F>(&self, items: &[T], write: impl Fn(T) -> F) -> NotWritten<T, E>
+    where
+        F: Future<Output = Result<(), E>>,
+    {
+        let mut outcomes = write_all(items, write);
+        let mut unanswered: Vec<Option<T>> = items.iter().copied().map(Some).collect();
+        let mut failed = Vec::new();
+        while let Some((index, outcome)) = self.next_of(&mut outcomes).await {
+            unanswered[index] = None;
+            if let Err(error) = outcome {
+                failed.push((items[index], error));
+            }
+        }
+        NotWritten { failed, unanswered: unanswered.into_iter().flatten().collect() }
+    }
+
+    /// `None` if no write is left, or those that are left hang.
+    async fn next_of<S: Stream + Unpin>(&self, outcomes: &mut S) -> Option<S::Item> {
         let began = Instant::now();
-        let Ok(Some((index, outcome))) = timeout(patience, outcomes.next()).await else { break };
-        longest_wait = longest_wait.max(Some(began.elapsed()));
-        unanswered[index] = None;
-        if let Err(error) = outcome {
-            failed.push((items[index], error));
+        loop {
+            let next = timeout(HANGING_AFTER, outcomes.next()).await;
+            let mut longest_wait = self.longest_wait.lock();
+            if let Ok(next) = next {
+                return next.inspect(|_| *longest_wait = longest_wait.max(Some(began.elapsed())));
+            }
+            if longest_wait.is_some_and(|wait| began.elapsed() >= wait * HANGING_AFTER_LONGEST_WAITS) {
+                return None;
+            }
         }
     }
-    NotWritten { failed, unanswered: unanswered.into_iter().flatten().collect() }
 }
 
 /// Each outcome comes with the index of its item.
@@ -78,12 +97,16 @@ mod tests {
             (vec![], vec![], vec![], 0),
             (vec![60], vec![], vec![], 60),
             (vec![1, 60, 1], vec![], vec![60], 6),
-            (vec![20, 50, 3, 10], vec![(3, ())], vec![], 50),
-            (vec![3, 60], vec![(3, ())], vec![60], 15),
+            (vec![21, 49, 3, 11], vec![(3, ())], vec![], 49),
+            (vec![3, 60], vec![(3, ())], vec![60], 18),
         ] {
             let began = Instant::now();
-            let left = for_each_port_that_answers(&items, write).await;
+            let left = Patience::default().for_each_port(&items, write).await;
             assert_eq!((left.failed, left.unanswered, began.elapsed().as_secs()), (failed, unanswered, seconds));
         }
+
+        let patience = Patience::default();
+        let (alone, _) = tokio::join!(patience.for_each_port(&[60], write), patience.for_each_port(&[1], write));
+        assert_eq!(alone.unanswered, [60], "the answers in another batch count too");
     }
 }

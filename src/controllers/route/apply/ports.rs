@@ -6,7 +6,7 @@ use futures::{StreamExt, stream};
 use ipnet::IpNet;
 
 use super::batches::{PortBatch, Replacement};
-use super::many_ports::for_each_port_that_answers;
+use super::many_ports::Patience;
 use crate::controllers::route::failed_write::FailedWrite;
 use crate::controllers::route::plan::step::{AllowCidr, PortTag, RevokeCidr, TagPort};
 use crate::controllers::route::router_client::{RouterClient, Written};
@@ -32,25 +32,45 @@ pub struct Undone<'a> {
 
 pub async fn send_batches<'a>(client: &RouterClient<'_>, batches: Vec<PortBatch<'a>>) -> Vec<Undone<'a>> {
     let deadline = Instant::now() + TIME_FOR_BATCHES;
-    let sends: Vec<_> = batches.into_iter().map(|batch| send_batch(client, batch, deadline)).collect();
+    let patience = Patience::default();
+    let sends: Vec<_> = batches.into_iter().map(|batch| send_batch(client, batch, deadline, &patience)).collect();
     stream::iter(sends).buffer_unordered(BATCHES_AT_ONCE).collect().await
 }
 
-async fn send_batch<'a>(client: &RouterClient<'_>, mut batch: PortBatch<'a>, deadline: Instant) -> Undone<'a> {
+async fn send_batch<'a>(
+    client: &RouterClient<'_>,
+    mut batch: PortBatch<'a>,
+    deadline: Instant,
+    patience: &Patience,
+) -> Undone<'a> {
     if Instant::now() > deadline {
         return Undone { postponed: batch.cidrs, ..Undone::default() };
     }
-    let tags = for_each_port_that_answers(&batch.tags, |step| tag_port_of_node(client, step)).await;
+    let tags = patience.for_each_port(&batch.tags, |step| tag_port_of_node(client, step)).await;
     let mut postponed: Vec<IpNet> = tags.unanswered.iter().map(|step| step.tag.cidr).collect();
+    warn_of_unanswered(tags.unanswered.iter().map(|step| &*step.tag.port).collect());
     batch.pairs.retain(|step| !postponed.contains(&step.route.destination));
     // A tag moves a port's revision on. If this read fails, the revision checks still make up for it.
     let tagged: Vec<&Port> = batch.pairs.iter().filter(|step| step.follows_tag).map(|step| &*step.port).collect();
     if let Err(error) = client.compute.reread_all(&tagged).await {
         tracing::debug!("cannot read the ports that were tagged: {error}");
     }
-    let pairs = for_each_port_that_answers(&batch.pairs, |step| add_pair(client, step)).await;
+    let pairs = patience.for_each_port(&batch.pairs, |step| add_pair(client, step)).await;
     postponed.extend(pairs.unanswered.iter().map(|step| step.route.destination));
+    // Only the reply may be missing, and a pair that the inventory lacks would outlive its tag.
+    let in_doubt: Vec<&Port> = pairs.unanswered.iter().map(|step| &*step.port).collect();
+    if let Err(error) = client.compute.reread_all(&in_doubt).await {
+        tracing::debug!("cannot read the ports whose writes had no answer: {error}");
+    }
+    warn_of_unanswered(in_doubt);
     Undone { failed_tags: tags.failed, failed_pairs: pairs.failed, postponed }
+}
+
+fn warn_of_unanswered(ports: Vec<&Port>) {
+    if let Some(first) = ports.first() {
+        let (count, id) = (ports.len(), &first.id);
+        tracing::warn!("the routes through {count} of the ports wait, as their writes have no answer yet; one is {id}");
+    }
 }
 
 pub async fn tag_port(client: &RouterClient<'_>, tag: &PortTag, router_name: &str) -> Result<(), Error> {
