@@ -125,4 +125,8 @@ def test_the_pod_initialises_its_own_node_and_outlives_its_credential(world: Wor
     assert cluster.lease()["holderIdentity"] == holder
     (pod,) = kubelet.pods().values()
     assert [(status["ready"], status["restartCount"]) for status in pod["status"]["containerStatuses"]] == [(True, 0)]
-    assert [call for call in cluster.calls() if call.status == 403 and "cloud-controller" in call.user] == []
+    refused = [call for call in cluster.calls() if call.status == 403 and "cloud-controller" in call.user]
+    # `status` looks for the class-only trial, and does without that Lease.
+    assert {(call.verb, call.resource, call.name) for call in refused} == {
+        ("get", "leases", "openstack-load-balancer-class")
+    }
