@@ -34,7 +34,7 @@ class Workload:
     afterwards: float = 55
     """Longer than a refresh period, so that what a change leaves to the next refresh does not count as idle."""
     idle: float = 300
-    patience: float = 3600
+    patience: float = 600
     """For each phase."""
 
     @property
@@ -56,11 +56,9 @@ class Workload:
 WIDE_SERVICES = 10
 PORTS = (80, 443)
 WORKLOADS = {
-    "real": Workload("real", True, nodes=40, services=15, latency=0),
+    "real": Workload("real", True, nodes=40, services=15, latency=0, patience=3600),
     "simulated": Workload("simulated", False, nodes=500, services=100, probes=100),
-    "large": Workload(
-        "large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100, patience=600
-    ),
+    "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
     "clouds": Workload("clouds", False, nodes=500, services=100, compares_layouts=True, idle=120),
     "neighbour": Workload("neighbour", False, nodes=200, services=50, latency=0.1, workers=8),
     "soak": Workload("soak", False, nodes=100, services=20, create_delay=5, update_delay=0.5, soak=3600),
