@@ -274,3 +274,16 @@ def test_an_orphan_is_deleted_part_by_part_where_the_provider_takes_nothing_else
     abandon(world, "lost")
     Commands(world).run("orphans", "--delete", "--yes")
     assert world.project.leftovers() == []
+
+
+@pytest.mark.simulator_only
+def test_an_orphan_that_shows_as_active_while_it_goes_is_waited_for(world: World):
+    world.join("worker-1")
+    world.cluster.add_service("lost")
+    daemon = world.daemon()
+    world.address("lost")
+    daemon.stop()
+    abandon(world, "lost")
+    world.simulator.put("/behaviour", {"shows_deletions_as_active": True, "delete_delay": 2})
+    Commands(world).run("orphans", "--delete", "--yes")
+    assert world.project.leftovers() == []

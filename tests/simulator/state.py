@@ -35,6 +35,7 @@ class Behaviour:
     ovn_has_source_ip: bool = True
     ovn_has_additional_vips: bool = True
     ovn_makes_nested_monitors: bool = True
+    shows_deletions_as_active: bool = False
     default_provider: str = "amphora"
     vendor_providers: list[str] = field(default_factory=list)
     has_monitors: bool = True

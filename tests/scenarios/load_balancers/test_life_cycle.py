@@ -284,6 +284,17 @@ def test_a_service_that_vanishes_without_its_finalizer_is_still_cleaned_up(world
 
 
 @pytest.mark.simulator_only
+def test_a_load_balancer_that_shows_as_active_while_it_goes_is_deleted_once(world, start):
+    daemon, _ = start()
+    world.cluster.add_service("web")
+    world.address("web")
+    world.simulator.put("/behaviour", {"shows_deletions_as_active": True, "delete_delay": 2})
+    lb.delete_services(world, "web")
+    assert lb.octavia_writes(daemon).count("DELETE loadbalancers") == 1
+    assert world.project.leftovers() == []
+
+
+@pytest.mark.simulator_only
 def test_an_octavia_without_tags_is_served_and_recognised_after_a_restart(world, start):
     world.simulator.put("/behaviour", {"octavia_version": "2.4", "missing_extensions": ["standard-attr-tag"]})
     daemon, _ = start(MANAGED_GROUPS)

@@ -113,7 +113,7 @@ def _finish(state: State, load_balancer: Json, subjects: Sequence[Json], also_lo
     for record in also_locked:
         mark(record, "ERROR" if failing and is_ovn(load_balancer) else "ACTIVE")
     for record in subjects:
-        if record["provisioning_status"] == "PENDING_DELETE":
+        if record["provisioning_status"] == "PENDING_DELETE" or "_is_being_deleted" in record:
             _erase(state, record)
             continue
         if not failing and record["operating_status"] == "OFFLINE":

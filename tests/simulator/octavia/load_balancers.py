@@ -157,6 +157,8 @@ def delete(request: Request, load_balancer_id: str) -> Reply:
         raise unsupported(load_balancer, "Cascade delete is not supported.")
     lifecycle.mark(load_balancer, "PENDING_DELETE")
     lifecycle.begin(request.state, load_balancer, [load_balancer])
+    if request.state.behaviour.shows_deletions_as_active:
+        load_balancer |= {"provisioning_status": "ACTIVE", "_is_being_deleted": True}
     return Reply(204)
 
 
