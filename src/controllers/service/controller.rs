@@ -28,8 +28,10 @@ use crate::openstack;
 use crate::telemetry::metrics::{self, Outcome};
 use crate::telemetry::readiness;
 
-/// Changes to Nodes or endpoints are merged until there has been none for this long, up to `LONGEST_MERGE`.
+/// Changes to endpoints are merged until there has been none for this long, up to `LONGEST_MERGE`.
 const QUIET: Duration = Duration::from_secs(1);
+/// The same for Nodes. Their changes come singly more often than a rollout's, and every pool waits for them.
+const QUIET_FOR_NODES: Duration = Duration::from_millis(500);
 const LONGEST_MERGE: Duration = Duration::from_secs(5);
 /// How long the first reconciles wait for the list of servers, which spares them many single reads.
 const LONGEST_WAIT_FOR_SERVERS: Duration = Duration::from_secs(5);
@@ -239,7 +241,7 @@ impl Controller {
             triggers::changes_members(change.old.as_deref(), change.new.as_deref(), drain_taints).then_some(())
         };
         loop {
-            debounce::collect(&mut changes, QUIET, LONGEST_MERGE, matters).await;
+            debounce::collect(&mut changes, QUIET_FOR_NODES, LONGEST_MERGE, matters).await;
             self.add_where(|_| true);
         }
     }
