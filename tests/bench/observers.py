@@ -69,8 +69,9 @@ def peak_mebibytes(daemon: Daemon) -> float:
     return _mebibytes_in_status(daemon, "VmHWM:")
 
 
-def mebibytes(daemon: Daemon) -> float:
-    return _mebibytes_in_status(daemon, "VmRSS:")
+def allocated_mebibytes(daemon: Daemon) -> float:
+    """Without the pages of the program's file, which the kernel drops and reads again as it likes."""
+    return _mebibytes_in_status(daemon, "RssAnon:")
 
 
 def _mebibytes_in_status(daemon: Daemon, key: str) -> float:

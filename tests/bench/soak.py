@@ -16,7 +16,7 @@ from .workloads import PORTS
 
 _PERIODS = 6
 _SECONDS_IN_A_ROUND = 10
-# The allocator keeps some of what was freed, and what is remembered of deleted Nodes builds up for an hour.
+# The allocator keeps some of what was freed.
 _MOST_MEMORY_GROWTH = 1.1
 # Connections come and go with the limit on calls.
 _MOST_FILE_GROWTH = 1.25
@@ -54,7 +54,8 @@ class Soak:
                 break
             self._churn(number)
             time.sleep(max(0, began + (number + 1) * _SECONDS_IN_A_ROUND - time.time()))
-            sample = Sample(time.time() - began, observers.mebibytes(self.daemon), observers.open_files(self.daemon))
+            memory = observers.allocated_mebibytes(self.daemon)
+            sample = Sample(time.time() - began, memory, observers.open_files(self.daemon))
             self.samples.append(sample)
             print(f"  {sample}", file=sys.stderr)
         # A controller that had stopped working would be flat too.
@@ -89,20 +90,21 @@ class Soak:
 
 
 def table(samples: list[Sample], seconds: float) -> str:
-    """The first period is left out of the verdict, as the caches fill during it."""
+    """Only the second half is judged, as what is remembered of deleted Nodes and servers builds up for an hour."""
     length = seconds / _PERIODS
     periods = [[it for it in samples if start < it.seconds / length <= start + 1] for start in range(_PERIODS)]
     memory = [statistics.median(sample.mebibytes for sample in period) for period in periods]
     files = [statistics.median(sample.open_files for sample in period) for period in periods]
 
     def verdict(figures: list[float], most_growth: float) -> str:
-        return f"{most_growth}× the second period: {markdown.verdict(max(figures[2:]) <= most_growth * figures[1])}"
+        first, *later = figures[_PERIODS // 2 :]
+        return f"{most_growth}× the fourth period: {markdown.verdict(max(later) <= most_growth * first)}"
 
     headings = [f"To minute {(number + 1) * length / 60:g}" for number in range(_PERIODS)]
     return markdown.table(
         [
             [f"Medians over {len(samples)} rounds", *headings, "Target: at most"],
-            ["Memory", *(f"{it:.1f} MiB" for it in memory), verdict(memory, _MOST_MEMORY_GROWTH)],
+            ["Allocated memory", *(f"{it:.1f} MiB" for it in memory), verdict(memory, _MOST_MEMORY_GROWTH)],
             ["Open files", *(f"{it:.0f}" for it in files), verdict(files, _MOST_FILE_GROWTH)],
         ]
     )
