@@ -57,6 +57,9 @@ pub async fn write(
         Assumption::MembersAreUnknown(pool) => inventory.members.remove(pool),
         Assumption::Nothing => {}
     }
+    if matches!(write, Write::DeleteBalancer { .. }) {
+        inventory.note_deletion(id);
+    }
     inventory.locked(id, after_lock, |balancer| assumptions::edit_load_balancer(balancer, write));
     Ok(Applied::Written)
 }

@@ -20,7 +20,7 @@ use crate::balancer::plan::{Action, Cause, Step, Write};
 use crate::balancer::refusals::Refusals;
 use crate::model::backoff::Backoff;
 use crate::openstack;
-use crate::openstack::octavia::{Algorithm, NonDefault, TIME_TO_GO};
+use crate::openstack::octavia::{Algorithm, NonDefault};
 
 /// Octavia may still be working on a create whose answer was lost, and would not list it yet.
 const SHORTEST_TIME_TO_LAND: Duration = Duration::from_secs(5);
@@ -30,7 +30,6 @@ const EXCHANGE_BACKOFF: Backoff = Backoff { first: Duration::from_secs(15), long
 const QUOTA_BACKOFF: Backoff = Backoff { first: Duration::from_secs(10), longest: Duration::from_mins(5) };
 /// Only the cloud's operator can teach a provider something new.
 const NOT_IMPLEMENTED_BACKOFF: Backoff = Backoff { first: Duration::from_mins(10), longest: Duration::from_hours(6) };
-const DELETION_BACKOFF: Backoff = Backoff { first: TIME_TO_GO, longest: Duration::from_mins(5) };
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 const NOT_IMPLEMENTED: u16 = 501;
 
@@ -237,9 +236,7 @@ fn digest_of_backends(observed: &Observed) -> u64 {
 fn pause_after(step: &Step, outcome: WriteOutcome, attempts: u32, took: Duration) -> Duration {
     use WriteOutcome::{Refused, Succeeded};
     let creates_a_monitor = matches!(step.octavia_write(), Some(Write::CreateMonitor(_)));
-    let deletes_a_load_balancer = matches!(step.octavia_write(), Some(Write::DeleteBalancer { .. }));
     match (&step.action, outcome) {
-        (_, Succeeded) if deletes_a_load_balancer => DELETION_BACKOFF.exactly_after(attempts),
         (_, Succeeded) if matches!(step.cause, Cause::Repair(_)) => repairs::BACKOFF.after(attempts),
         (_, Succeeded) => retries::usual_pause(outcome, attempts),
         // The provider cannot do it, and says so only after it has taken a VIP port that it never gives back. A
@@ -273,20 +270,6 @@ mod tests {
     use crate::balancer::testing::{ip, node, owner};
     use crate::model::change::{Change, Place};
     use crate::openstack::neutron::PortAddress;
-
-    #[test]
-    fn a_deletion_that_was_accepted_is_given_time() {
-        let write = Write::DeleteBalancer { cascade: true };
-        let step = Step::octavia(Stage::Leave, Change::new(Place::Cloud, "delete"), &"a".into(), Some(write));
-        for (outcome, attempts, seconds) in [
-            (WriteOutcome::Succeeded, 1, 30),
-            (WriteOutcome::Succeeded, 2, 60),
-            (WriteOutcome::Succeeded, 20, 300),
-            (WriteOutcome::Refused(503), 1, 0),
-        ] {
-            assert_eq!(pause_after(&step, outcome, attempts, Duration::ZERO).as_secs(), seconds, "{outcome:?}");
-        }
-    }
 
     #[test]
     fn a_refused_exchange_is_soon_tried_only_rarely() {

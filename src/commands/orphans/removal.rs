@@ -26,7 +26,7 @@ use crate::commands::output::progress;
 use crate::model::ids::{ListenerId, LoadBalancerId, PortId};
 use crate::openstack;
 use crate::openstack::Precondition;
-use crate::openstack::octavia::{LoadBalancer, Status, TIME_TO_GO};
+use crate::openstack::octavia::{LoadBalancer, Status};
 
 /// Octavia takes its time over each load balancer.
 const DELETIONS_AT_ONCE: usize = 8;
@@ -164,15 +164,10 @@ async fn delete_load_balancer(
         apply_step(cloud, &step).await?;
         left = wait_until_unlocked(cloud, id).await?;
     }
-    let unlocked = Instant::now();
-    while let Some(balancer) = left {
-        if balancer.status != Status::Active || unlocked.elapsed() > TIME_TO_GO {
-            return Err(RemovalError::NotDeleted(balancer.status));
-        }
-        tokio::time::sleep(LOCK_POLL_PERIOD).await;
-        left = wait_until_unlocked(cloud, id).await?;
+    match left {
+        Some(balancer) => Err(RemovalError::NotDeleted(balancer.status)),
+        None => Ok(Outcome::Deleted),
     }
-    Ok(Outcome::Deleted)
 }
 
 async fn remove_own_parts(

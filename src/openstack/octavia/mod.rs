@@ -28,4 +28,4 @@ pub use new_balancer::{
     BalancerAttributes, Created, NestedListener, NestedPool, NewAdditionalVip, NewBalancer, NewVips,
 };
 pub use pool::{MemberIds, NewPool, Persistence, Pool, PoolAttributes, PoolSettings, PoolUpdate};
-pub use status::{Status, TIME_TO_GO};
+pub use status::Status;

@@ -1,13 +1,6 @@
 //! The `provisioning_status` that every resource of Octavia has.
 
-use std::time::Duration;
-
 use serde::Deserialize;
-
-/// How long a load balancer that is `ACTIVE` after an accepted deletion may still go by itself. The `ovn` provider
-/// reports that status with a member's health, also in the middle of a deletion. A second deletion can then fail after
-/// the first has ended, which brings the load balancer back in `ERROR`.
-pub const TIME_TO_GO: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]

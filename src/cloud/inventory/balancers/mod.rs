@@ -6,6 +6,7 @@
 //! - Members are read only where their pool has changed. Those that we wrote are assumed, and read back later.
 
 mod children;
+mod deletions;
 mod keys;
 mod list_schedule;
 mod locks;

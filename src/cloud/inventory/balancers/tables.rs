@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use super::children::{self, Children};
+use super::deletions::Deletions;
 use super::list_schedule::{Digest, ListSchedule};
 use super::locks::{AfterLock, Locks};
 use super::members::{Members, SharedSettings};
@@ -29,6 +30,7 @@ pub struct Balancers {
     /// With the time when it was read.
     are_monitors_unlimited: tokio::sync::Mutex<Option<(bool, Instant)>>,
     pub(super) locks: Locks,
+    deletions: Deletions,
     children_schedule: Mutex<ListSchedule>,
 }
 
@@ -43,6 +45,7 @@ impl Balancers {
             version: OnceCell::new(),
             are_monitors_unlimited: tokio::sync::Mutex::default(),
             locks: Locks::default(),
+            deletions: Deletions::default(),
             children_schedule: Mutex::default(),
         }
     }
@@ -75,12 +78,21 @@ impl Balancers {
         self.all.get(id).is_some_and(|balancer| balancer.status.is_locked())
     }
 
+    /// Call when Octavia has accepted it.
+    pub fn note_deletion(&self, id: &LoadBalancerId) {
+        self.deletions.note(id, Instant::now());
+    }
+
     /// Lists the load balancers alone.
     pub async fn refresh_list(&self, since: Instant) -> Result<(), Error> {
         let list = async {
             // An admin's list would otherwise hold every project's.
             let project = self.client.project_id().await?;
-            self.client.load_balancers(&[("project_id", project.as_str())]).await
+            let mut listed = self.client.load_balancers(&[("project_id", project.as_str())]).await?;
+            for balancer in &mut listed {
+                self.deletions.correct(balancer, Instant::now());
+            }
+            Ok::<_, Error>(listed)
         };
         self.all.refresh(since, list).await
     }
@@ -143,7 +155,10 @@ impl Balancers {
 
     /// An admin can read every project's. With several clouds, that may be one which another of them looks after.
     async fn read_own_balancer(&self, id: &LoadBalancerId) -> Result<Option<LoadBalancer>, Error> {
-        let found = self.client.load_balancer(id).await?;
+        let mut found = self.client.load_balancer(id).await?;
+        if let Some(balancer) = &mut found {
+            self.deletions.correct(balancer, Instant::now());
+        }
         if !self.client.label().is_one_of_several() {
             return Ok(found);
         }
