@@ -8,8 +8,9 @@ use std::time::Instant;
 use foldhash::HashSet;
 use jiff::Timestamp;
 
-use crate::model::ids::PoolId;
-use crate::openstack::octavia::{Member, MemberIds, MemberSettings, Pool};
+use super::children::Children;
+use crate::model::ids::{LoadBalancerId, PoolId};
+use crate::openstack::octavia::{LoadBalancer, Member, MemberIds, MemberSettings, Pool};
 
 /// In a smaller pool, one member that has failed is too large a share of it to wait.
 const FEWEST_MEMBERS_THAT_CAN_WAIT: usize = 10;
@@ -17,6 +18,7 @@ const FEWEST_MEMBERS_THAT_CAN_WAIT: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Members {
     pub pool_id: PoolId,
+    pub(super) balancer_id: LoadBalancerId,
     /// How the pool looked when these were read. While it looks the same, they are not read again.
     pool_version: PoolVersion,
     /// Unknown after a batch, whose reply is empty.
@@ -60,6 +62,7 @@ impl Members {
         list.shrink_to_fit();
         Self {
             pool_id: pool.id.clone(),
+            balancer_id: pool.loadbalancers.first().cloned().unwrap_or_default(),
             pool_version: PoolVersion::of(pool),
             ids: ids.filter(|ids| ids.count == list.len()),
             origin: Origin::Written,
@@ -77,6 +80,13 @@ impl Members {
         let is_unchanged = self.pool_version == PoolVersion::of(pool);
         let has_the_size_that_we_gave_it = self.origin == Origin::Written && self.list.len() == pool.member_ids.count;
         is_unchanged || has_the_size_that_we_gave_it
+    }
+
+    /// Takes what is known of their own load balancer. Behind its lock, its pools are not known for certain.
+    pub(super) fn is_pool_gone(&self, balancer: Option<&LoadBalancer>, children: Option<&Children>) -> bool {
+        let Some(balancer) = balancer else { return true };
+        let lacks_the_pool = |children: &Children| children.pools.iter().all(|pool| pool.id != self.pool_id);
+        !balancer.status.is_locked() && children.is_some_and(lacks_the_pool)
     }
 
     /// Whether written members can wait for their turn to be read back. With a monitor port the Service is `Local`,
@@ -120,6 +130,7 @@ impl SharedSettings {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::openstack::octavia::Status;
 
     fn ids(count: usize, digest: u64) -> MemberIds {
         MemberIds { count, digest }
@@ -141,6 +152,24 @@ mod tests {
         for known in [Members::of(&pool(1, 1), members(1)), written.as_listed(&pool(1, 1))] {
             assert!(known.are_valid_for(&pool(1, 1)));
             assert!(!known.are_valid_for(&pool(1, 2)));
+        }
+    }
+
+    #[test]
+    fn a_pool_is_gone_with_its_load_balancer_or_once_that_is_seen_without_it() {
+        let pool = Pool { id: "pool".into(), ..Pool::default() };
+        let members = Members::of(&pool, Vec::new());
+        let with_it = Children { pools: vec![pool], ..Children::default() };
+        let without_it = Children::default();
+        for (case, status, children, expected) in [
+            ("the load balancer is gone", None, None, true),
+            ("it has the pool", Some(Status::Active), Some(&with_it), false),
+            ("it lacks the pool", Some(Status::Active), Some(&without_it), true),
+            ("its children are unread", Some(Status::Active), None, false),
+            ("it is locked", Some(Status::PendingUpdate), Some(&without_it), false),
+        ] {
+            let balancer = status.map(|status| LoadBalancer { status, ..LoadBalancer::default() });
+            assert_eq!(members.is_pool_gone(balancer.as_ref(), children), expected, "{case}");
         }
     }
 

@@ -1,6 +1,5 @@
 //! The tables of load balancers, children and members, and the reads that fill them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -141,12 +140,10 @@ impl Balancers {
     }
 
     fn forget_members_of_deleted_pools(&self) {
-        let all_children = self.children.all();
-        let pools = all_children.iter().flat_map(|children| &children.pools);
-        let pool_ids: BTreeSet<&PoolId> = pools.map(|pool| &pool.id).collect();
-        // The children of locked load balancers are missing, so their members could not be told from leftovers.
-        let is_none_locked = self.locks.by_balancer.lock().is_empty();
-        self.members.prune(|members| is_none_locked && !pool_ids.contains(&members.pool_id));
+        self.members.prune(|members| {
+            let id = &members.balancer_id;
+            members.is_pool_gone(self.all.get(id).as_deref(), self.children.get(id).as_deref())
+        });
     }
 
     pub async fn read_balancer(&self, id: &LoadBalancerId) -> Result<Option<Arc<LoadBalancer>>, Error> {
