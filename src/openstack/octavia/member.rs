@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -31,9 +32,9 @@ pub struct Member {
     /// As it was when the members were last read, which may be long ago.
     #[serde(skip)]
     pub operating_status: OperatingStatus,
-    /// In Unix time, which takes a third of a `Timestamp`'s memory.
+    /// In Unix time, which takes a sixth of a `Timestamp`'s memory.
     #[serde(skip)]
-    pub created_at: Option<u32>,
+    pub created_at: Option<NonZeroU32>,
     pub protocol_port: u16,
     #[serde(flatten)]
     pub settings: Arc<MemberSettings>,
@@ -113,7 +114,7 @@ impl From<WireMember> for Member {
             id: wire.id,
             status: wire.provisioning_status,
             operating_status: wire.operating_status.unwrap_or_default(),
-            created_at: wire.created_at.and_then(|time| time.as_second().try_into().ok()),
+            created_at: wire.created_at.and_then(|time| NonZeroU32::new(time.as_second().try_into().ok()?)),
             protocol_port: wire.protocol_port,
             settings: Arc::new(settings),
         }
@@ -165,7 +166,7 @@ impl Member {
     }
 
     pub fn created(&self) -> Option<Timestamp> {
-        Timestamp::from_second(self.created_at?.into()).ok()
+        Timestamp::from_second(self.created_at?.get().into()).ok()
     }
 
     /// Neither its weight nor an operator has taken it out of the rotation.

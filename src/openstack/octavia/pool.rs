@@ -17,6 +17,8 @@ use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name protocol provisioning_status loadbalancers listeners healthmonitor_id members \
     updated_at tags admin_state_up lb_algorithm session_persistence tls_enabled ca_tls_container_ref";
+/// A pool comes with the id of each member, so Octavia's usual page of 1,000 takes 23 MB in a cluster of 500 Nodes.
+const PAGE_SIZE: &str = "128";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -115,7 +117,7 @@ pub enum PoolUpdate {
 
 impl OpenStackClient {
     pub async fn pools(&self, filters: &[(&str, &str)]) -> Result<Vec<Pool>, Error> {
-        let call = Call::get(Service::LoadBalancer, "loadbalancer_pool_list", &["pools"]);
+        let call = Call::get(Service::LoadBalancer, "loadbalancer_pool_list", &["pools"]).query("limit", PAGE_SIZE);
         self.list(select(call, FIELDS, filters), "pools").await
     }
 

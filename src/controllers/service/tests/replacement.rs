@@ -56,7 +56,7 @@ fn add_members_just_now(fixture: &mut Fixture, count: usize) {
             .list
             .iter_mut()
             .take(count)
-            .for_each(|member| member.created_at = now.map(|time| time.as_second() as u32));
+            .for_each(|member| member.created_at = now.and_then(|time| (time.as_second() as u32).try_into().ok()));
     }
 }
 
