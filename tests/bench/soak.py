@@ -16,7 +16,7 @@ from .workloads import PORTS
 
 _PERIODS = 6
 _SECONDS_IN_A_ROUND = 10
-# The allocator keeps some of what was freed.
+# The allocator keeps some of what was freed, and what is remembered of deleted Nodes builds up for an hour.
 _MOST_MEMORY_GROWTH = 1.1
 # Connections come and go with the limit on calls.
 _MOST_FILE_GROWTH = 1.25
@@ -90,15 +90,14 @@ class Soak:
 
 
 def table(samples: list[Sample], seconds: float) -> str:
-    """Only the second half is judged, as what is remembered of deleted Nodes and servers builds up for an hour."""
+    """The first period is left out of the verdict, as the caches fill during it."""
     length = seconds / _PERIODS
     periods = [[it for it in samples if start < it.seconds / length <= start + 1] for start in range(_PERIODS)]
     memory = [statistics.median(sample.mebibytes for sample in period) for period in periods]
     files = [statistics.median(sample.open_files for sample in period) for period in periods]
 
     def verdict(figures: list[float], most_growth: float) -> str:
-        first, *later = figures[_PERIODS // 2 :]
-        return f"{most_growth}× the fourth period: {markdown.verdict(max(later) <= most_growth * first)}"
+        return f"{most_growth}× the second period: {markdown.verdict(max(figures[2:]) <= most_growth * figures[1])}"
 
     headings = [f"To minute {(number + 1) * length / 60:g}" for number in range(_PERIODS)]
     return markdown.table(
