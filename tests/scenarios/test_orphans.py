@@ -20,6 +20,16 @@ def abandon(world: World, service: str) -> None:
     world.cluster.delete_service(service)
 
 
+def leave_an_orphan(world: World) -> None:
+    """A load balancer and its floating IP, whose Service is gone."""
+    world.join("worker-1")
+    world.cluster.add_service("lost")
+    daemon = world.daemon()
+    world.address("lost")
+    daemon.stop()
+    abandon(world, "lost")
+
+
 def listed(report: Json, kind_of_item: str) -> list[tuple[str, str]]:
     """Without the tags that go with routes."""
     return [
@@ -266,24 +276,14 @@ def test_in_a_clone_nothing_of_the_original_is_an_orphan(world: World):
 
 @pytest.mark.profile("vendor")
 def test_an_orphan_is_deleted_part_by_part_where_the_provider_takes_nothing_else(world: World):
-    world.join("worker-1")
-    world.cluster.add_service("lost")
-    daemon = world.daemon()
-    world.address("lost")
-    daemon.stop()
-    abandon(world, "lost")
+    leave_an_orphan(world)
     Commands(world).run("orphans", "--delete", "--yes")
     assert world.project.leftovers() == []
 
 
 @pytest.mark.simulator_only
 def test_an_orphan_that_shows_as_active_while_it_goes_is_waited_for(world: World):
-    world.join("worker-1")
-    world.cluster.add_service("lost")
-    daemon = world.daemon()
-    world.address("lost")
-    daemon.stop()
-    abandon(world, "lost")
+    leave_an_orphan(world)
     world.simulator.put("/behaviour", {"shows_deletions_as_active": True, "delete_delay": 2})
     Commands(world).run("orphans", "--delete", "--yes")
     assert world.project.leftovers() == []
