@@ -6,6 +6,7 @@ use ipnet::IpNet;
 
 use crate::cloud::CloudScope;
 use crate::cloud::inventory::compute::{Compute, PortEdit};
+use crate::cloud::inventory::subnets::SubnetTable;
 use crate::model::ids::RouterId;
 use crate::openstack::neutron::{AddressPair, Port, PortUpdate, Route, Router};
 use crate::openstack::{Error, OpenStackClient};
@@ -50,9 +51,10 @@ pub enum Written {
 }
 
 pub struct RouterClient<'a> {
-    /// Of the Nodes' cloud, as is `compute`.
+    /// Of the Nodes' cloud, as are `compute` and `subnets`.
     pub openstack: &'a OpenStackClient,
     pub compute: &'a Compute,
+    pub subnets: &'a SubnetTable,
     /// Of the router's cloud, which is the same unless the two share a subnet.
     pub owner: &'a CloudScope,
     pub features: Features,
@@ -66,6 +68,7 @@ impl<'a> RouterClient<'a> {
         Self {
             openstack: &cloud.client,
             compute: &cloud.compute,
+            subnets: &cloud.network.subnets,
             owner,
             features,
             router_id,

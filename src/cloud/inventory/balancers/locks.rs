@@ -31,10 +31,18 @@ pub enum AfterLock {
     RereadChildren,
 }
 
+/// What a lock is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum LockCause {
+    OurCreate,
+    OurChange,
+    Unknown,
+}
+
 pub(super) struct Lock {
     pub since: Instant,
     pub after: AfterLock,
-    is_for_our_write: bool,
+    pub cause: LockCause,
     /// The keys of the owners to wake.
     pub waiters: BTreeSet<String>,
 }
@@ -56,11 +64,11 @@ pub(super) struct Locks {
 }
 
 impl Locks {
-    pub fn begin(&self, id: &LoadBalancerId, after: AfterLock) {
+    pub fn begin(&self, id: &LoadBalancerId, after: AfterLock, cause: LockCause) {
         self.edit(id, |lock| {
             lock.since = Instant::now();
             lock.after = after;
-            lock.is_for_our_write = true;
+            lock.cause = cause;
         });
     }
 
@@ -74,7 +82,7 @@ impl Locks {
         let new = || Lock {
             since: Instant::now(),
             after: AfterLock::RereadChildren,
-            is_for_our_write: false,
+            cause: LockCause::Unknown,
             waiters: BTreeSet::new(),
         };
         edit(self.by_balancer.lock().entry(id.clone()).or_insert_with(new));
@@ -84,7 +92,7 @@ impl Locks {
     pub fn note_end(&self, id: LoadBalancerId, lock: &Lock, updated_at: Option<Timestamp>) {
         let mut ended = self.ended.lock();
         ended.retain(|_, earlier| earlier.ended.elapsed() < REMEMBERED_FOR);
-        let updated_at = updated_at.filter(|_| lock.is_for_our_write);
+        let updated_at = updated_at.filter(|_| lock.cause != LockCause::Unknown);
         ended.insert(id, EndedLock { updated_at, ..lock.ending_now() });
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use super::locks::{AfterLock, EndedLock, Lock};
+use super::locks::{AfterLock, EndedLock, Lock, LockCause};
 use super::pace::Pace;
 use super::tables::Balancers;
 use crate::model::ids::LoadBalancerId;
@@ -39,7 +39,8 @@ impl Balancers {
         if after == AfterLock::RereadChildren {
             self.children.remove(id);
         }
-        self.locks.begin(id, after);
+        let is_new = self.all.get(id).is_some_and(|balancer| balancer.status == Status::PendingCreate);
+        self.locks.begin(id, after, if is_new { LockCause::OurCreate } else { LockCause::OurChange });
     }
 
     /// Has the poller wake `waiter` once the load balancer is unlocked or gone.
@@ -94,7 +95,7 @@ impl Balancers {
         let mut locks = self.locks.by_balancer.lock();
         let mut ended = Vec::new();
         for (id, lock) in locks.extract_if(|id, _| !self.is_locked(id)) {
-            self.read_back_next_after_a_long_lock(&id, lock.since.elapsed());
+            self.read_back_next_after_a_long_lock(&id, &lock);
             if lock.after == AfterLock::RereadChildren {
                 self.children.remove(&id);
             }

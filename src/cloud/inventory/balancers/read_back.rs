@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures::{StreamExt, stream};
 
+use super::locks::{Lock, LockCause};
 use super::members::{Members, Origin};
 use super::tables::Balancers;
 use crate::model::ids::LoadBalancerId;
@@ -104,8 +105,11 @@ impl Balancers {
         }
     }
 
-    pub(super) fn read_back_next_after_a_long_lock(&self, id: &LoadBalancerId, lasted: Duration) {
-        let Some(children) = self.children.get(id).filter(|_| lasted > LONG_LOCK) else { return };
+    pub(super) fn read_back_next_after_a_long_lock(&self, id: &LoadBalancerId, lock: &Lock) {
+        if !may_hide_a_failed_member(lock.cause, lock.since.elapsed()) {
+            return;
+        }
+        let Some(children) = self.children.get(id) else { return };
         for members in children.pools.iter().filter_map(|pool| self.members.get(&pool.id)) {
             self.read_back_next(&members);
         }
@@ -116,6 +120,11 @@ impl Balancers {
             self.members.put(members.to_be_read_next());
         }
     }
+}
+
+/// A create takes minutes where it boots an amphora, and one that cannot reach it fails the whole load balancer.
+fn may_hide_a_failed_member(cause: LockCause, lasted: Duration) -> bool {
+    lasted > LONG_LOCK && cause != LockCause::OurCreate
 }
 
 #[derive(PartialEq)]
@@ -145,6 +154,22 @@ fn take_a_sample<T>(mut waiting: Vec<Waiting<T>>) -> (Vec<T>, Vec<T>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_lock_has_the_members_read_unless_it_was_for_the_create() {
+        for (cause, seconds, expected) in [
+            (LockCause::OurChange, 59, false),
+            (LockCause::OurChange, 61, true),
+            (LockCause::Unknown, 61, true),
+            (LockCause::OurCreate, 300, false),
+        ] {
+            assert_eq!(
+                may_hide_a_failed_member(cause, Duration::from_secs(seconds)),
+                expected,
+                "{cause:?}, {seconds} s"
+            );
+        }
+    }
 
     #[test]
     fn a_sample_has_three_pools_that_were_just_written_one_other_and_all_that_have_waited_an_hour() {

@@ -235,8 +235,14 @@ async fn read_network(
         client.compute.read_ports_of_device(&client.router().id).await?;
         client.compute.read_ports_at(addresses).await?;
     }
+    // Neither the CIDR of a subnet nor its project can change.
+    if subnet_ids.iter().any(|id| client.subnets.known.get(id).is_none()) {
+        let now = Instant::now();
+        client.subnets.refresh_if_allowed(now).await?;
+        client.subnets.read_missing(subnet_ids.iter().collect(), now).await?;
+    }
     for id in subnet_ids {
-        let cidr = read_cidr_of_own_subnet(&id, client).await?;
+        let cidr = cidr_of_own_subnet(&id, client).await?;
         router.state.subnets.insert(id, cidr);
     }
     Ok(())
@@ -244,13 +250,9 @@ async fn read_network(
 
 /// `None` unless it is known to be the project's. On another's we see only our own ports, so an unseen next hop may be
 /// alive.
-async fn read_cidr_of_own_subnet(id: &SubnetId, client: &RouterClient<'_>) -> Result<Option<IpNet>, Error> {
+async fn cidr_of_own_subnet(id: &SubnetId, client: &RouterClient<'_>) -> Result<Option<IpNet>, Error> {
     let project = client.openstack.project_id().await?;
-    match client.openstack.subnet(id).await {
-        Ok(subnet) => Ok(subnet.filter(|subnet| subnet.project_id == project).map(|subnet| subnet.cidr)),
-        Err(error) if error.is_forbidden() => Ok(None),
-        Err(error) => Err(error),
-    }
+    Ok(client.subnets.known.get(id).filter(|subnet| subnet.project_id == project).map(|subnet| subnet.cidr))
 }
 
 fn power_of(server_id: &ServerId, stopped_servers: &BTreeSet<ServerId>, compute: &Compute) -> Power {
