@@ -172,6 +172,12 @@ impl Error {
         self.status() == Some(403) || self.0.is_outside_access_rules
     }
 
+    /// The call was sent, and the service's answer did not arrive.
+    pub fn is_a_lost_reply(&self) -> bool {
+        let is_from_a_gateway = matches!(self.status(), Some(502 | 504));
+        is_from_a_gateway || self.0.kind == Kind::Interrupted
+    }
+
     /// The service is down or overloaded, as opposed to refusing this one request.
     pub(super) fn is_a_failure_of_the_service(&self) -> bool {
         match self.0.kind {
@@ -186,6 +192,10 @@ impl Error {
 
     pub fn is_outdated(&self) -> bool {
         self.0.kind == Kind::Outdated
+    }
+
+    pub(super) fn is_unreadable(&self) -> bool {
+        self.0.kind == Kind::Unreadable
     }
 
     pub fn is_missing_endpoint(&self) -> bool {

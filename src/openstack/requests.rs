@@ -57,7 +57,7 @@ impl OpenStackClient {
             let is_first_page = markers.is_empty();
             let reply = match self.perform(&session, &page_call).await {
                 Ok(reply) => reply,
-                Err(error) if error.is_not_found() && !is_first_page => return Err(list_changed(&call, error)),
+                Err(error) if is_marker_refused(&error) && !is_first_page => return Err(list_changed(&call, error)),
                 Err(error) => return Err(error),
             };
             let page: Page<Vec<T>> = reply.decode_list(&call, key)?;
@@ -86,8 +86,13 @@ impl OpenStackClient {
     }
 }
 
+/// Neutron answers 404 for a marker that is gone, and Nova and Octavia 400.
+fn is_marker_refused(error: &Error) -> bool {
+    error.is_not_found() || error.status() == Some(400)
+}
+
 /// The marker's object was deleted meanwhile, which must not be taken to mean that the collection is not there.
-fn list_changed(call: &Call, not_found: Error) -> Error {
-    let why = format!("the list changed while it was read: {}", not_found.detail());
-    Error::unreadable(call, why).with_request_id(not_found.request_id()).caused_by(not_found)
+fn list_changed(call: &Call, refusal: Error) -> Error {
+    let why = format!("the list changed while it was read: {}", refusal.detail());
+    Error::unreadable(call, why).with_request_id(refusal.request_id()).caused_by(refusal)
 }

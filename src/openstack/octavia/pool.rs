@@ -17,7 +17,7 @@ use crate::openstack::{Call, Error, OpenStackClient, Precondition, Service};
 /// All that a list asks for. A setting that is missing here would never be read back, and be written for ever.
 const FIELDS: &str = "id name protocol provisioning_status loadbalancers listeners healthmonitor_id members \
     updated_at tags admin_state_up lb_algorithm session_persistence tls_enabled ca_tls_container_ref";
-/// A pool comes with the id of each member, so Octavia's usual page of 1,000 takes 23 MB in a cluster of 500 Nodes.
+/// A pool comes with the id of each member. With 500 Nodes, Octavia's usual page of 1,000 takes 23 MB, and this 3 MB.
 const PAGE_SIZE: &str = "128";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -117,8 +117,13 @@ pub enum PoolUpdate {
 
 impl OpenStackClient {
     pub async fn pools(&self, filters: &[(&str, &str)]) -> Result<Vec<Pool>, Error> {
-        let call = Call::get(Service::LoadBalancer, "loadbalancer_pool_list", &["pools"]).query("limit", PAGE_SIZE);
-        self.list(select(call, FIELDS, filters), "pools").await
+        let call = Call::get(Service::LoadBalancer, "loadbalancer_pool_list", &["pools"]);
+        let call = select(call, FIELDS, filters);
+        match self.list(call.clone().query("limit", PAGE_SIZE), "pools").await {
+            // The last pool of a page was deleted, or Octavia has `allow_sorting = False` and repeats the first page.
+            Err(error) if error.is_unreadable() => self.list(call, "pools").await,
+            result => result,
+        }
     }
 
     pub async fn create_pool(&self, new: &NewPool) -> Result<(), Error> {

@@ -38,16 +38,38 @@ async fn a_list_keeps_our_host_and_query_and_takes_only_the_marker() {
 #[tokio::test]
 async fn a_list_that_cannot_be_finished_is_an_error_and_never_not_found() {
     type Script = fn(usize) -> axum::response::Response;
-    let scripts: [(Script, &str); 5] = [
+    let scripts: [(Script, &str); 6] = [
         (|number| page(0, &format!("?marker={number}")), "more than 1000 pages"),
         (|number| page(0, &format!("?marker={}", number % 3)), "in a circle"),
         (|_| page(0, "?offset=1"), "has no marker"),
         (|number| if number == 0 { page(0, "?marker=a") } else { neutron_error(403, "Denied") }, "403 Denied"),
         (|number| if number == 0 { page(0, "?marker=a") } else { neutron_error(404, "PortNotFound") }, "list changed"),
+        (|number| if number == 0 { page(0, "?marker=a") } else { neutron_error(400, "BadMarker") }, "list changed"),
     ];
     for (script, expected) in scripts {
         let error = ports(&Server::start(move |_, number| script(number)).await.client()).await.unwrap_err();
         assert!(error.to_string().contains(expected) && !error.is_not_found(), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn pools_whose_small_pages_cannot_be_finished_are_listed_in_octavias_own() {
+    fn first_page() -> axum::response::Response {
+        reply(200, json!({"pools": [{"id": "a"}], "pools_links": [{"rel": "next", "href": "http://x/?marker=a"}]}))
+    }
+    let second_pages: [fn() -> axum::response::Response; 2] =
+        [first_page, || reply(400, json!({"faultstring": "Supplied pagination marker 'a' is not valid."}))];
+    for second_page in second_pages {
+        let server = Server::start(move |_, number| match number {
+            0 => first_page(),
+            1 => second_page(),
+            _ => reply(200, json!({"pools": [{"id": "a"}, {"id": "b"}]})),
+        })
+        .await;
+        server.log().has_octavia = true;
+        assert_eq!(server.client().pools(&[]).await.unwrap().len(), 2);
+        let has_a_limit: Vec<_> = server.log().calls.iter().map(|seen| seen.target.contains("limit=")).collect();
+        assert_eq!(has_a_limit, [true, true, false]);
     }
 }
 
