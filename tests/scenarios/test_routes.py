@@ -3,6 +3,7 @@
 import pytest
 
 from harness import Daemon, Json, Server, World
+from harness.balancers import fault
 
 
 def condition(world: World, name: str) -> Json:
@@ -219,3 +220,14 @@ def test_a_port_whose_writes_hang_keeps_no_other_node_from_its_route(world: Worl
         lambda: {destination for destination, _ in world.project.routes()},
         {worker.pod_cidr for worker in others},
     )
+
+
+@pytest.mark.simulator_only
+def test_subnets_that_cannot_be_listed_are_read_by_id(world: World):
+    fault(world, service="neutron", method="GET", path=r"/subnets(\?|$)", status=500)
+    dead = ("10.128.200.0/24", "10.0.31.200")
+    world.join("worker")
+    edit_routes(world, "add", {dead})
+    world.daemon()
+    await_reasons(world, {"worker": "RouteCreated"})
+    world.until("the route whose next hop is dead is gone", lambda: dead not in world.project.routes())

@@ -26,6 +26,8 @@ const OUTAGE_RETRY: Duration = Duration::from_secs(60);
 const TAG_RETRY: Duration = Duration::from_secs(3600);
 /// How long a failed addition is remembered after it was due again, so that a repeat of it waits longer.
 const FAILED_ADDITION_KEPT: Duration = Duration::from_secs(300);
+/// How long a subnet that could not be shown to be the project's goes unread. Better credentials may come at any time.
+const SUBNET_RETRY: Duration = Duration::from_secs(300);
 /// So many removals in a row without an answer are worth an Event.
 const FAILURES_WORTH_AN_EVENT: u32 = 3;
 /// A refusal is unlikely to end soon, so its backoff starts this many doublings in.
@@ -47,6 +49,8 @@ pub struct ReconcileState {
     pub failed_removals: HashMap<IpNet, FailedRemoval>,
     /// The CIDRs of the subnets that have been read. Another project's subnet has `None`.
     pub subnets: HashMap<SubnetId, Option<IpNet>>,
+    /// When the subnets that have `None` are forgotten.
+    subnet_retry_at: Option<Instant>,
     /// Addresses of Nodes that were looked up in vain. From then on the inventory's refreshes will do.
     pub addresses_looked_up: BTreeSet<IpAddr>,
     /// The last plan may change when another kubelet is heard.
@@ -211,6 +215,13 @@ impl ReconcileState {
         departed
     }
 
+    fn forget_subnets_to_read_again(&mut self, now: Instant) {
+        if now >= *self.subnet_retry_at.get_or_insert(now + SUBNET_RETRY) {
+            self.subnets.retain(|_, cidr| cidr.is_some());
+            self.subnet_retry_at = None;
+        }
+    }
+
     /// Takes in the last plan of a reconcile, and forgets what no longer matters.
     pub fn remember(&mut self, status: &Status, router: &Router, departed: &[Arc<NodeInfo>], now: Instant) {
         let leaving = &status.leaving;
@@ -222,6 +233,7 @@ impl ReconcileState {
         self.failed_additions.retain(|_, failed| now.saturating_duration_since(failed.retry_at) < FAILED_ADDITION_KEPT);
         self.failed_removals.retain(|cidr, _| leaving.contains(cidr));
         self.refused_tags.retain(|_, retry_at| *retry_at > now);
+        self.forget_subnets_to_read_again(now);
         self.former_identities.extend(status.former_identities.iter().cloned());
         self.awaits_kubelets = status.awaits_kubelets;
 
@@ -284,6 +296,17 @@ mod tests {
     /// Backoff takes up to a quarter off.
     fn is_about(pause: Duration, longest: u64) -> bool {
         (seconds(longest) * 3 / 4..=seconds(longest)).contains(&pause)
+    }
+
+    #[test]
+    fn a_subnet_that_is_not_known_to_be_the_projects_is_read_again_after_five_minutes() {
+        let start = Instant::now();
+        let subnets = [("own".into(), "10.0.0.0/24".parse().ok()), ("forbidden".into(), None)];
+        let mut state = ReconcileState { subnets: subnets.into(), ..ReconcileState::default() };
+        for (after, expected) in [(0, 2), (299, 2), (300, 1), (900, 1)] {
+            state.remember(&Status::default(), &Router::default(), &[], start + seconds(after));
+            assert_eq!(state.subnets.len(), expected, "after {after} s");
+        }
     }
 
     #[test]

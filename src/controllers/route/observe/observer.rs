@@ -22,6 +22,7 @@ use crate::kubernetes::provider_id;
 use crate::model::ids::{ServerId, SubnetId};
 use crate::openstack::Error;
 use crate::openstack::neutron::Port;
+use crate::openstack::neutron::Subnet;
 
 pub struct Observer {
     /// As they were when the reconcile began.
@@ -235,14 +236,14 @@ async fn read_network(
         client.compute.read_ports_of_device(&client.router().id).await?;
         client.compute.read_ports_at(addresses).await?;
     }
-    // Neither the CIDR of a subnet nor its project can change.
-    if subnet_ids.iter().any(|id| client.subnets.known.get(id).is_none()) {
-        let now = Instant::now();
-        client.subnets.refresh_if_allowed(now).await?;
-        client.subnets.read_missing(subnet_ids.iter().collect(), now).await?;
+    // One list, which the load balancers need too.
+    if !subnet_ids.is_empty()
+        && let Err(error) = client.subnets.refresh_if_allowed(Instant::now()).await
+    {
+        tracing::warn!("cannot list the subnets, so those of the routes are read by id: {error}");
     }
     for id in subnet_ids {
-        let cidr = cidr_of_own_subnet(&id, client).await?;
+        let cidr = read_cidr_of_own_subnet(&id, client).await?;
         router.state.subnets.insert(id, cidr);
     }
     Ok(())
@@ -250,9 +251,18 @@ async fn read_network(
 
 /// `None` unless it is known to be the project's. On another's we see only our own ports, so an unseen next hop may be
 /// alive.
-async fn cidr_of_own_subnet(id: &SubnetId, client: &RouterClient<'_>) -> Result<Option<IpNet>, Error> {
+async fn read_cidr_of_own_subnet(id: &SubnetId, client: &RouterClient<'_>) -> Result<Option<IpNet>, Error> {
     let project = client.openstack.project_id().await?;
-    Ok(client.subnets.known.get(id).filter(|subnet| subnet.project_id == project).map(|subnet| subnet.cidr))
+    let cidr_if_own = |subnet: &Subnet| (subnet.project_id == project).then_some(subnet.cidr);
+    if let Some(listed) = client.subnets.known.get(id) {
+        return Ok(cidr_if_own(&listed));
+    }
+    // The list may have failed or been cut short. The answer stays out of the table, by which Services are planned.
+    match client.openstack.subnet(id).await {
+        Ok(subnet) => Ok(subnet.as_ref().and_then(cidr_if_own)),
+        Err(error) if error.is_forbidden() => Ok(None),
+        Err(error) => Err(error),
+    }
 }
 
 fn power_of(server_id: &ServerId, stopped_servers: &BTreeSet<ServerId>, compute: &Compute) -> Power {
