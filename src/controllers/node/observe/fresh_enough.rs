@@ -62,7 +62,12 @@ async fn read_for_initialisation(
     node: &NodeInfo,
     since: Instant,
 ) -> Result<ObservedNode, Error> {
-    let is_burst = observer.context.cloud.compute.is_cheaper_to_list(states.count_needing_a_read());
+    let compute = &observer.context.cloud.compute;
+    // Matching by name needs this list in any case, and while it is read the rest of a burst arrives.
+    if node.provider_id.is_empty() && node.system_server_id().is_none() {
+        compute.catch_up(since).await?;
+    }
+    let is_burst = compute.is_cheaper_to_list(states.count_needing_a_read());
     let freshness = if is_burst { Freshness::Listed(since) } else { Freshness::Direct(since) };
     let observed = observer.observe(node, freshness).await?;
     states.update(&node.id.name, |state| {
