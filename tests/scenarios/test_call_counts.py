@@ -79,6 +79,27 @@ def test_pools_are_not_listed_while_no_load_balancer_changes_and_an_edit_of_one_
     world.assert_settled()
 
 
+@pytest.mark.real
+def test_pools_are_listed_in_small_pages_and_each_page_counts(world: World):
+    octavia = world.project.octavia
+    pools = [{"name": f"theirs-{number}", "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN"} for number in range(130)]
+    fields = {"name": "theirs", "vip_subnet_id": world.project.network.subnet_id, "pools": pools}
+    world.project.await_active(octavia.create("/loadbalancers", "loadbalancer", **fields)["id"])
+    world.join("worker-1")
+    daemon = world.daemon()
+    world.cluster.add_service("web")
+    world.address("web")
+
+    # Octavia lists the oldest first, so the Service's pool is on the second page.
+    pool = world.load_balancer("web")["listeners"][0]["pool"]
+    octavia.delete(f"/pools/{pool['id']}/members/{pool['members'][0]['id']}")
+    world.until("the member is put back", lambda: world.cluster.events("web", "LoadBalancerDriftRepaired"))
+    world.assert_settled()
+    queries = [call.query for call in daemon.requests() if call.path.endswith("/pools")]
+    assert all("limit=128" in query for query in queries)
+    assert any("marker=" in query for query in queries)
+
+
 @pytest.mark.simulator_only
 def test_the_limit_on_calls_grows_while_neutron_keeps_up_and_falls_when_it_is_overloaded(world: World):
     world.join(*(f"worker-{number}" for number in range(40)))

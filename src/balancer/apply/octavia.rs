@@ -136,6 +136,11 @@ async fn after_failure(
         inventory.members.remove(pool);
     }
     inventory.children.remove(id);
+    // On any other provider, the status tells whether a deletion has arrived.
+    let is_ovn = inventory.all.get(id).is_some_and(|balancer| balancer.is_ovn());
+    if is_ovn && matches!(write, Write::DeleteBalancer { .. }) && error.is_a_lost_reply() {
+        inventory.note_deletion(id);
+    }
     let status_after = match inventory.read_balancer(id).await {
         Ok(Some(balancer)) => StatusAfter::Is(balancer.status),
         Ok(None) => StatusAfter::Gone,

@@ -28,9 +28,9 @@ use crate::openstack;
 use crate::telemetry::metrics::{self, Outcome};
 use crate::telemetry::readiness;
 
-/// Changes to endpoints are merged until there has been none for this long, up to `LONGEST_MERGE`.
+/// Changes to endpoints and to gated pods are merged until there has been none for this long, up to `LONGEST_MERGE`.
 const QUIET: Duration = Duration::from_secs(1);
-/// The same for Nodes. Their changes come singly more often than a rollout's, and every pool waits for them.
+/// The same for Nodes. It is shorter, as a Node usually changes alone and every pool waits for it.
 const QUIET_FOR_NODES: Duration = Duration::from_millis(500);
 const LONGEST_MERGE: Duration = Duration::from_secs(5);
 /// How long the first reconciles wait for the list of servers, which spares them many single reads.

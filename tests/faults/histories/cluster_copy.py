@@ -91,12 +91,16 @@ class ClusterCopy:
         def remaining(table: str) -> list[Json]:
             return [record for record in Snapshot.take(scene.site).where(table) if record["id"] in created]
 
+        accepted: set[str] = set()
+
         def delete_balancers() -> bool:
             balancers = remaining("loadbalancers")
             for balancer in balancers:
                 # Octavia refuses while it is busy.
                 with suppress(ApiError):
-                    project.octavia.delete(f"/loadbalancers/{balancer['id']}", cascade=True)
+                    if balancer["id"] not in accepted:
+                        project.octavia.delete(f"/loadbalancers/{balancer['id']}", cascade=True)
+                        accepted.add(balancer["id"])
             return not balancers
 
         world.until("the copy's load balancers are gone", delete_balancers)

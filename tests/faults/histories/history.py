@@ -33,6 +33,8 @@ class History:
         scene.join_with_two_ports("worker-2", as_trunk=seed % 2 == 1)
         if seed % 7 == 0:
             scene.project.behave(has_member_batches=False, has_cascade=False, deletes_pools_with_members=False)
+        if seed % 6 == 3:
+            scene.project.behave(shows_deletions_as_active=True, delete_delay=0.5)
         if seed % 11 in (0, 8):
             # Pools that are large enough to be read back by sample, in a cloud that calls for a low limit.
             scene.join(*(f"{scene.prefix}pooled-{number}" for number in range(10)))

@@ -284,11 +284,14 @@ def test_a_service_that_vanishes_without_its_finalizer_is_still_cleaned_up(world
 
 
 @pytest.mark.simulator_only
-def test_a_load_balancer_that_shows_as_active_while_it_goes_is_deleted_once(world, start):
-    daemon, _ = start()
+@pytest.mark.parametrize("is_reply_lost", [False, True])
+def test_a_load_balancer_that_shows_as_active_while_it_goes_is_deleted_once(world, start, is_reply_lost):
+    daemon, _ = start(OVN)
     world.cluster.add_service("web")
     world.address("web")
     world.simulator.put("/behaviour", {"shows_deletions_as_active": True, "delete_delay": 2})
+    if is_reply_lost:
+        lb.fault(world, method="DELETE", path="/loadbalancers/", action="html", status=504, applied=True, times=1)
     lb.delete_services(world, "web")
     assert lb.octavia_writes(daemon).count("DELETE loadbalancers") == 1
     assert world.project.leftovers() == []

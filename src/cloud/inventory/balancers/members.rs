@@ -82,7 +82,7 @@ impl Members {
         is_unchanged || has_the_size_that_we_gave_it
     }
 
-    /// Takes what is known of their own load balancer. Behind its lock, its pools are not known for certain.
+    /// `balancer` is the pool's own, or `None` if that is gone. While it is locked, its pools are not known for certain.
     pub(super) fn is_pool_gone(&self, balancer: Option<&LoadBalancer>, children: Option<&Children>) -> bool {
         let Some(balancer) = balancer else { return true };
         let lacks_the_pool = |children: &Children| children.pools.iter().all(|pool| pool.id != self.pool_id);

@@ -122,7 +122,7 @@ impl Balancers {
     }
 }
 
-/// A create takes minutes where it boots an amphora, and one that cannot reach it fails the whole load balancer.
+/// A create is slow by nature, as it boots an amphora. If that cannot be reached, the whole load balancer fails.
 fn may_hide_a_failed_member(cause: LockCause, lasted: Duration) -> bool {
     lasted > LONG_LOCK && cause != LockCause::OurCreate
 }

@@ -77,7 +77,7 @@ impl Balancers {
         self.all.get(id).is_some_and(|balancer| balancer.status.is_locked())
     }
 
-    /// Call when Octavia has accepted it.
+    /// Call when Octavia has accepted the deletion of this load balancer, or may have.
     pub fn note_deletion(&self, id: &LoadBalancerId) {
         self.deletions.note(id, Instant::now());
     }
