@@ -106,7 +106,7 @@ test-histories: build-tests ## Random histories; SEEDS=17 repeats one
 	OCCM_SEEDS=$(SEEDS) $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal tests/faults/test_histories.py
 
 WORKLOADS ?= simulated large neighbour real clouds soak
-bench: static ## Measure, beside the Go controller with GO=PATH, and update docs/benchmark.md
+bench: static ## Measure, beside the Go controller with GO=PATH, and update docs/explanation/benchmark.md
 	OCCM_BINARY=$(STATIC_BINARY) $(PYTHON) -m bench $(WORKLOADS) --record $(if $(GO),--go $(GO)) $(BENCH_FLAGS)
 
 lint: lint-rust lint-scripts ## Formatters, linters and the type checker

@@ -1,7 +1,7 @@
 //! A Kubernetes cloud controller manager for OpenStack.
 //!
-//! `docs/architecture.md` follows a Service through the code, and has the invariants. Each module may use only those
-//! that are named before it here.
+//! `docs/explanation/architecture.md` follows a Service through the code, and has the invariants.
+//! Each module may use only those that are named before it here.
 //!
 //! - [`model`] and [`telemetry`]: ids, plans and problems; logs and metrics.
 //! - [`outbound`]: proxies and TLS, for both clients.

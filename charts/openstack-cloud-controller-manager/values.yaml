@@ -157,7 +157,7 @@ serviceMonitor:
 prometheusRule:
   enabled: false
   additionalLabels: {}
-  # The full URL at which your team reads docs/troubleshooting.md. Each alert then links to its paragraph there.
+  # The full URL at which your team reads docs/guides/troubleshooting.md. Each alert then links to its paragraph there.
   runbookURL: ""
 # A ConfigMap with a Grafana dashboard, for Grafana's sidecar to load.
 dashboard:

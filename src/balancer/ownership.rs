@@ -111,7 +111,7 @@ pub fn by_tags(owner: &Owner, balancer: &LoadBalancer) -> Option<Ownership> {
     match owner.owner_tag(&its_tags) {
         OwnerTag::ThisCluster => Some(Ownership::Owned),
         OwnerTag::AnotherCluster(other) => Some(Ownership::Foreign(format!(
-            "it belongs to the cluster {other}, and this is {}; docs/ownership.md describes restores from a backup",
+            "it belongs to the cluster {other}, and this is {}; docs/guides/restoring.md says how to restore a backup",
             owner.cluster.id
         ))),
         OwnerTag::Missing if names::is_generated(&balancer.name) => None,
@@ -125,7 +125,7 @@ pub fn by_evidence(owner: &Owner, balancer: &LoadBalancer, evidence: &Evidence) 
     if let Some(member) = &evidence.outside_member {
         return Ownership::Foreign(format!(
             "it has no ownership tag, and its member {member} is a live server outside this cluster; \
-             docs/ownership.md says when such a load balancer is adopted"
+             docs/explanation/ownership.md says when such a load balancer is adopted"
         ));
     }
     if !names::is_generated(&balancer.name) {

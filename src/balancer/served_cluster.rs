@@ -10,7 +10,7 @@ use crate::model::ids::Uid;
 use crate::model::kubelet::Reporting;
 use crate::openstack::octavia::LoadBalancer;
 
-const GUIDE: &str = "docs/ownership.md says when this happens";
+const GUIDE: &str = "docs/explanation/ownership.md says when this happens";
 
 /// A running server behind a member.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,4 +1,4 @@
-//! Every key of cloud.conf, and what it sets. A test holds `docs/configuration.md` to these tables.
+//! Every key of cloud.conf, and what it sets. A test holds `docs/reference/configuration.md` to these tables.
 
 use std::time::Duration;
 

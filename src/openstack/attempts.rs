@@ -56,7 +56,7 @@ impl OpenStackClient {
         if !access_rules::allow(rules, service_type, call.method.as_str(), url.path()) {
             return Err(rejection.outside_access_rules(format!(
                 "the application credential has no access rule for {} {} on the service {service_type}; \
-                 docs/access-rules.md lists the rules that are needed",
+                 docs/reference/access-rules.md lists the rules that are needed",
                 call.method,
                 url.path()
             )));

@@ -1,4 +1,5 @@
-//! The access rules that allow all that the controller and its commands do. A test holds `docs/access-rules.md` to them.
+//! The access rules that allow all that the controller and its commands do.
+//! A test holds `docs/reference/access-rules.md` to them.
 
 use reqwest::Url;
 
@@ -63,7 +64,7 @@ mod tests {
 
     #[test]
     fn the_guide_lists_the_same_rules() {
-        let guide = include_str!("../../docs/access-rules.md");
+        let guide = include_str!("../../docs/reference/access-rules.md");
         let listed = guide.split("```json").nth(1).unwrap().split("```").next().unwrap();
         let needed = NEEDED.map(|(service, method, path)| AccessRule::new(service, method, path.into()));
         assert_eq!(serde_json::from_str::<Vec<AccessRule>>(listed).unwrap(), needed);

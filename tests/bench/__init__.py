@@ -1,1 +1,4 @@
-"""`make bench`: one workload on this controller and on the Go controller. docs/benchmark.md has the method."""
+"""`make bench`: one workload on this controller and on the Go controller.
+
+docs/explanation/benchmark.md has the method.
+"""

@@ -1,4 +1,4 @@
-"""The README's table: the main rows of docs/benchmark.md, and every row in which the Go controller is ahead."""
+"""The README's table: the benchmark's main rows, and every row in which the Go controller is ahead."""
 
 import math
 from pathlib import Path
@@ -8,7 +8,7 @@ from .workloads import GO_TUNED, OURS
 
 ROOT = Path(__file__).resolve().parents[2]
 README = ROOT / "README.md"
-BENCHMARK = ROOT / "docs/benchmark.md"
+BENCHMARK = ROOT / "docs/explanation/benchmark.md"
 _HEADINGS = {
     "simulated": "On the simulator",
     "real": "On the real services",

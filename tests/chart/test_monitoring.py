@@ -109,9 +109,11 @@ def test_each_alert_fires_for_its_own_trouble_and_for_nothing_else(tmp_path):
 
 
 def test_each_alert_links_to_its_paragraph_and_each_query_names_metrics_that_exist():
-    headings = re.findall(r"^### (\w+)$", (chart.REPOSITORY / "docs/troubleshooting.md").read_text(), re.MULTILINE)
+    headings = re.findall(
+        r"^### (\w+)$", (chart.REPOSITORY / "docs/guides/troubleshooting.md").read_text(), re.MULTILINE
+    )
     for rule, heading in zip(alerts(), headings, strict=True):
-        assert f"{heading} in the controller's docs/troubleshooting.md" in rule["annotations"]["description"]
+        assert f"{heading} in the controller's docs/guides/troubleshooting.md" in rule["annotations"]["description"]
         assert "runbook_url" not in rule["annotations"], "without an address there is no link"
     guide = "https://wiki.example/ccm"
     linked = chart.one(
@@ -121,7 +123,9 @@ def test_each_alert_links_to_its_paragraph_and_each_query_names_metrics_that_exi
     assert links == [f"{guide}#{heading.lower()}" for heading in headings]
 
     # A Rust test holds that page to the code.
-    documented = re.findall(r"^\| `(\w+)` \|", (chart.REPOSITORY / "docs/metrics.md").read_text(), re.MULTILINE)
+    documented = re.findall(
+        r"^\| `(\w+)` \|", (chart.REPOSITORY / "docs/reference/metrics.md").read_text(), re.MULTILINE
+    )
     queries = " ".join([*(rule["expr"] for rule in alerts()), *dashboard_queries()])
     assert {name.removesuffix("_bucket") for name in re.findall(r"(\w+)\{", queries)} <= set(documented)
 

@@ -1,4 +1,4 @@
-"""The invariants of docs/architecture.md that can be judged from outside, each with the check that judges it.
+"""The invariants of docs/explanation/architecture.md that can be judged from outside, each with its check.
 
 Two are not listed. INV-4, the silent swap, needs what the Go controller leaves behind, and is shown by
 scenarios/load_balancers/test_takeover.py. INV-6, that the writes stop, is `World.assert_settled`.

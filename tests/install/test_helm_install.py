@@ -1,4 +1,4 @@
-"""The commands of docs/install.md, on a real kubelet and the real OpenStack."""
+"""The commands of docs/guides/install.md, on a real kubelet and the real OpenStack."""
 
 import socket
 import struct

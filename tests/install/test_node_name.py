@@ -1,4 +1,4 @@
-"""What docs/in-tree.md says about a kubelet whose Node name changes."""
+"""What docs/guides/in-tree.md says about a kubelet whose Node name changes."""
 
 import pytest
 

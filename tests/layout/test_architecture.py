@@ -1,4 +1,4 @@
-"""docs/architecture.md leads a reader through real files."""
+"""docs/explanation/architecture.md leads a reader through real files."""
 
 import re
 from pathlib import Path
@@ -7,6 +7,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def test_every_path_that_it_names_exists():
-    paths = re.findall(r"`((?:src|tests)/[^`]*)`", (ROOT / "docs/architecture.md").read_text())
+    paths = re.findall(r"`((?:src|tests)/[^`]*)`", (ROOT / "docs/explanation/architecture.md").read_text())
     assert "src/controllers/driver.rs" in paths
     assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md on which file may import which. They read the source, and need no build."""
+"""The rules of docs/explanation/architecture.md on which file may import which. They need no build."""
 
 import graphlib
 import re

@@ -1,4 +1,4 @@
-"""From one Go controller for each region to one of ours, and back, by the commands in docs/merging-controllers.md."""
+"""From one Go controller for each region to one of ours, and back, as docs/guides/merging-controllers.md says."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from lab.cache import programs
 
 pytestmark = pytest.mark.simulator_only
 
-GUIDE = (chart.REPOSITORY / "docs/merging-controllers.md").read_text()
+GUIDE = (chart.REPOSITORY / "docs/guides/merging-controllers.md").read_text()
 MERGE, CHECK_AND_PLAN, SWAP, TIDY_UP = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
 # The guide's steps share one shell, and the second sets its variables.
 VARIABLES = "".join(re.findall(r"^(?:export )?\w+=.*\n", CHECK_AND_PLAN, re.MULTILINE))

@@ -17,7 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from harness import Daemon, World, rbac
 
-REFERENCE = Path(__file__).parents[2] / "docs/metrics.md"
+REFERENCE = Path(__file__).parents[2] / "docs/reference/metrics.md"
 OPEN_METRICS = "--authorization-always-allow-paths=/metrics,/healthz,/livez,/readyz"
 
 

@@ -268,7 +268,7 @@ def test_in_a_clone_nothing_of_the_original_is_an_orphan(world: World):
     assert kinds == ["load_balancer", "floating_ip", "security_group", "address_pair", "route"]
     assert listed(report, "lookalike") == [("floating_ip", spare)]
     text = commands.run("orphans", in_clone).stdout
-    assert "docs/ownership.md" in text and "--" not in text
+    assert "docs/explanation/ownership.md" in text and "--" not in text
     balancer = world.load_balancer("web")["id"]
     commands.run("orphans", in_clone, "--delete", "--yes", f"--include={balancer}", exits=1)
     assert commands.cloud_writes() == []

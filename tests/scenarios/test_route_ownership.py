@@ -60,7 +60,7 @@ def test_a_restore_beside_the_original_gets_its_pod_cidr_only_by_taking_over(wor
     new = world.project.boot("new")
     restored.add_node("new", pod_cidrs=[old.pod_cidr])
     daemon = world.daemon(f"--cluster-id={identity}", cluster=restored)
-    world.until("the Node is told", lambda: "docs/ownership.md" in condition(restored, "new")["message"])
+    world.until("the Node is told", lambda: "docs/explanation/ownership.md" in condition(restored, "new")["message"])
     world.await_refreshes(1, daemon)
     assert daemon.cloud_writes() == []
 

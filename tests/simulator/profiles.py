@@ -1,4 +1,4 @@
-"""Named clouds that differ from the newest one. docs/clouds.md says what works on each.
+"""Named clouds that differ from the newest one. docs/reference/clouds.md says what works on each.
 
 A profile is only data. The harness applies it before a scenario begins.
 """
@@ -24,7 +24,7 @@ class Profile:
 
 DEFAULT = "newest"
 
-_PAGE_ON_ACCESS_RULES = (Path(__file__).resolve().parents[2] / "docs/access-rules.md").read_text()
+_PAGE_ON_ACCESS_RULES = (Path(__file__).resolve().parents[2] / "docs/reference/access-rules.md").read_text()
 DOCUMENTED_ACCESS_RULES: list[Json] = json.loads(_PAGE_ON_ACCESS_RULES.split("```json")[1].split("```")[0])
 
 _WITH_OVN = {"LoadBalancer": {"lb-provider": "ovn"}}

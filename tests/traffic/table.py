@@ -1,4 +1,4 @@
-"""Writes the table of lost connections into docs/benchmark.md: `python -m traffic.table OURS.json GO.json`."""
+"""Writes the benchmark's table of lost connections: `python -m traffic.table OURS.json GO.json`."""
 
 import json
 import sys
@@ -40,4 +40,4 @@ def load(path: str) -> list[Result]:
 
 
 if __name__ == "__main__":
-    splice(REPOSITORY / "docs/benchmark.md", "traffic", table(load(sys.argv[1]), load(sys.argv[2])))
+    splice(REPOSITORY / "docs/explanation/benchmark.md", "traffic", table(load(sys.argv[1]), load(sys.argv[2])))

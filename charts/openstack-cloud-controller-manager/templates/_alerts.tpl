@@ -1,4 +1,4 @@
-{{/* The alert rules, as a YAML list. Each has a paragraph under its own name in docs/troubleshooting.md. */}}
+{{/* The alert rules, as a YAML list. Each has a paragraph under its own name in docs/guides/troubleshooting.md. */}}
 {{- define "occm.alerts" -}}
 {{- $ours := printf "namespace=%q,service=%q" .Release.Namespace (include "occm.name" .) }}
 {{- /* In the series of a Service or a Secret, `namespace` is that object's own. */}}

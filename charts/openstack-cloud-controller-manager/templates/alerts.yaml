@@ -8,7 +8,7 @@
 {{- $guide := .Values.prometheusRule.runbookURL | default "" }}
 {{- $rules := include "occm.alerts" . | fromYamlArray }}
 {{- range $rules }}
-  {{- $_ := set .annotations "description" (print "The paragraph " .alert " in the controller's docs/troubleshooting.md says what to do.") }}
+  {{- $_ := set .annotations "description" (print "The paragraph " .alert " in the controller's docs/guides/troubleshooting.md says what to do.") }}
   {{- /* Alertmanager can make no link of a relative path. */}}
   {{- if contains "://" $guide }}
     {{- $_ := set .annotations "runbook_url" (print $guide "#" (lower .alert)) }}

@@ -15,7 +15,7 @@ Example:
   openstack-cloud-controller-manager --cloud-provider=openstack \\
       --cloud-config=/etc/config/cloud.conf --cluster-name=production
 
-The Go controller's other flags are accepted too; docs/flags.md lists them all.";
+The Go controller's other flags are accepted too; docs/reference/flags.md lists them all.";
 
 /// Of the flags that all commands share.
 const NOT_FOR_INIT: [&str; 7] = [

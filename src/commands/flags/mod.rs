@@ -2,7 +2,7 @@
 //!
 //! `command_line` is the way in: it has `syntax` rewrite the arguments for clap, and `values` parse each value.
 //! `inheriting` adds a running controller's flags to a command's. The other files each declare a group of flags.
-//! A test holds `docs/flags.md` to their names, defaults and help.
+//! A test holds `docs/reference/flags.md` to their names, defaults and help.
 
 mod cluster;
 mod command_line;

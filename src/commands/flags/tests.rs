@@ -289,12 +289,12 @@ fn no_mutated_command_line_panics() {
 
 #[test]
 fn the_reference_lists_every_flag_with_its_default_and_its_help() {
-    let page = include_str!("../../../docs/flags.md");
+    let page = include_str!("../../../docs/reference/flags.md");
     let definition = definition();
     let rows: BTreeSet<_> = definition.get_arguments().map(reference_row).collect();
     let listed: BTreeSet<_> = page.lines().filter(|line| line.starts_with("| `--")).map(str::to_owned).collect();
     let missing: Vec<_> = rows.difference(&listed).cloned().collect();
-    assert!(missing.is_empty(), "docs/flags.md lacks:\n{}", missing.join("\n"));
+    assert!(missing.is_empty(), "docs/reference/flags.md lacks:\n{}", missing.join("\n"));
     assert_eq!(listed, rows);
 }
 

@@ -11,9 +11,9 @@ use crate::model::words::count;
 
 const SECTIONS: [(Class, &str); 4] = [
     (Class::Orphan, "Orphans"),
-    (Class::Lookalike, "Lookalikes, which may be another cluster's and stay; see docs/ownership.md"),
-    (Class::Held, "Kept or protected on purpose; see docs/ownership.md"),
-    (Class::InUse, "In use by running servers that do not report to this cluster; see docs/ownership.md"),
+    (Class::Lookalike, "Lookalikes, which may be another cluster's and stay; see docs/explanation/ownership.md"),
+    (Class::Held, "Kept or protected on purpose; see docs/explanation/ownership.md"),
+    (Class::InUse, "In use by running servers that do not report to this cluster; see docs/explanation/ownership.md"),
 ];
 const COLUMNS: [&str; 5] = ["KIND", "ID", "NAME", "AGE", "EVIDENCE"];
 

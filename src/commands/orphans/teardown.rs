@@ -25,8 +25,8 @@ const CANNOT_TELL: &str = "cannot tell whether the cluster is gone, so nothing w
 #[derive(Debug, thiserror::Error)]
 pub enum TeardownError {
     #[error(
-        "--teardown needs the identity of the cluster that is gone; see docs/ownership.md. The owners of this \
-         project's load balancers, which may well be alive: {}",
+        "--teardown needs the identity of the cluster that is gone; see docs/guides/removing-a-cluster.md. \
+         The owners of this project's load balancers, which may well be alive: {}",
         some_or_none(owners)
     )]
     NoIdentity { owners: BTreeSet<ClusterId> },
@@ -34,10 +34,10 @@ pub enum TeardownError {
     ClusterAnswers { cluster_id: ClusterId, server: String },
     #[error(
         "cluster {cluster_id} is not gone, as its servers exist, so nothing was deleted: {evidence}; see \
-         docs/ownership.md"
+         docs/explanation/ownership.md"
     )]
     ServersExist { cluster_id: ClusterId, evidence: String },
-    #[error("{CANNOT_TELL}: {evidence}; see docs/ownership.md")]
+    #[error("{CANNOT_TELL}: {evidence}; see docs/explanation/ownership.md")]
     UnknownAddresses { evidence: String },
     #[error("{CANNOT_TELL}: {0}")]
     Kubeconfig(#[source] client::ConnectError),
@@ -135,14 +135,14 @@ mod tests {
                 "unseen stopped",
                 Some(
                     "cluster us is not gone, as its servers exist, so nothing was deleted: load balancer a leads to \
-                     server stopped; see docs/ownership.md",
+                     server stopped; see docs/explanation/ownership.md",
                 ),
             ),
             (
                 "unused unseen",
                 Some(
                     "cannot tell whether the cluster is gone, so nothing was deleted: these credentials cannot see \
-                     who has 192.168.0.5, to which load balancer a leads; see docs/ownership.md",
+                     who has 192.168.0.5, to which load balancer a leads; see docs/explanation/ownership.md",
                 ),
             ),
         ] {

@@ -1,4 +1,4 @@
-//! Holds docs/configuration.md to the code.
+//! Holds docs/reference/configuration.md to the code.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use super::support::*;
 use crate::config::Environment;
 use crate::config::keys::Section;
 
-const MANUAL: &str = include_str!("../../../docs/configuration.md");
+const MANUAL: &str = include_str!("../../../docs/reference/configuration.md");
 
 fn part(heading: &str) -> &'static str {
     let (_, rest) = MANUAL.split_once(&format!("\n## {heading}")).unwrap_or_else(|| panic!("no heading {heading}"));

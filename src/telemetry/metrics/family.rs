@@ -72,7 +72,7 @@ impl MetricConstructor<Histogram> for Buckets {
     }
 }
 
-/// What a metric was declared with, for the test that compares it with `docs/metrics.md`.
+/// What a metric was declared with, for the test that compares it with `docs/reference/metrics.md`.
 #[cfg(test)]
 pub struct Declaration {
     pub name: &'static str,

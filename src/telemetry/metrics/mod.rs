@@ -1,7 +1,7 @@
 //! Prometheus metrics, as free functions over one registry.
 //!
 //! `series` declares the metrics. `record`, `troubles` and `dry_run` have a function for each thing that is measured,
-//! and `docs/metrics.md` lists them for users. A test keeps that page true.
+//! and `docs/reference/metrics.md` lists them for users. A test keeps that page true.
 
 mod ages;
 mod dry_run;

@@ -16,12 +16,12 @@ fn reference_row(declaration: &Declaration) -> String {
 
 #[test]
 fn the_reference_lists_every_metric_with_its_type_and_labels() {
-    let page = include_str!("../../../docs/metrics.md");
+    let page = include_str!("../../../docs/reference/metrics.md");
     let is_metric = |line: &&str| ["| counter |", "| gauge |", "| histogram |"].iter().any(|kind| line.contains(kind));
     let listed: Vec<_> = page.lines().filter(is_metric).collect();
     let declared: Vec<_> = SERIES.declarations.iter().map(reference_row).collect();
     let missing: Vec<_> = declared.iter().filter(|row| !listed.contains(&row.as_str())).cloned().collect();
-    assert!(missing.is_empty(), "docs/metrics.md lacks:\n{}", missing.join("\n"));
+    assert!(missing.is_empty(), "docs/reference/metrics.md lacks:\n{}", missing.join("\n"));
     assert_eq!(listed.len(), declared.len());
 }
 

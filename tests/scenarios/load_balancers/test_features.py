@@ -299,7 +299,7 @@ def test_each_feature_shows_in_plan(world, start):
 
 @pytest.mark.parametrize("page", ["load-balancers.md", "no-downtime.md"])
 def test_every_example_in_a_guide_is_served_without_a_complaint(world, start, page):
-    docs = Path(__file__).parents[3] / "docs"
+    docs = Path(__file__).parents[3] / "docs/guides"
     guide = (docs / page).read_text()
     certificate = lb.certificate(world.project, "shop.example")
     guide = re.sub(r"https://barbican\.example\S+", certificate, guide)

@@ -25,7 +25,7 @@ pub enum Unavailable<'a> {
     OfAnotherCluster(&'a str),
     #[error("belongs to {0}")]
     OfAnotherService(&'a OwnerId),
-    #[error("was allocated for a Service that is not in this cluster; docs/ownership.md says more")]
+    #[error("was allocated for a Service that is not in this cluster; docs/explanation/ownership.md says more")]
     OfAnUnknownService,
 }
 

@@ -26,7 +26,10 @@ pub enum NoMatch {
          --provider-id=openstack:///<server id>, or rename the server"
     )]
     NoSuchName { name: String },
-    #[error("only the name matches {server}, and {tag}, so it is taken for another cluster's; see docs/ownership.md")]
+    #[error(
+        "only the name matches {server}, and {tag}, so it is taken for another cluster's; \
+         see docs/explanation/ownership.md"
+    )]
     OtherCluster { server: String, tag: String },
     #[error("the Node's address {ips} is not on the servers of that name: {servers}. {HOW_TO_CHOOSE}")]
     OtherAddress { ips: String, servers: String },

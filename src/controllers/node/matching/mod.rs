@@ -1,4 +1,4 @@
-//! Which server is this Node? All of it is pure, and `docs/nodes.md` has the rules with examples.
+//! Which server is this Node? All of it is pure, and `docs/explanation/nodes.md` has the rules with examples.
 //!
 //! Ids come before names, and a Node with a providerID is never matched in another way. Where there is no way to
 //! choose between servers, none is chosen.

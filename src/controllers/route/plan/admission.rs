@@ -29,7 +29,7 @@ pub fn refuse_second_routes(nodes: &mut [DesiredNode], existing: &RoutesByDestin
         if first_next_hop != route.nexthop {
             desired.obstacle = Some(Obstacle::new(format!(
                 "pod CIDR {} is already routed to {first_next_hop}, which is not this Node and may be another \
-                 cluster's; see docs/ownership.md",
+                 cluster's; see docs/explanation/ownership.md",
                 desired.cidr
             )));
         }

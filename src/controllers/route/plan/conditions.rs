@@ -10,7 +10,7 @@ use crate::model::kubelet::Reporting;
 use crate::model::problem::Problem;
 
 const NOT_REPORTING: &str = "the Node's kubelet does not report to this cluster, so its server may be another \
-    cluster's, and its routes and address pairs are left as they are; see docs/ownership.md";
+    cluster's, and its routes and address pairs are left as they are; see docs/explanation/ownership.md";
 
 pub const CREATE_FAILED: &str = "FailedToCreateRoute";
 

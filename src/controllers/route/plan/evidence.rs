@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::model::ids::{PortId, ServerId};
 
-/// Why something that no Node needs may be removed. `docs/routes.md` lists these grounds.
+/// Why something that no Node needs may be removed. `docs/explanation/routes.md` lists these grounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evidence {
     Tagged,
@@ -58,7 +58,7 @@ impl fmt::Display for Doubt {
             Self::ServerDoesNotReport(server) => write!(
                 f,
                 "server {server} is running and no kubelet on it reports to this cluster, so it may be another \
-                 cluster's; see docs/ownership.md"
+                 cluster's; see docs/explanation/ownership.md"
             ),
             Self::WrongProject => f.write_str(
                 "the credentials see none of this cluster's servers, or only a few new ones; check them in cloud.conf",

@@ -1,6 +1,6 @@
 //! The annotations of a Service: which there are, how their text is read, and which keys are typos of them.
 //!
-//! `docs/architecture.md` lists the steps for adding one.
+//! `docs/explanation/architecture.md` lists the steps for adding one.
 
 mod annotation;
 pub mod forms;

@@ -1,4 +1,4 @@
-//! Holds `docs/annotations.md` to the declarations. Run the test with `UPDATE_DOCS=1` to rewrite the page.
+//! Holds `docs/reference/annotations.md` to the declarations. Run the test with `UPDATE_DOCS=1` to rewrite the page.
 
 use super::annotation::{Level, PREFIX};
 use super::table::ALL;
@@ -23,7 +23,7 @@ fn page() -> String {
         "# Service annotations\n\n\
          <!-- Generated from src/controllers/service/annotations/table.rs: UPDATE_DOCS=1 cargo test annotations -->\n\n\
          The prefix is `{PREFIX}` unless a key is given in full. \"cloud.conf\" is the matching\n\
-         `[LoadBalancer]` key. An empty value is the same as none, unless stated. [The guide](load-balancers.md) has\n\
+         `[LoadBalancer]` key. An empty value is the same as none, unless stated. [The guide](../guides/load-balancers.md) has\n\
          examples, and says what a malformed value does.\n\n\
          ## For the whole Service\n\n{}\n\
          ## For the whole Service or one port\n\n\
@@ -39,7 +39,7 @@ fn page() -> String {
 
 #[test]
 fn the_reference_page_matches_the_declarations() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/annotations.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference/annotations.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, page()).unwrap();
     }

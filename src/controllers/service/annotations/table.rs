@@ -1,4 +1,4 @@
-//! Every Service annotation, declared once. `docs/annotations.md` is generated from this table.
+//! Every Service annotation, declared once. `docs/reference/annotations.md` is generated from this table.
 //!
 //! The keys are permanent: manifests in the field use them.
 
@@ -39,7 +39,7 @@ annotations! {
     SHARE_WITH = [keys::SHARE_WITH], Service, "namespaces separated by commas, or `*`", "none",
         "Let Services of these namespaces join this Service's load balancer.";
     CLOUD = "cloud", Service, "a name that `--cloud-name` enables, or `default`", "`default`",
-        "The [cloud](several-clouds.md) of the load balancer. An edit is applied only until the Service has an address.";
+        "The [cloud](../guides/several-clouds.md) of the load balancer. An edit is applied only until the Service has an address.";
     HOSTNAME = "hostname", Service, "a DNS name in lower case", "none", "Published instead of the address.";
     CLASS = "class", Service, "the name of a `[LoadBalancerClass]` in cloud.conf", "none",
         "Takes networks from that class. Unrelated to `spec.loadBalancerClass`.";
@@ -65,7 +65,7 @@ annotations! {
     REPLACE_ON_ERROR = [keys::REPLACE_ON_ERROR], Service, BOOLEAN, "`false`",
         "Replace the load balancer when it is in `ERROR`, and keep its floating IP.";
     REPLACE_ON_CHANGE = [keys::REPLACE_ON_CHANGE], Service, BOOLEAN, "`false`",
-        "[Replace the load balancer](no-downtime.md#another-provider-flavor-zone-or-subnet) to apply a new provider, flavor, zone, VIP subnet or VIP network, and keep its floating IP.";
+        "[Replace the load balancer](../guides/no-downtime.md#another-provider-flavor-zone-or-subnet) to apply a new provider, flavor, zone, VIP subnet or VIP network, and keep its floating IP.";
     PROVIDER = "provider", Service, "a name, such as `amphora` or `ovn`", "cloud.conf `lb-provider`",
         "Octavia provider. At creation only. Another one than cloud.conf's takes no flavor, zone or method from there.";
     FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf", "Octavia flavor. At creation only. Empty cancels the default.";
@@ -77,7 +77,7 @@ annotations! {
         "Only Nodes that match every term are members. Empty cancels the default.";
     MEMBER_TYPE = [keys::MEMBER_TYPE], Service, "`node` or `pod`", "`node`", "Send traffic to node ports, or straight to pods.";
     MEMBER_READY_TIMEOUT = "member-ready-timeout", Service, SECONDS, "300",
-        "How long the [readiness gate](no-downtime.md#rolling-updates-with-pods-as-members) holds a pod that is no working member.";
+        "How long the [readiness gate](../guides/no-downtime.md#rolling-updates-with-pods-as-members) holds a pod that is no working member.";
     DRAIN_PERIOD = "drain-period", Service, SECONDS, "cloud.conf (60)",
         "How long a leaving member stays at weight 0. `0` removes it at once.";
     METHOD = "lb-method", Port, "`ROUND_ROBIN`, `LEAST_CONNECTIONS`, `SOURCE_IP` or `SOURCE_IP_PORT`",
@@ -89,7 +89,7 @@ annotations! {
     CERTIFICATE = "default-tls-container-ref", Port, REFERENCE, "cloud.conf",
         "Terminate TLS with this certificate. TCP ports only. Empty turns TLS off.";
     TLS_SECRET = "tls-secret", Port, "up to 50 names of Secrets, separated by commas", "none",
-        "Terminate TLS with [these Secrets](no-downtime.md#certificates-from-secrets): the first by default, the others by SNI. TCP ports only. Empty cancels it for a port.";
+        "Terminate TLS with [these Secrets](../guides/no-downtime.md#certificates-from-secrets): the first by default, the others by SNI. TCP ports only. Empty cancels it for a port.";
     SNI_CERTIFICATES = "sni-container-refs", Port, "such references, separated by commas or spaces", "left alone",
         "More certificates, chosen by SNI.";
     TLS_VERSIONS = "tls-versions", Port, "`TLSv1`, `TLSv1.1`, `TLSv1.2` or `TLSv1.3`, separated by commas", "left alone",
@@ -107,7 +107,7 @@ annotations! {
     TIMEOUT_MEMBER_DATA = "timeout-member-data", Port, MILLISECONDS, "50000", "How long a member may be silent.";
     TIMEOUT_TCP_INSPECT = "timeout-tcp-inspect", Port, MILLISECONDS, "0", "How long to wait for content to inspect.";
     MONITOR = [keys::MONITOR], Port, BOOLEAN, "cloud.conf `create-monitor`",
-        "Probe the members. If neither is set: on with a monitor path, and [on new load balancers](no-downtime.md#a-node-stops-or-dies).";
+        "Probe the members. If neither is set: on with a monitor path, and [on new load balancers](../guides/no-downtime.md#a-node-stops-or-dies).";
     MONITOR_DELAY = "health-monitor-delay", Port, SECONDS, "cloud.conf (5)", "Time between probes.";
     MONITOR_TIMEOUT = "health-monitor-timeout", Port, SECONDS, "cloud.conf (3)", "How long a probe may take.";
     MONITOR_RETRIES = "health-monitor-max-retries", Port, RETRIES, "cloud.conf (1)", "Successes until a member is up.";

@@ -116,7 +116,7 @@ fn a_restore_beside_the_original_does_not_take_its_pod_cidr() {
     model.nodes.clear();
     model.join("new", "10.0.0.6", "10.244.1.0/24");
     assert_eq!(model.settle(), [A]);
-    assert!(model.says("new").ends_with("may be another cluster's; see docs/ownership.md"));
+    assert!(model.says("new").ends_with("may be another cluster's; see docs/explanation/ownership.md"));
     model.kubelets.taking_over = true;
     assert_eq!(model.settle(), ["10.244.1.0/24 via 10.0.0.6"]);
 }
