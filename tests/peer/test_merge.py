@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,13 +9,12 @@ import yaml
 
 from harness import balancers as lb
 from harness import chart
-from harness.world import LOAD_BALANCER_ID, daemon_binary
-from lab.cache import programs
+from harness.workstation import Workstation, code_blocks
+from harness.world import LOAD_BALANCER_ID
 
 pytestmark = pytest.mark.simulator_only
 
-GUIDE = (chart.REPOSITORY / "docs/guides/merging-controllers.md").read_text()
-MERGE, CHECK_AND_PLAN, SWAP, TIDY_UP = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
+MERGE, CHECK_AND_PLAN, SWAP, TIDY_UP = code_blocks("docs/guides/merging-controllers.md")
 # The guide's steps share one shell, and the second sets its variables.
 VARIABLES = "".join(re.findall(r"^(?:export )?\w+=.*\n", CHECK_AND_PLAN, re.MULTILINE))
 CLOUD_LABEL = "topology.openstack.org/cloud"
@@ -36,12 +34,10 @@ class Regions:
         self._add_nodes()
         self._add_services()
 
-        self.dir = world.dir / "workstation"
-        self.dir.mkdir()
-        (self.dir / chart.NAME).symlink_to(daemon_binary())
-        (self.dir / "charts").symlink_to(chart.CHART.parent)
+        workstation = Workstation(world).add_checkout()
+        self.shell = workstation.shell
         for name, controller in zip(self.projects, self.go, strict=True):
-            (self.dir / f"{name}.conf").write_text(controller.cloud_conf.read_text())
+            (workstation.home / f"{name}.conf").write_text(controller.cloud_conf.read_text())
 
     def _go_controller(self, name, project):
         return self.world.daemon(
@@ -78,16 +74,6 @@ class Regions:
 
         world.until("api has west's address", west_has_published)
         assert len(self.east.load_balancers()) == len(self.west.load_balancers()) == 2
-
-    def shell(self, script, exits=0):
-        env = {
-            "PATH": f"{self.dir}:{programs()}:{os.environ['PATH']}",
-            "HOME": str(self.dir),
-            "KUBECONFIG": str(self.world.cluster.plane.admin_kubeconfig),
-        }
-        result = subprocess.run(["bash", "-ec", script], cwd=self.dir, env=env, capture_output=True, text=True)
-        assert result.returncode == exits, result.stdout + result.stderr
-        return result.stdout
 
     def swap(self):
         """Step 3, with processes for pods. Returns our daemon, which has the Secret, flags and variables of its pod."""
