@@ -44,17 +44,17 @@ pub struct ClusterFlags {
     /// The pods' range, or an IPv4 and an IPv6 one joined by a comma; needed for routes
     #[arg(long, value_name = "CIDR")]
     pub cluster_cidr: Option<String>,
-    /// Identity in the ownership tags, to override the cluster's own after a restore from backup
+    /// The id that marks resources as this cluster's; set it to the old cluster's id after a restore from backup
     #[arg(long, value_name = "ID", value_parser = values::cluster_id)]
     pub cluster_id: Option<ClusterId>,
-    /// Until this time, within a day, take over what serves the running servers of a dead cluster of this identity
+    /// Until this time, at most a day ahead, take over a dead cluster's resources even if its servers still run
     #[arg(long, value_name = "TIME", value_parser = values::time_within_a_day)]
     pub take_over_until: Option<Timestamp>,
-    /// Put off adoption, which reloads the Go controller's amphorae, until this time
+    /// Wait until this time to tag the Go controller's load balancers, which reloads their amphorae
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     adopt_after: Option<Timestamp>,
 
-    /// Begin no adoption after this time
+    /// Stop tagging the Go controller's load balancers at this time
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     adopt_until: Option<Timestamp>,
 
@@ -67,10 +67,10 @@ pub struct ClusterFlags {
     /// Text to put in front of the User-Agent sent to OpenStack; repeatable
     #[arg(long, value_name = "TEXT", value_parser = values::header_text)]
     pub user_agent: Vec<String>,
-    /// Most calls a second to each OpenStack service of each cloud, however quickly it answers; 0 is no cap
+    /// Most calls a second to each OpenStack service of each cloud; 0 is no limit
     #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "0")]
     pub openstack_api_qps: f64,
-    /// Most calls in flight to each OpenStack service of each cloud, however quickly it answers
+    /// Most concurrent calls to each OpenStack service of each cloud
     #[arg(long, value_name = "N", value_parser = values::workers)]
     pub openstack_api_concurrency: Option<usize>,
     #[command(flatten)]

@@ -59,10 +59,10 @@ impl Controller {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Controllers")]
 pub struct ControllerFlags {
-    /// Pause between refreshes of the view of the cloud, which is when drift is found
+    /// How often to list the OpenStack resources, to find changes made by others
     #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "50s")]
     pub cloud_resync_period: Duration,
-    /// Pause between looks at the server of a Node that is not Ready
+    /// How often to check the server of a Node that is not Ready
     #[arg(long, value_name = "DURATION", value_parser = values::period, default_value = "5s")]
     pub node_monitor_period: Duration,
     /// Longest pause between updates of a Node's addresses
@@ -77,10 +77,10 @@ pub struct ControllerFlags {
     /// Nodes initialised at once
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "16")]
     pub concurrent_node_syncs: usize,
-    /// Nodes whose addresses are updated at once; 0 means as many as are initialised at once
+    /// Initialised Nodes updated at once; 0 means the value of --concurrent-node-syncs
     #[arg(long, value_name = "N", value_parser = values::count, default_value = "0", hide = true)]
     concurrent_node_status_updates: usize,
-    /// Nodes checked for a stopped or deleted server at once, if more than have their addresses updated at once
+    /// The same as --concurrent-node-status-updates; the larger of the two applies
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "1", hide = true)]
     concurrent_node_lifecycle_syncs: usize,
 }

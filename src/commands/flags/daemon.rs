@@ -75,7 +75,7 @@ pub struct KubernetesFlags {
     /// Most calls a second to the API server, for each controller; 0 is no limit
     #[arg(long, value_name = "RATE", value_parser = values::rate, default_value = "0")]
     kube_api_qps: f64,
-    /// Calls that may be made at once before that rate applies
+    /// Calls allowed in a burst before --kube-api-qps applies
     #[arg(long, value_name = "N", value_parser = values::workers, default_value = "400")]
     kube_api_burst: usize,
     /// Write as each controller's own service account in kube-system

@@ -54,7 +54,7 @@ pub struct ElectionFlags {
     /// Must be leases
     #[arg(long, value_name = "KIND", default_value = "leases", hide = true)]
     leader_elect_resource_lock: String,
-    /// Refused if true: the second Lease, shared with kube-controller-manager, is not taken
+    /// Not supported; true is an error
     #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false", hide = true)]
     enable_leader_migration: bool,
 }

@@ -61,7 +61,7 @@ const IGNORED: &[Group] = &[
         ],
     },
     Group {
-        reason: "Tuning of the Go runtime and its libraries",
+        reason: "Tunes Go's runtime or libraries",
         flags: &[
             ("contention-profiling", Kind::Boolean),
             ("controller-start-interval", Kind::Duration),
@@ -100,7 +100,7 @@ const IGNORED: &[Group] = &[
         ],
     },
     Group {
-        reason: "A front proxy's headers are never trusted, which can only deny access",
+        reason: "A front proxy's headers are never trusted",
         flags: &[
             ("requestheader-allowed-names", Kind::Text),
             ("requestheader-client-ca-file", Kind::Text),

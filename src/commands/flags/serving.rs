@@ -23,7 +23,7 @@ pub struct ServingFlags {
     /// Serving certificate, followed by its chain; without it, one is self-signed
     #[arg(long, value_name = "FILE")]
     tls_cert_file: Option<PathBuf>,
-    /// Its private key
+    /// Private key of the serving certificate
     #[arg(long, value_name = "FILE")]
     tls_private_key_file: Option<PathBuf>,
     /// Directory of cloud-controller-manager.crt and .key, which are generated if absent
@@ -42,7 +42,7 @@ pub struct ServingFlags {
     /// CERT,KEY or CERT,KEY:NAME,NAME: a certificate for clients that ask for those names; repeatable
     #[arg(long, value_name = "FILES", value_parser = named_key_files, hide = true)]
     tls_sni_cert_key: Vec<NamedKeyFiles>,
-    /// Paths open to anyone; a trailing * matches any rest
+    /// Paths open to anyone; a trailing * is a wildcard
     #[arg(long, value_name = "LIST", value_parser = values::list, default_value = "/healthz,/readyz,/livez")]
     authorization_always_allow_paths: Vec<List>,
     /// Kubeconfig for token reviews; not needed in a pod
@@ -54,7 +54,7 @@ pub struct ServingFlags {
     /// CA for client certificates, instead of the one in ConfigMap kube-system/extension-apiserver-authentication
     #[arg(long, value_name = "FILE", hide = true)]
     client_ca_file: Option<PathBuf>,
-    /// Do not read that ConfigMap
+    /// Do not read the client CA from the cluster
     #[arg(long, action = ArgAction::Set, value_parser = values::boolean, default_value = "false", hide = true)]
     authentication_skip_lookup: bool,
 }
