@@ -22,14 +22,17 @@ fn page() -> String {
     format!(
         "# Service annotations\n\n\
          <!-- Generated from src/controllers/service/annotations/table.rs: UPDATE_DOCS=1 cargo test annotations -->\n\n\
-         The prefix is `{PREFIX}` unless a key is given in full. \"cloud.conf\" is the matching\n\
-         `[LoadBalancer]` key. An empty value is the same as none, unless stated. [The guide](../guides/load-balancers.md) has\n\
-         examples, and says what a malformed value does.\n\n\
+         Put `{PREFIX}` before each name, unless it is given in full. An empty value\n\
+         counts as no value, unless the table says otherwise. [The guide](../guides/load-balancers.md) has\n\
+         examples, and [Services](services.md#invalid-settings) says what a malformed value does.\n\n\
+         Where there are several defaults, the first that is set applies. \"cloud.conf\" means the matching key\n\
+         under `[LoadBalancer]`, and \"class\" means the section that the `class` annotation names. \"At creation\n\
+         only\" means that an edit does not change an existing load balancer.\n\n\
          ## For the whole Service\n\n{}\n\
          ## For the whole Service or one port\n\n\
-         `{PREFIX}port.<name or number>.<annotation>` sets one of these for one port. A name wins\n\
-         over a number, and either over the Service-wide value. \"Left alone\" means that a value set by hand in Octavia\n\
-         stays; removing the annotation restores Octavia's default.\n\n{}\n\
+         `{PREFIX}port.<name or number>.<annotation>` sets one of these for one port.\n\
+         A port's name overrides its number, and both override the value for the whole Service. \"Left alone\" means\n\
+         that a value set by hand in Octavia stays. Removing such an annotation restores Octavia's default.\n\n{}\n\
          ## Written by the controller\n\n{}",
         table(Level::Service),
         table(Level::Port),

@@ -28,77 +28,80 @@ const TAGS: &str = "up to 100 tags of up to 255 characters, separated by commas 
 
 annotations! {
     INTERNAL = [keys::INTERNAL], Service, BOOLEAN, "`false`",
-        "No floating IP. `internal-lb=true` in cloud.conf forces it.";
+        "Gives the Service no floating IP. `internal-lb=true` in cloud.conf makes every Service internal.";
     SOURCE_RANGES = ["service.beta.kubernetes.io/load-balancer-source-ranges"], Service,
         "CIDRs separated by commas or spaces", "everyone",
-        "Who may connect. `spec.loadBalancerSourceRanges` wins. If any range is given, a family with none is closed.";
+        "Who may connect. `spec.loadBalancerSourceRanges` overrides it. Ranges of only one IP family close the other.";
     BALANCER_ID = [keys::BALANCER_ID], Service, ID, "none",
-        "Use this load balancer: another Service's, or a hand-made one. Also written by the controller.";
+        "Uses another Service's load balancer, or one made by hand. The controller also records the id here.";
     SHARE_GROUP = "share-group", Service, "`<group>` or `<namespace>/<group>`, each a DNS label", "none",
-        "Share one load balancer with the other Services of this group.";
+        "[Shares one load balancer](services.md#shared-load-balancers) with the other Services of this group.";
     SHARE_WITH = [keys::SHARE_WITH], Service, "namespaces separated by commas, or `*`", "none",
-        "Let Services of these namespaces join this Service's load balancer.";
+        "Lets Services of these namespaces join this Service's load balancer.";
     CLOUD = "cloud", Service, "a name that `--cloud-name` enables, or `default`", "`default`",
-        "The [cloud](../guides/several-clouds.md) of the load balancer. An edit is applied only until the Service has an address.";
+        "The [cloud](../guides/several-clouds.md) of the load balancer. Fixed once the Service has an address.";
     HOSTNAME = "hostname", Service, "a DNS name in lower case", "none", "Published instead of the address.";
     CLASS = "class", Service, "the name of a `[LoadBalancerClass]` in cloud.conf", "none",
-        "Takes networks from that class. Unrelated to `spec.loadBalancerClass`.";
+        "Uses the networks and subnets of that section. Unrelated to `spec.loadBalancerClass`.";
     PORT_ID = "port-id", Service, ID, "none", "An existing Neutron port to use as the VIP. At creation only.";
     SUBNET_ID = "subnet-id", Service, ID, "class, cloud.conf, the Nodes' subnet",
-        "The VIP's subnet. At creation only. For an external Service the class wins.";
+        "The VIP's subnet. At creation only. The class overrides it, unless the Service is internal.";
     NETWORK_ID = "network-id", Service, ID, "class, cloud.conf",
-        "The VIP's network. At creation only. For an external Service the class wins.";
-    MEMBER_SUBNET_ID = "member-subnet-id", Service, ID, "class, cloud.conf, its `subnet-id`, the VIP's subnet",
-        "The subnet on which Nodes are members. A Node with no port there is reached through a router.";
+        "The VIP's network. At creation only. The class overrides it, unless the Service is internal.";
+    MEMBER_SUBNET_ID = "member-subnet-id", Service, ID, "class, cloud.conf, `subnet-id`, the Nodes' subnet",
+        "The [subnet on which Nodes are members](services.md#the-member-subnet).";
     FLOATING_NETWORK_ID = "floating-network-id", Service, ID, "cloud.conf, the gateway network of the VIP's router",
-        "Where a new floating IP comes from. The class wins. Empty means: search.";
+        "The network of a new floating IP. The class overrides it. Empty cancels the value in cloud.conf.";
     FLOATING_SUBNET_ID = "floating-subnet-id", Service, ID, "cloud.conf",
-        "The subnet of a new floating IP. Wins over the next two. A class that sets any of the three wins.";
+        "The subnet of a new floating IP. Overrides the next two. A class that sets any of the three overrides all.";
     FLOATING_SUBNET = "floating-subnet", Service,
         "a glob, or `~` and a regular expression, of up to 256 bytes and 8 levels of brackets; `!` in front negates",
         "cloud.conf", "Chooses that subnet by its whole name.";
     FLOATING_SUBNET_TAGS = "floating-subnet-tags", Service,
-        "`a,b` (any), `&a,b` (all), `!a,b` (none) or `!&a,b` (not all)", "cloud.conf", "Chooses that subnet by its tags.";
-    KEEP_FLOATING_IP = "keep-floatingip", Service, BOOLEAN, "`false`", "Never release the floating IP.";
+        "`a,b` (any), `&a,b` (all), `!a,b` (none) or `!&a,b` (not all)", "cloud.conf",
+        "Chooses that subnet by its tags.";
+    KEEP_FLOATING_IP = "keep-floatingip", Service, BOOLEAN, "`false`", "Never releases the floating IP.";
     DELETION_PROTECTION = [keys::DELETION_PROTECTION], Service, BOOLEAN, "`false`",
-        "The load balancer and its address outlive the Service's deletion or change of type.";
+        "Keeps the load balancer and its address when the Service is deleted or changes type.";
     REPLACE_ON_ERROR = [keys::REPLACE_ON_ERROR], Service, BOOLEAN, "`false`",
-        "Replace the load balancer when it is in `ERROR`, and keep its floating IP.";
+        "Replaces the load balancer when it is in `ERROR`, and keeps its floating IP.";
     REPLACE_ON_CHANGE = [keys::REPLACE_ON_CHANGE], Service, BOOLEAN, "`false`",
-        "[Replace the load balancer](../guides/no-downtime.md#another-provider-flavor-zone-or-subnet) to apply a new provider, flavor, zone, VIP subnet or VIP network, and keep its floating IP.";
+        "Allows a [replacement](services.md#replacements) to apply a new provider, flavor, zone, subnet or network.";
     PROVIDER = "provider", Service, "a name, such as `amphora` or `ovn`", "cloud.conf `lb-provider`",
-        "Octavia provider. At creation only. Another one than cloud.conf's takes no flavor, zone or method from there.";
+        "At creation only. If it differs from `lb-provider`, the flavor, zone and method in cloud.conf do not apply.";
     FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf", "Octavia flavor. At creation only. Empty cancels the default.";
     ZONE = "availability-zone", Service, "a name", "cloud.conf",
         "Octavia availability zone. At creation only. Empty cancels the default.";
     BALANCER_TAGS = "load-balancer-tags", Service, TAGS, "none",
-        "Added to the load balancer's tags. One that is taken out of the list is removed; other people's stay.";
+        "Adds [tags](services.md#tags) to the load balancer.";
     NODE_SELECTOR = [keys::NODE_SELECTOR], Service, "`key=value` or `key` terms separated by commas", "cloud.conf",
         "Only Nodes that match every term are members. Empty cancels the default.";
-    MEMBER_TYPE = [keys::MEMBER_TYPE], Service, "`node` or `pod`", "`node`", "Send traffic to node ports, or straight to pods.";
+    MEMBER_TYPE = [keys::MEMBER_TYPE], Service, "`node` or `pod`", "`node`",
+        "Sends traffic to node ports, or straight to pods.";
     MEMBER_READY_TIMEOUT = "member-ready-timeout", Service, SECONDS, "300",
-        "How long the [readiness gate](../guides/no-downtime.md#rolling-updates-with-pods-as-members) holds a pod that is no working member.";
+        "The longest time that the [readiness gate](services.md#the-readiness-gate) keeps a pod unready.";
     DRAIN_PERIOD = "drain-period", Service, SECONDS, "cloud.conf (60)",
-        "How long a leaving member stays at weight 0. `0` removes it at once.";
+        "How long a member is [drained](services.md#draining) before it is removed. `0` removes it at once.";
     METHOD = "lb-method", Port, "`ROUND_ROBIN`, `LEAST_CONNECTIONS`, `SOURCE_IP` or `SOURCE_IP_PORT`",
-        "cloud.conf, the provider's", "The pool's algorithm.";
+        "cloud.conf, by provider", "The pool's algorithm.";
     PROXY_PROTOCOL = "proxy-protocol", Port, "`true`, `v1`, `v2` or `false`", "`false`",
-        "Speak the PROXY protocol to the members. TCP ports only.";
+        "Speaks the PROXY protocol to the members. TCP ports only.";
     FORWARDED_FOR = "x-forwarded-for", Port, BOOLEAN, "`false`",
-        "Speak HTTP and add `X-Forwarded-For`. TCP ports only, and not together with PROXY.";
+        "Speaks HTTP and adds `X-Forwarded-For`. TCP ports only. Cannot be combined with `proxy-protocol`.";
     CERTIFICATE = "default-tls-container-ref", Port, REFERENCE, "cloud.conf",
-        "Terminate TLS with this certificate. TCP ports only. Empty turns TLS off.";
+        "Terminates TLS with this certificate. TCP ports only. Empty turns TLS off.";
     TLS_SECRET = "tls-secret", Port, "up to 50 names of Secrets, separated by commas", "none",
-        "Terminate TLS with [these Secrets](../guides/no-downtime.md#certificates-from-secrets): the first by default, the others by SNI. TCP ports only. Empty cancels it for a port.";
+        "Terminates TLS with [these Secrets](services.md#tls-secrets). TCP ports only. Empty cancels it for a port.";
     SNI_CERTIFICATES = "sni-container-refs", Port, "such references, separated by commas or spaces", "left alone",
         "More certificates, chosen by SNI.";
-    TLS_VERSIONS = "tls-versions", Port, "`TLSv1`, `TLSv1.1`, `TLSv1.2` or `TLSv1.3`, separated by commas", "left alone",
-        "The versions that clients may use.";
+    TLS_VERSIONS = "tls-versions", Port, "`TLSv1`, `TLSv1.1`, `TLSv1.2` or `TLSv1.3`, separated by commas",
+        "left alone", "The versions that clients may use.";
     TLS_CIPHERS = "tls-ciphers", Port, "OpenSSL cipher names separated by colons", "left alone",
         "The ciphers that clients may use.";
-    BACKEND_TLS = "backend-tls", Port, BOOLEAN, "left alone", "Encrypt again towards the members, on ports that terminate TLS.";
+    BACKEND_TLS = "backend-tls", Port, BOOLEAN, "left alone",
+        "Encrypts again towards the members, on ports that terminate TLS.";
     BACKEND_CA = "backend-ca-container-ref", Port, REFERENCE, "left alone",
-        "With `backend-tls`: verify the members' certificates against this CA.";
+        "The CA that verifies the members' certificates. Without it, `backend-tls` verifies nothing.";
     CONNECTION_LIMIT = "connection-limit", Port, "a whole number, or -1 for no limit", "-1", "Connections per listener.";
     LISTENER_TAGS = "listener-tags", Port, TAGS, "none", "The same as `load-balancer-tags`, for the listeners.";
     POOL_TAGS = "pool-tags", Port, TAGS, "none", "The same as `load-balancer-tags`, for the pools.";
@@ -107,23 +110,23 @@ annotations! {
     TIMEOUT_MEMBER_DATA = "timeout-member-data", Port, MILLISECONDS, "50000", "How long a member may be silent.";
     TIMEOUT_TCP_INSPECT = "timeout-tcp-inspect", Port, MILLISECONDS, "0", "How long to wait for content to inspect.";
     MONITOR = [keys::MONITOR], Port, BOOLEAN, "cloud.conf `create-monitor`",
-        "Probe the members. If neither is set: on with a monitor path, and [on new load balancers](../guides/no-downtime.md#a-node-stops-or-dies).";
+        "Probes the members. If neither is set, [these rules](services.md#health-monitors) decide.";
     MONITOR_DELAY = "health-monitor-delay", Port, SECONDS, "cloud.conf (5)", "Time between probes.";
     MONITOR_TIMEOUT = "health-monitor-timeout", Port, SECONDS, "cloud.conf (3)", "How long a probe may take.";
     MONITOR_RETRIES = "health-monitor-max-retries", Port, RETRIES, "cloud.conf (1)", "Successes until a member is up.";
     MONITOR_RETRIES_DOWN = "health-monitor-max-retries-down", Port, RETRIES, "cloud.conf (3)",
         "Failures until a member is down.";
     MONITOR_PATH = "health-monitor-path", Port, "a URL path that starts with `/`", "none",
-        "Probe the application itself with an HTTP `GET`. TCP ports only.";
+        "Probes the application itself with an HTTP `GET`. TCP ports only.";
     MONITOR_CODES = "health-monitor-expected-codes", Port, "`200`, `200,202` or `200-204`", "`200`",
         "The answers that count as healthy.";
     ADDRESS = "load-balancer-address", Written, "an IP address", "", "The floating IP, or else the VIP.";
     PROVISIONING = "provisioning", Written, ID, "",
-        "The `load-balancer-id` that the controller wrote, until the Service has an address. It tells that id from a mistyped one.";
+        "Marks `load-balancer-id` as written by the controller, until the Service has an address.";
     INHERITED = [keys::INHERITED], Written, "a JSON object", "",
-        "Settings that the Go controller had not applied when we took over. Each waits until it is edited.";
+        "Settings that kubernetes/cloud-provider-openstack had not applied. Each waits until it is edited.";
     REPLACEMENTS = "replacements", Written, "`<count>,<id>,<time>`", "",
-        "How often a load balancer in `ERROR` was replaced, which one last, and when.";
+        "How often a load balancer in `ERROR` was replaced, with the id and time of the last one.";
     STORED_CERTIFICATES = "stored-certificates", Written, "`true`", "",
         "Barbican may hold copies of the Service's TLS Secrets, which have to be deleted with it.";
 }
