@@ -1,4 +1,4 @@
-//! The tags that say whose a cloud resource is. They are a stored format: see `docs/explanation/ownership.md`.
+//! The tags that say whose a cloud resource is. They are a stored format: see `docs/reference/stored-formats.md`.
 //!
 //! None starts with `kube_service_`, which the Go controller would count as a user, and the ones that go on Neutron
 //! resources stay within the 60 characters that older releases allow.

@@ -13,7 +13,7 @@
 //! Each cloud has a controller of its own, for the Nodes that `which_cloud` has found in it.
 //!
 //! `preview` runs the first two for the operator's commands. This controller never writes to the cloud. What must
-//! survive a restart is on the Node itself; `docs/explanation/nodes.md` has the formats.
+//! survive a restart is on the Node itself; `docs/reference/stored-formats.md` has the formats.
 
 mod apply;
 mod controller;

@@ -6,7 +6,7 @@
 //!
 //! A route carries no name or tag, so the evidence that it is ours is kept beside it, in the tags of
 //! [`route_tags`](super::route_tags). Nothing is removed without such evidence, nor on the inventory's word alone.
-//! `docs/explanation/routes.md` has the rules and the formats.
+//! `docs/explanation/routes.md` has the rules, and `docs/reference/stored-formats.md` the formats.
 
 mod apply;
 mod controller;
