@@ -128,11 +128,12 @@ fn check_newcomer<'a>(
 }
 
 /// A Service of another namespace needs the consent of one in the load balancer's own. A hand-made load balancer has
-/// no namespace, so nobody is asked.
+/// no namespace, so nobody is asked if the Service names its id. A share group on it does have one.
 fn check_consent<'a>(owner: &'a Owner, requested: &'a ObservedLoadBalancer) -> Result<(), CannotJoin<'a>> {
     let asking = owner.id.namespace.as_str();
     let Some(namespace) = namespace_of(requested) else { return Ok(()) };
-    if !requested.owned || namespace == asking {
+    let names_a_hand_made_one = !requested.owned && ownership::is_asked_for_by_id(owner, &requested.balancer);
+    if names_a_hand_made_one || namespace == asking {
         return Ok(());
     }
     let consents = |sharer: &Owner| sharer.spec.share_with.iter().any(|listed| listed == "*" || listed == asking);

@@ -223,6 +223,17 @@ fn a_newcomer_is_counted_before_it_has_a_listener_or_refused_before_any_write() 
         let annotations = json!({"share-with-namespaces": consent.join(",")});
         fixture.target().other_users = vec![peer_of(another("bank", "peer", annotations, json!({})))];
     }
+    fn make_by_hand(fixture: &mut Fixture, consent: &[&str]) {
+        move_owner(fixture, consent);
+        fixture.balancer().name = "by hand".into();
+        fixture.balancer().tags = vec!["occm.user=us".into(), "occm.group=bank/edge".into()];
+        fixture.target().owned = false;
+    }
+    fn ask_for_the_group(fixture: &mut Fixture, consent: &[&str]) {
+        make_by_hand(fixture, consent);
+        fixture.annotate("load-balancer-id", "");
+        fixture.annotate("share-group", "bank/edge");
+    }
     check(
         newcomer,
         &[
@@ -255,6 +266,9 @@ fn a_newcomer_is_counted_before_it_has_a_listener_or_refused_before_any_write() 
             ),
             ("no consent", |fixture| move_owner(fixture, &["other"]), &[]),
             ("consent", |fixture| move_owner(fixture, &["shop"]), JOIN),
+            ("the id of a hand-made one needs none", |fixture| make_by_hand(fixture, &[]), JOIN),
+            ("its share group does", |fixture| ask_for_the_group(fixture, &[]), &[]),
+            ("and has it", |fixture| ask_for_the_group(fixture, &["shop"]), JOIN),
             (
                 "a share that exists needs none",
                 |fixture| {
