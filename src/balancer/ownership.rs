@@ -29,7 +29,7 @@ pub struct Evidence {
     pub recorded: bool,
     /// It has members, and each is one of our Nodes, by subnet and address.
     pub members_are_nodes: bool,
-    /// A member that is a live server outside this cluster.
+    /// A member that is a server outside this cluster.
     pub outside_member: Option<String>,
 }
 
@@ -124,7 +124,7 @@ pub fn by_tags(owner: &Owner, balancer: &LoadBalancer) -> Option<Ownership> {
 pub fn by_evidence(owner: &Owner, balancer: &LoadBalancer, evidence: &Evidence) -> Ownership {
     if let Some(member) = &evidence.outside_member {
         return Ownership::Foreign(format!(
-            "it has no ownership tag, and its member {member} is a live server outside this cluster; \
+            "it has no ownership tag, and its member {member} is a server outside this cluster; \
              docs/explanation/ownership.md says when such a load balancer is adopted"
         ));
     }

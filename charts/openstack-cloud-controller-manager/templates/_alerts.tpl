@@ -37,7 +37,7 @@
   for: 5m
   labels: {severity: warning}
   annotations:
-    summary: OpenStack could not be listed{{ $inCloud }} for ten minutes, so drift goes unnoticed.
+    summary: OpenStack could not be listed{{ $inCloud }} for ten minutes, so changes made by hand go unnoticed.
 
 - alert: OpenStackServiceHasNoAddress
   expr: cloudprovider_openstack_service_without_address{ {{- $ofAnyNamespace -}} } > 0

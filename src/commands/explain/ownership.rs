@@ -77,7 +77,7 @@ fn of_owner_tag(named: Option<&str>, cluster_id: &str, is_ours: bool, is_owned: 
             format!("its ownership tag names {named}, an earlier identity of this cluster, which is now {cluster_id}")
         }
         Some(named) => format!("its ownership tag names {named}, and this cluster is {cluster_id}"),
-        None if is_owned => "it has no ownership tag, and no member is a live server outside this cluster".to_owned(),
+        None if is_owned => "it has no ownership tag, and no member is a server outside this cluster".to_owned(),
         None => "it has no ownership tag".to_owned(),
     }
 }

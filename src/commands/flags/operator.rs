@@ -45,6 +45,8 @@ Examples:
   openstack-cloud-controller-manager plan --cloud-config=edited.conf --ignore-bookkeeping";
 
 const ORPHANS_EXAMPLE: &str = "\
+Exits with 1 if a search or a deletion failed, or you declined, and otherwise with 0.
+
 Examples:
   openstack-cloud-controller-manager orphans
   openstack-cloud-controller-manager orphans --delete --include=ID

@@ -1,7 +1,7 @@
 //! How many calls one service gets at once. A cloud is shared, so the limit follows what the service can take.
 //!
 //! [`admission`] makes calls wait, [`capacity`] moves the limit, and [`usual_times`] knows what counts as a quick
-//! answer. `docs/reference/configuration.md` has the rules.
+//! answer. `docs/explanation/api-calls.md` has the rules.
 
 mod admission;
 mod capacity;

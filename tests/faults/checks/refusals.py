@@ -1,7 +1,7 @@
 """The documented reasons for which a Service may be refused what it asks for, read from one snapshot.
 
 A reason permits a refusal and does not demand one. Each excuses a Service from the exact end state, so add one only for
-behaviour that docs/guides/load-balancers.md describes.
+behaviour that docs/reference/services.md describes.
 
 A Service's `current` load balancer is the one that it is on, and its `target` the one that it asks to be on.
 """

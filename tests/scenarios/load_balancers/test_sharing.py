@@ -143,7 +143,7 @@ def test_an_untagged_load_balancer_with_another_clusters_members_is_left_alone(w
     before = world.project.load_balancer(theirs)
     start()
     if claims_the_id:
-        lb.await_condition(world, "web", "Ready", "False", "is a live server outside this cluster")
+        lb.await_condition(world, "web", "Ready", "False", "is a server outside this cluster")
     else:
         assert world.address("web") != before["floating_ip"]["floating_ip_address"]
     world.assert_settled()
