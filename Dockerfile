@@ -2,8 +2,9 @@
 
 # For a pod that starts the controller through a shell, name a base that has one.
 ARG BASE=scratch
+ARG BUILDER=docker.io/library/rust:1.95-bookworm
 
-FROM docker.io/library/rust:1.95-bookworm AS builder
+FROM ${BUILDER} AS builder
 WORKDIR /src
 COPY Cargo.toml Cargo.lock Makefile ./
 COPY src src

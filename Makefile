@@ -14,12 +14,13 @@ IMAGE_BINARY ?=
 IMAGE_FILES ?= target/image
 CA_ROOTS ?= /etc/ssl/certs/ca-certificates.crt
 
-.PHONY: test-peer test-install manifests static image-files
+.PHONY: test-peer test-install generate static image-files release test-release version rust-version advisories
+.PHONY: test-install-release test-kubernetes
 .PHONY: test-profiles test-traffic test-faults test-histories test-upgrade record-upgrade format-1 bench
-.PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts build build-tests lab
+.PHONY: help demo demo-keep test test-unit test-simulated test-real lint lint-rust lint-scripts lint-release build build-tests lab
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-21s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: ## Show each controller at work between real Kubernetes and real OpenStack
 	@$(MAKE) --no-print-directory -j2 build lab
@@ -48,11 +49,23 @@ test-profiles: build-tests ## The scenarios marked `core`, on each profile (PROF
 	done
 	$(PYTEST) -m exhaustive tests/scenarios/load_balancers/test_octavias_limits.py
 
+KUBERNETES ?= 1.22.4 1.34.3
+test-kubernetes: build-tests ## The scenarios marked `core`, on the oldest and the newest kube-apiserver
+	for version in $(KUBERNETES); do \
+	    OCCM_KUBERNETES=$$version $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal --rbac=chart -m core || exit; \
+	done
+
+INSTALL_TESTS := OCCM_LAB_DIR= unshare --net sh -c 'ip link set lo up && exec "$$@"' - \
+	$(PYTEST) tests/install --cloud=real -v -rs
 test-install: ## Needs root: the image and the chart on a real kubelet
 	@tests/install/preflight
 	@$(MAKE) --no-print-directory -j2 lab $(if $(IMAGE_BINARY),,static)
-	OCCM_LAB_DIR= OCCM_BINARY=$(or $(IMAGE_BINARY),$(STATIC_BINARY)) unshare --net \
-		sh -c 'ip link set lo up && exec $(PYTEST) tests/install --cloud=real -v -rs'
+	OCCM_BINARY=$(or $(IMAGE_BINARY),$(STATIC_BINARY)) $(INSTALL_TESTS)
+
+test-install-release: lab ## Needs root: dist/ goes through a registry on loopback to a real kubelet
+	@tests/install/preflight
+	@$(PYTHON) -m lab release-programs >/dev/null
+	$(INSTALL_TESTS) -m release
 
 test-peer: build-tests ## Swap with the Go controller at PEER=PATH, both ways: on the real OpenStack, and over two simulated regions
 	@test -x "$(PEER)" || { echo "usage: make test-peer PEER=path/to/the/go/controller" >&2; exit 2; }
@@ -85,8 +98,20 @@ else
 	$(TRAFFIC) -m '$(TRAFFIC_MARK) and not peer'
 endif
 
-manifests: ## Write manifests/ from the chart
-	$(PYTHON) -m manifests
+generate: ## Write the chart's version and README, and manifests/
+	$(PYTHON) -m generated
+
+release: ## Build dist/; IMAGE=REPOSITORY is the one that its chart and manifest name
+	$(PYTHON) -m release $(if $(IMAGE),--image=$(IMAGE))
+
+test-release: ## Run the binaries in dist/, also under QEMU, and the one from `cargo install --git`
+	$(PYTEST) -m release tests/shipped -v
+
+version:
+	@sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml
+
+rust-version:
+	@sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml
 
 static: ## Build the optimised static binary
 	RUSTFLAGS='-C target-feature=+crt-static' cargo build --locked --release --target $(TARGET)
@@ -109,7 +134,7 @@ WORKLOADS ?= simulated large neighbour real clouds soak
 bench: static ## Measure, beside the Go controller with GO=PATH, and update docs/explanation/benchmark.md
 	OCCM_BINARY=$(STATIC_BINARY) $(PYTHON) -m bench $(WORKLOADS) --record $(if $(GO),--go $(GO)) $(BENCH_FLAGS)
 
-lint: lint-rust lint-scripts ## Formatters, linters and the type checker
+lint: lint-rust lint-scripts lint-release ## Formatters, linters, the type checker and the rules on dependencies
 
 lint-rust:
 	cargo fmt --check
@@ -120,6 +145,14 @@ lint-scripts:
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m mypy
 	grep -rlE '^#!.*\b(ba)?sh$$' .ci tests | xargs "$$($(PYTHON) -m lab programs)/shellcheck"
+
+CHECKERS = $(shell $(PYTHON) -m lab checkers)
+lint-release:
+	$(CHECKERS)/cargo-deny --locked check licenses sources bans
+	$(CHECKERS)/actionlint -shellcheck "$$($(PYTHON) -m lab programs)/shellcheck" .github/workflows/*.yml
+
+advisories: ## Check the dependencies for known flaws; needs the network
+	$(CHECKERS)/cargo-deny --locked check advisories
 
 build:
 	cargo build --locked

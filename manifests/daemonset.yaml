@@ -1,4 +1,4 @@
-# Generated from the chart by `make manifests`. To change a setting, use a patch in kustomization.yaml.
+# Generated from the chart by `make generate`. To change a setting, use a patch in kustomization.yaml.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -42,7 +42,7 @@ spec:
       - operator: Exists
       containers:
       - name: openstack-cloud-controller-manager
-        image: localhost/openstack-cloud-controller-manager:0.1.0
+        image: localhost/openstack-cloud-controller-manager:0.2.0
         args:
         - /bin/openstack-cloud-controller-manager
         - --v=2

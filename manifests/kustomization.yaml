@@ -3,7 +3,7 @@ kind: Kustomization
 resources:
   - rbac.yaml
   - daemonset.yaml
-# No image is published. Build one from the Dockerfile, push it, and name it here.
+# No image is published. Name the repository to which you have pushed it here.
 images:
   - name: localhost/openstack-cloud-controller-manager
     newName: localhost/openstack-cloud-controller-manager

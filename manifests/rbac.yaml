@@ -1,4 +1,4 @@
-# Generated from the chart by `make manifests`. To change a setting, use a patch in kustomization.yaml.
+# Generated from the chart by `make generate`. To change a setting, use a patch in kustomization.yaml.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -1,186 +1,198 @@
 # Every value of the Go controller's chart means the same here. A value that would have no effect is refused.
+# `make generate` writes the table in README.md from the comments that begin with two hyphens.
 
-# With dry-run or load-balancer-class-only, the release runs beside another controller. Its objects then have the
-# suffix -dry-run or -class-only, and its port is 10268 or 10278 in place of 10258.
+# -- With `dry-run` or `load-balancer-class-only`, the release is a trial that runs beside another controller. Its
+# objects then have the suffix `-dry-run` or `-class-only`, and its port is 10268 or 10278 in place of 10258.
 mode: normal
 
 image:
-  # No image is published. Build one from the Dockerfile, push it, and name it here.
+  # -- The repository to which you have pushed the image.
   repository: localhost/openstack-cloud-controller-manager
-  # Empty means the chart's appVersion.
+  # -- The image's tag. Empty means the chart's version.
   tag: ""
-  # `sha256:...`. Wins over the tag.
+  # -- The image's digest, as `sha256:...`. It is used in place of the tag.
   digest: ""
+  # -- The container's `imagePullPolicy`.
   pullPolicy: ""
+# -- Secrets for pulling the image.
 imagePullSecrets: []
 
 cluster:
-  # Part of every load balancer's name. When replacing the Go controller, keep its value.
+  # -- Part of every load balancer's name. When you replace the Go controller, keep the name that it had.
   name: kubernetes
-# The pod network, such as `10.244.0.0/16,fd00:10:244::/56`. Routes need it.
+# -- The pod network, such as `10.244.0.0/16,fd00:10:244::/56`. It is required if cloud.conf has `[Route] router-id`.
 clusterCIDR: ""
 
-# --- cloud.conf ---
+# cloud.conf
 
 secret:
-  # Mounts the Secret at /etc/config.
+  # -- Mounts the Secret with cloud.conf at `/etc/config`.
   enabled: true
-  # With false, the Secret is yours, and the four values below `secret` and the sections of `clouds` must stay empty.
+  # -- With `false`, you make the Secret yourself. Then `cloudConfig`, `cloudConfigContents`, `applicationCredential`,
+  # `caBundle` and the sections in `clouds` must stay empty.
   create: true
+  # -- The Secret's name.
   name: cloud-config
-  # The key in the Secret that holds cloud.conf.
+  # -- The key in the Secret that holds cloud.conf.
   key: cloud.conf
 
-# Sections of cloud.conf. A list repeats its key.
 cloudConfig:
+  # -- The keys of `[Global]`, such as `{auth-url: "https://keystone.example:5000/v3", region: RegionOne}`.
   global: {}
-  #  auth-url: https://keystone.example:5000/v3
-  #  region: RegionOne
+  # -- The keys of `[Networking]`. In any section a list repeats its key, as in `{internal-network-name: [a, b]}`.
   networking: {}
-  #  internal-network-name: [cluster, storage]
+  # -- The keys of `[LoadBalancer]`.
   loadBalancer: {}
-  # One [LoadBalancerClass "NAME"] section for each entry.
+  # -- One `[LoadBalancerClass "NAME"]` for each entry, such as `{office: {floating-subnet-id: ID}}`.
   loadBalancerClasses: {}
-  #  office: {floating-subnet-id: ID}
+  # -- The keys of `[BlockStorage]`, for a Cinder CSI driver that reads the same Secret.
   blockStorage: {}
+  # -- The keys of `[Metadata]`.
   metadata: {}
+  # -- The keys of `[Route]`.
   route: {}
-# The whole of cloud.conf, as text. Wins over cloudConfig.
+# -- The whole of cloud.conf as text, in place of `cloudConfig`.
 cloudConfigContents: ""
-# Added to [Global], whichever of the two above is used.
 applicationCredential:
+  # -- The id of an application credential. It is added to `[Global]`.
   id: ""
+  # -- That credential's secret.
   secret: ""
-# PEM certificates that OpenStack's endpoints are verified against, in place of the image's roots.
+# -- PEM certificates against which OpenStack's endpoints are verified, in place of the image's CA roots.
 caBundle: ""
 
-# Further regions or projects, by name. Each entry is enabled with --cloud-name, and its sections are added to
-# cloudConfig or cloudConfigContents. With any entry here, no cloud's new credential or CA restarts the pods.
+# -- Further regions or projects, by name. The keys of an entry are described below the table.
 clouds: {}
-#  west:
-#    # [Global "west"], and likewise networking, loadBalancer, loadBalancerClasses, metadata and route.
-#    global: {auth-url: https://keystone.west.example:5000/v3, region: RegionTwo}
-#    route: {router-id: ID}
-#    applicationCredential: {id: ID, secret: SECRET}
-#    caBundle: ""
-#    # As rbac.credentialsSecret, for a secret-name in [Global "west"].
-#    credentialsSecret: {name: "", namespace: ""}
-#    # False keeps the sections and leaves out the flag.
-#    enabled: true
-#  # Enables the sections that cloudConfigContents or your own Secret has. A null entry counts as removed.
-#  east: {enabled: true}
 
-# --- What runs, and with which permissions ---
+# What runs, and with which permissions
 
+# -- The controllers that run. The chart grants only the permissions that these need.
 enabledControllers:
   - cloud-node
   - cloud-node-lifecycle
   - route
   - service
+# -- The value of `--v`.
 logVerbosityLevel: 2
-# A string of YAML list lines, expanded as a template and placed after the chart's own arguments.
+# -- Further flags, as a string with the lines of a YAML list, such as `- --cloud-resync-period=2m`. It is expanded as
+# a template, and placed after the chart's own flags.
 controllerExtraArgs: ""
-# controllerExtraArgs: |-
-#   - --cloud-resync-period=2m
 
-# Permissions follow enabledControllers, controllerExtraArgs, serviceMonitor and these.
 rbac:
-  # Lets Services have pods as their members, and pods the readiness gate: list and watch on
-  # EndpointSlices and pods, and patch on pods/status. EndpointSlices are granted anyway if the
-  # chart sees lb-provider=ovn, whose Local Services need them.
+  # -- Lets Services have pods as their members, and pods have the readiness gate. It grants `list` and `watch` on
+  # EndpointSlices and pods, and `patch` on the status of pods. If the chart sees `lb-provider=ovn`, it grants the
+  # EndpointSlices in any case.
   podMembers: false
-  # Lets Services name TLS Secrets: get, list and watch on the Secrets of all namespaces.
+  # -- Lets Services name TLS Secrets. It grants `get`, `list` and `watch` on the Secrets of all namespaces.
   tlsSecrets: false
-  # The Secret that cloud.conf names with secret-name and secret-namespace. Needed only
-  # when the chart cannot see that for itself, as with secret.create=false.
   credentialsSecret:
+    # -- The Secret that cloud.conf names with `secret-name`. Set it only if cloud.conf is in a Secret of your own,
+    # which the chart cannot read.
     name: ""
+    # -- That Secret's namespace.
     namespace: ""
-  # Further rules for the ClusterRole.
+  # -- Further rules for the ClusterRole.
   extraRules: []
+# -- The name of the ClusterRole and of its binding.
 clusterRoleName: system:cloud-controller-manager
+# -- The name of the ServiceAccount.
 serviceAccountName: cloud-controller-manager
 
-# --- Where it runs ---
+# Where it runs
 
-# This one entry, with an empty value, stands for any distribution's control plane: a Node with the
-# role control-plane, controlplane or master, whatever the label's value. Set it to null to drop it.
-# Other entries must match exactly.
+# -- The default entry selects any Node with the role `control-plane`, `controlplane` or `master`, whatever the label's
+# value. Set that entry to `null` to drop it. Other entries must match exactly.
 nodeSelector:
   node-role.kubernetes.io/control-plane: ""
-# Until this pod runs, no Node is initialised, so no taint may keep it away.
+# -- No Node is initialised until this pod runs, so by default it tolerates every taint.
 tolerations:
   - operator: Exists
+# -- The pod's priority class.
 priorityClassName: system-node-critical
-# With false, the pod needs the pod network, which often waits for the Nodes to be initialised.
-# That suits a cluster in which this controller only makes load balancers.
+# -- With `false` the pod needs the pod network, which often waits for the Nodes to be initialised. That suits a
+# cluster in which this controller only makes load balancers.
 hostNetwork: true
-# The node's resolver: cluster DNS cannot start before the Nodes are initialised.
+# -- The default is the Node's resolver, because cluster DNS cannot start before the Nodes are initialised.
 dnsPolicy: Default
+# -- Entries for the pod's `/etc/hosts`.
 hostAliases: []
 
-# --- The pod ---
+# The pod
 
-# Empty means requests of 10m CPU and 32Mi of memory, and no limits.
-# Settled at 100 Nodes and 20 Services, an unoptimised build used 9m and a heap of 16 MiB.
+# -- Empty means requests of 10m CPU and 32Mi of memory, and no limits.
 resources: {}
-# Empty means /livez and /readyz on port 10258. Those two are left out when
-# controllerExtraArgs moves the endpoint or closes these paths.
+# -- Empty means `/livez` on the controller's port. There is no probe if `controllerExtraArgs` moves or closes that.
 livenessProbe: {}
+# -- Empty means `/readyz`, in the same way.
 readinessProbe: {}
+# -- The pod's `securityContext`.
 podSecurityContext:
   runAsUser: 1001
   seccompProfile:
     type: RuntimeDefault
+# -- The container's `securityContext`.
 securityContext:
   allowPrivilegeEscalation: false
   readOnlyRootFilesystem: true
   capabilities:
     drop: [ALL]
+# -- Environment variables, such as `HTTPS_PROXY`.
 extraEnv: []
+# -- Init containers.
 extraInitContainers: []
-# The Go chart's default volumes, k8s-certs and flexvolume-dir, are added only if other values rely on them.
+# -- Further volumes. The two default volumes of the Go controller's chart are added only if other values rely on them.
 extraVolumes: []
+# -- Further mounts for the container.
 extraVolumeMounts: []
+# -- Annotations for the pod.
 podAnnotations: {}
+# -- Labels for the pod.
 podLabels: {}
+# -- Annotations for every object of the release.
 commonAnnotations: {}
+# -- The DaemonSet's name, in place of the chart's.
 nameOverride: ""
 
-# --- Monitoring, through the Prometheus Operator ---
+# Monitoring, through the Prometheus Operator
 
 serviceMonitor:
-  # Also opens port 10258 on all of the pod's addresses. /metrics needs a token that may get it.
+  # -- Makes a ServiceMonitor, and opens the controller's port on all of the pod's addresses. Prometheus needs a token
+  # that may `get` the URL `/metrics`.
   enabled: false
+  # -- Labels for the ServiceMonitor.
   additionalLabels: {}
-# Alert rules. They need serviceMonitor.enabled.
 prometheusRule:
+  # -- Makes a PrometheusRule with the alerts. It needs `serviceMonitor.enabled`.
   enabled: false
+  # -- Labels for the PrometheusRule.
   additionalLabels: {}
-  # The full URL at which your team reads docs/guides/troubleshooting.md. Each alert then links to its paragraph there.
+  # -- The full URL at which your team reads docs/guides/troubleshooting.md. Each alert then links to its paragraph.
   runbookURL: ""
-# A ConfigMap with a Grafana dashboard, for Grafana's sidecar to load.
 dashboard:
+  # -- Makes a ConfigMap with a dashboard, for Grafana's sidecar to load.
   enabled: false
-  # Empty means the release's namespace.
+  # -- The ConfigMap's namespace. Empty means that of the release.
   namespace: ""
-  # Empty means grafana_dashboard: "1".
+  # -- The ConfigMap's labels. Empty means `grafana_dashboard: "1"`.
   labels: {}
 
-# --- Shared clusters ---
+# Several teams in one cluster
 
-# A ValidatingAdmissionPolicy for Services, which needs Kubernetes 1.30. "*" stands for every namespace.
 admissionPolicy:
+  # -- Makes a ValidatingAdmissionPolicy for Services, which needs Kubernetes 1.30. In the lists below, `"*"` stands
+  # for every namespace.
   enabled: false
-  # May name an address, a port, a subnet, a certificate or a load balancer of the project, and have public addresses.
+  # -- The namespaces that may have public addresses, and may name an address, a port, a subnet, a certificate or a
+  # load balancer of the project.
   trustedNamespaces: [kube-system]
-  # May have public addresses.
+  # -- The namespaces that may have public addresses.
   publicNamespaces: []
-  # May have IPv6 addresses, as the two lists above may. Use ["*"] if your IPv6 subnets cannot be reached from outside.
+  # -- The namespaces that may have IPv6 addresses, besides those of the two lists above. Use `["*"]` if your IPv6
+  # subnets cannot be reached from outside.
   ipv6Namespaces: []
-  # For each named cloud, the namespaces that may have load balancers there, such as {west: [shop]}.
+  # -- For each entry of `clouds`, the namespaces that may have load balancers there, such as `{west: [shop]}`.
   cloudNamespaces: {}
-  # Users to whom it does not apply, such as the account that restores backups.
+  # -- Users to whom the policy does not apply, such as the account that restores backups.
   exemptUsers: []
-  # [Warn, Audit] tries the policy out, and refuses nothing.
+  # -- With `[Warn, Audit]` the policy refuses nothing, so that you can try it.
   validationActions: [Deny]

@@ -23,6 +23,10 @@ def _figure(cell: str) -> float:
     return math.inf if cell.startswith("not done") else float(cell.split()[0].replace(",", ""))
 
 
+def _label_of_a_detail(phase: str, detail: str) -> str:
+    return phase.replace("OpenStack calls", detail) if phase.startswith("OpenStack calls") else f"{phase}: {detail}"
+
+
 def rows(section: str, with_main_rows: bool) -> list[list[str]]:
     heading, *body = markdown.lines_of_table(section)
     if GO_TUNED not in heading:
@@ -38,7 +42,7 @@ def rows(section: str, with_main_rows: bool) -> list[list[str]]:
         if {ours, go} & {"", "no burst"} or "simulator" in label:
             continue
         if _figure(go) < _figure(ours):
-            chosen.append([f"{phase}: {label[1:]}" if is_a_detail else label, ours, f"**{go}**"])
+            chosen.append([_label_of_a_detail(phase, label[1:]) if is_a_detail else label, ours, f"**{go}**"])
         elif with_main_rows and not is_a_detail and any(words in label for words in _MAIN_ROWS):
             chosen.append([label, ours, go])
     return chosen

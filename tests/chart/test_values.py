@@ -4,12 +4,13 @@ import base64
 import json
 import re
 import subprocess
-from itertools import product
+from functools import reduce
+from itertools import groupby, product
 
 import pytest
 import yaml
 
-import manifests
+import generated
 from harness import World, chart, rbac
 from harness.chart import CHART, NAME, HelmError, one, render
 from lab.cache import programs
@@ -51,14 +52,49 @@ def test_helm_lint_passes(values):
     assert result.returncode == 0, result.stdout
 
 
-def test_the_manifests_are_what_the_chart_generates():
-    files = {path.name: path.read_text() for path in manifests.DIRECTORY.iterdir()}
-    assert set(yaml.safe_load(files.pop("kustomization.yaml"))["resources"]) == set(files)
-    assert files == manifests.generate(), "run `make manifests`"
+@pytest.mark.parametrize("generate", generated.IN_ORDER)
+def test_generated_files_are_up_to_date(generate):
+    for path, text in generate().items():
+        assert path.read_text() == text, "run `make generate`"
+
+
+def test_the_kustomization_names_every_manifest():
+    resources = yaml.safe_load((generated.MANIFESTS / "kustomization.yaml").read_text())["resources"]
+    assert {*resources, "kustomization.yaml"} == {path.name for path in generated.MANIFESTS.iterdir()}
+
+
+def values_in_the_readme():
+    table = (CHART / "README.md").read_text().partition("## Values")[2].partition("\n## ")[0]
+    return dict(re.findall(r"^\| `([\w.]+)` \| .* \| (.*) \|$", table, re.MULTILINE))
+
+
+def test_the_readme_explains_every_value():
+    meanings = values_in_the_readme()
+    assert {path.partition(".")[0] for path in meanings} == set(yaml.safe_load((CHART / "values.yaml").read_text()))
+    assert [path for path, meaning in meanings.items() if not meaning] == []
+
+
+def test_a_misspelling_of_any_value_is_refused_by_name():
+    def misspelt(paths):
+        values = {}
+        for *parents, key in (path.split(".") for path in paths):
+            reduce(lambda parent, name: parent.setdefault(name, {}), parents, values)[f"{key}x"] = "set"
+        return values
+
+    # One map at a time, as Helm stops before the templates if the schema refuses a key.
+    for _, paths in groupby(sorted(values_in_the_readme(), key=parent_of), parent_of):
+        paths = list(paths)
+        with pytest.raises(HelmError) as refusal:
+            render(misspelt(paths))
+        assert [path for path in paths if f"{path.rpartition('.')[2]}x" not in str(refusal.value)] == []
+
+
+def parent_of(path):
+    return path.rpartition(".")[0]
 
 
 def test_what_kubectl_apply_cannot_change_equals_the_go_manifests():
-    objects = [manifest for text in manifests.generate().values() for manifest in yaml.safe_load_all(text)]
+    objects = [manifest for text in generated.manifests().values() for manifest in yaml.safe_load_all(text)]
     daemon_set = one(objects, "DaemonSet")
     binding = one(objects, "ClusterRoleBinding")
     assert (daemon_set["metadata"]["namespace"], daemon_set["metadata"]["name"]) == ("kube-system", NAME)

@@ -106,7 +106,7 @@ class ControlPlane:
 
 def kube_lab(directory: Path, command: str, *arguments: str | Path) -> None:
     line = [str(cache.SOURCE / "kube-lab"), command, "--dir", str(directory), *map(str, arguments)]
-    env = os.environ | {"KUBE_LAB_BIN": str(cache.programs())}
+    env = os.environ | {"KUBE_LAB_BIN": str(cache.programs()), "KUBE_LAB_APISERVER": str(cache.kube_apiserver())}
     if subprocess.run(line, env=env, stdout=subprocess.DEVNULL).returncode != 0:
         raise LabError(f"`kube-lab {command}` failed in {directory}")
 

@@ -14,6 +14,7 @@ from harness.chart import CHART, NAME
 from harness.cluster import UNINITIALIZED
 from harness.kubelet import Kubelet
 from harness.world import CLUSTER_CIDR, daemon_binary
+from release.project import VERSION
 
 NODE = "master-0.novalocal"
 KEYSTONE = "keystone.lab.example"
@@ -63,7 +64,7 @@ def test_the_pod_initialises_its_own_node_and_outlives_its_credential(world: Wor
     # As on a real server, so that `kubectl logs` can reach the kubelet.
     subprocess.run(["ip", "address", "replace", f"{server.ipv4}/32", "dev", "lab0"], check=True)
     kubelet.start(NODE, "--register-with-taints=CriticalAddonsOnly=true:NoExecute")
-    kubelet.build_controller_image(f"localhost/{NAME}:0.1.0", daemon_binary())
+    kubelet.build_controller_image(f"localhost/{NAME}:{VERSION}", daemon_binary())
     world.until("the Node registers", lambda: UNINITIALIZED in cluster.taints(NODE))
     run("kubectl", "label", "node", NODE, "node-role.kubernetes.io/control-plane=true")
     assert not [address for kind, address in cluster.addresses(NODE) if kind != "Hostname"]

@@ -15,6 +15,8 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("install", help="fill the cache")
     commands.add_parser("programs", help="print the directory of kubectl, helm and the other programs")
+    commands.add_parser("checkers", help="print the directory of cargo-deny, actionlint and helm-docs")
+    commands.add_parser("release-programs", help="print the directory of skopeo, crane, cosign and QEMU")
     run = commands.add_parser("openstack", help="run a fresh OpenStack until Ctrl-C")
     run.add_argument("directory", type=Path, help="a new directory for its files")
     inside = commands.add_parser("sandbox", help="run a command in namespaces where a lab has a data plane")
@@ -24,6 +26,10 @@ def main() -> None:
         snapshot.installed()
     elif arguments.command == "programs":
         print(cache.programs())
+    elif arguments.command == "checkers":
+        print(cache.checkers())
+    elif arguments.command == "release-programs":
+        print(cache.release_programs())
     elif arguments.command == "sandbox":
         missing = sandbox.what_is_missing(amphorae=True)
         if missing:

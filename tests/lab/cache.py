@@ -37,6 +37,8 @@ CONDA_PACKAGES = (
     "prometheus=2.34",
     "shellcheck=0.11",
 )
+CHECKERS = ("cargo-deny=0.19.0", "actionlint=1.7.12", "helm-docs=1.14.2")
+RELEASE_PROGRAMS = ("skopeo=1.22.0", "crane=0.21.6", "cosign=3.0.4", "qemu-execve-aarch64=10.2.2")
 
 
 def built(name: str, description: str, inputs: Sequence[str], build: Callable[[Path], None]) -> Path:
@@ -75,14 +77,37 @@ def _progress(description: str) -> Iterator[None]:
         done.set()
 
 
-def programs() -> Path:
-    """The directory of the conda-forge programs."""
+def conda(name: str, description: str, packages: Sequence[str]) -> Path:
+    """A directory with these packages of conda-forge."""
 
     def build(target: Path) -> None:
         installer = _installers() / "python"
-        _run([installer, SOURCE / "conda_install.py", ROOT / "downloads/conda", target, *CONDA_PACKAGES])
+        _run([installer, SOURCE / "conda_install.py", ROOT / "downloads/conda", target, *packages])
 
-    return built("programs", "Kubernetes, etcd, Helm, MySQL and Python 3.11", CONDA_PACKAGES, build) / "bin"
+    return built(name, description, packages, build)
+
+
+def programs() -> Path:
+    """The directory of the conda-forge programs."""
+    return conda("programs", "Kubernetes, etcd, Helm, MySQL and Python 3.11", CONDA_PACKAGES) / "bin"
+
+
+def checkers() -> Path:
+    """The directory of the programs that check the dependencies, the workflow and the chart's README."""
+    return conda("checkers", "cargo-deny, actionlint and helm-docs", CHECKERS) / "bin"
+
+
+def release_programs() -> Path:
+    """The directory of the programs that test and publish a release."""
+    return conda("release-programs", "skopeo, crane, cosign and QEMU", RELEASE_PROGRAMS) / "bin"
+
+
+def kube_apiserver() -> Path:
+    """The one of `programs`, unless `OCCM_KUBERNETES` names another version."""
+    version = os.environ.get("OCCM_KUBERNETES")
+    if not version:
+        return programs() / "kube-apiserver"
+    return conda("kubernetes", f"Kubernetes {version}", [f"kubernetes-server={version}"]) / "bin/kube-apiserver"
 
 
 def environment(name: str, description: str, lock: Path) -> Path:

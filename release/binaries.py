@@ -1,0 +1,72 @@
+"""Compiles the static binaries, with a toolchain that is pinned so that the machine's own has no say in the result."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from lab import cache
+
+from .project import NAME, ROOT, TARGETS, Commit
+
+RUST = "1.95.0"
+GCC = "15.2.0"
+# From 2.34 on, a static program resolves names without loading a library.
+GLIBC = "2.39"
+CA_ROOTS = "2026.10.18"
+_PACKAGES = (
+    f"rust={RUST}",
+    f"rust-src={RUST}",
+    f"ca-certificates={CA_ROOTS}",
+    *(
+        package
+        for platform in ("linux-64", "linux-aarch64")
+        for package in (f"gcc_impl_{platform}={GCC}", f"binutils_impl_{platform}=2.45", f"sysroot_{platform}={GLIBC}")
+    ),
+)
+
+
+def toolchain() -> Path:
+    return cache.conda("toolchain", "Rust, and GCC for amd64 and arm64", _PACKAGES)
+
+
+def ca_roots() -> Path:
+    return toolchain() / "ssl/cacert.pem"
+
+
+def build(architecture: str, commit: Commit) -> Path:
+    target = TARGETS[architecture]
+    # Not the directory of other builds, as each would undo the other's work.
+    directory = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / f"release-{architecture}"
+    command = [str(toolchain() / "bin/cargo"), "build", "--locked", "--release", f"--target={target}"]
+    environment = _environment(target, directory) | {"SOURCE_DATE_EPOCH": str(commit.time)}
+    if architecture == "arm64":
+        # The toolchain has the standard library for arm64 only as source, and cargo calls building that unstable.
+        command.append("-Zbuild-std")
+        environment["RUSTC_BOOTSTRAP"] = "1"
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
+    return directory / target / "release" / NAME
+
+
+def _environment(target: str, directory: Path) -> dict[str, str]:
+    programs = toolchain() / "bin"
+    gnu_prefix = programs / target.replace("unknown", "conda")
+    cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
+    # Messages in the binary name source files, which must not tell where it was built. The last match wins.
+    renamed = {ROOT: "/src", cargo_home: "/cargo", toolchain(): "/toolchain", directory: "/target"}
+    rust_flags = [
+        "-Ctarget-feature=+crt-static",
+        # conda-forge's own specs add a search path for libraries, with which a static program crashes at its start.
+        "-Clink-arg=-specs=builtin.specs",
+        *(f"--remap-path-prefix={old}={new}" for old, new in renamed.items()),
+    ]
+    in_variables = target.replace("-", "_")
+    return os.environ | {
+        "RUSTC": str(programs / "rustc"),
+        "CARGO_TARGET_DIR": str(directory),
+        "CARGO_INCREMENTAL": "0",
+        "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(rust_flags),
+        f"CARGO_TARGET_{in_variables.upper()}_LINKER": f"{gnu_prefix}-gcc",
+        f"CC_{in_variables}": f"{gnu_prefix}-gcc",
+        f"AR_{in_variables}": f"{gnu_prefix}-ar",
+        "CFLAGS": " ".join(f"-ffile-prefix-map={old}={new}" for old, new in renamed.items()),
+    }

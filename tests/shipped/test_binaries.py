@@ -1,0 +1,48 @@
+"""Each way to get the binary gives one that passes the core scenarios, far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from harness.kubelet import libraries
+from lab import cache
+from release.project import NAME, ROOT, VERSION, file_name
+
+pytestmark = [pytest.mark.release, pytest.mark.timeout(3600)]
+
+
+def passes_the_core_scenarios(binary):
+    assert subprocess.check_output([binary, "--version"], text=True) == f"{NAME} {VERSION}\n"
+    # Each runs the daemon in a directory of its own.
+    command = [sys.executable, "-m", "pytest", "-n", "3", "--rbac=chart", "-m", "core"]
+    return subprocess.run(command, cwd=ROOT, env=os.environ | {"OCCM_BINARY": str(binary)}).returncode == 0
+
+
+def copy_from_dist(architecture, directory):
+    return shutil.copy(ROOT / "dist" / file_name(f"-linux-{architecture}"), directory / architecture)
+
+
+def test_amd64(tmp_path):
+    binary = copy_from_dist("amd64", tmp_path)
+    assert libraries(binary) == []
+    assert str(ROOT).encode() not in binary.read_bytes()
+    assert passes_the_core_scenarios(binary)
+
+
+def test_arm64_under_qemu(tmp_path):
+    # QEMU is given no libraries for arm64, so only a static binary starts.
+    binary = copy_from_dist("arm64", tmp_path)
+    script = tmp_path / NAME
+    script.write_text(f'#!/bin/sh\nexec "{cache.release_programs()}/qemu-execve-aarch64" "{binary}" "$@"\n')
+    script.chmod(0o755)
+    assert passes_the_core_scenarios(script)
+
+
+def test_cargo_install_from_git(tmp_path):
+    subprocess.run(
+        ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "--root", tmp_path], cwd=tmp_path, check=True
+    )
+    assert passes_the_core_scenarios(tmp_path / "bin" / NAME)
