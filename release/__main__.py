@@ -28,18 +28,18 @@ def main() -> None:
         help="the repository that the chart and the manifest name",
     )
     arguments = parser.parse_args()
+    commit = Commit.checked_out()
     directory = ROOT / "dist"
     # A failed build must not leave an older release looking like this one.
     if directory.exists():
         shutil.rmtree(directory)
 
-    commit = Commit.checked_out()
-    ca_roots = binaries.ca_roots()
+    binaries.download_crates()
     # Side by side, as the long last step of each uses one core.
     with ThreadPoolExecutor() as threads:
         builds = {architecture: threads.submit(binaries.build, architecture, commit) for architecture in TARGETS}
     built = {architecture: build.result() for architecture, build in builds.items()}
-    dist.write(directory, built, ca_roots, arguments.image, commit)
+    dist.write(directory, built, binaries.ca_roots(), binaries.glibc_license(), arguments.image, commit)
     print((directory / "SHA256SUMS").read_text(), end="")
 
 

@@ -13,16 +13,21 @@ GCC = "15.2.0"
 # From 2.34 on, a static program resolves names without loading a library.
 GLIBC = "2.39"
 CA_ROOTS = "2026.10.18"
+# With the build of each package whose code is linked in, or that makes code.
 _PACKAGES = (
-    f"rust={RUST}",
+    f"rust={RUST}=h53717f1_1",
+    f"rust-std-x86_64-unknown-linux-gnu={RUST}=h2c6d0dc_1",
     f"rust-src={RUST}",
     f"ca-certificates={CA_ROOTS}",
-    *(
-        package
-        for platform in ("linux-64", "linux-aarch64")
-        for package in (f"gcc_impl_{platform}={GCC}", f"binutils_impl_{platform}=2.45", f"sysroot_{platform}={GLIBC}")
-    ),
+    f"gcc_impl_linux-64={GCC}=ha6850e4_19",
+    f"gcc_impl_linux-aarch64={GCC}=hc3a4549_18",
+    "binutils_impl_linux-64=2.45.1=default_hfdba357_102",
+    "binutils_impl_linux-aarch64=2.45.1=default_hc5fa074_102",
+    f"sysroot_linux-64={GLIBC}=he3f20f0_6",
+    f"sysroot_linux-aarch64={GLIBC}=ha02d93b_5",
 )
+# A developer's variables that begin like this would change the binary.
+_BUILD_SETTINGS = ("AWS_LC_", "CARGO_BUILD_", "CARGO_PROFILE_", "CFLAGS", "RUSTC_", "TARGET_")
 
 
 def toolchain() -> Path:
@@ -31,6 +36,15 @@ def toolchain() -> Path:
 
 def ca_roots() -> Path:
     return toolchain() / "ssl/cacert.pem"
+
+
+def glibc_license() -> Path:
+    return toolchain() / "x86_64-conda-linux-gnu/sysroot/usr/share/licenses/glibc/COPYING.LIB"
+
+
+def download_crates() -> None:
+    """Before any build, which has to know where they lie."""
+    subprocess.run([toolchain() / "bin/cargo", "fetch", "--locked"], cwd=ROOT, check=True)
 
 
 def build(architecture: str, commit: Commit) -> Path:
@@ -53,6 +67,8 @@ def _environment(target: str, directory: Path) -> dict[str, str]:
     cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
     # Messages in the binary name source files, which must not tell where it was built. The last match wins.
     renamed = {ROOT: "/src", cargo_home: "/cargo", toolchain(): "/toolchain", directory: "/target"}
+    # Each mirror of the registry has a directory of its own.
+    renamed |= dict.fromkeys(sorted(cargo_home.glob("registry/src/*")), "/crates")
     rust_flags = [
         "-Ctarget-feature=+crt-static",
         # conda-forge's own specs add a search path for libraries, with which a static program crashes at its start.
@@ -60,7 +76,8 @@ def _environment(target: str, directory: Path) -> dict[str, str]:
         *(f"--remap-path-prefix={old}={new}" for old, new in renamed.items()),
     ]
     in_variables = target.replace("-", "_")
-    return os.environ | {
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(_BUILD_SETTINGS)}
+    return inherited | {
         "RUSTC": str(programs / "rustc"),
         "CARGO_TARGET_DIR": str(directory),
         "CARGO_INCREMENTAL": "0",

@@ -79,12 +79,12 @@ def sbom(crates: list[Crate], commit: Commit) -> bytes:
     return json.dumps(document, indent=2).encode() + b"\n"
 
 
-def licenses(crates: list[Crate]) -> bytes:
+def licenses(crates: list[Crate], glibc_license: Path) -> bytes:
     """Each text stands once, under the names of all that ship it."""
     lines = [f"{NAME} {VERSION} is licensed under {LICENSE}. It contains:", ""]
     lines += [f"{name} {version}: {license}, from {source}" for name, version, license, source in _NOT_CRATES]
     lines += [f"{crate.name} {crate.version}: {crate.license}" for crate in crates]
-    names_by_text = {(ROOT / "LICENSE").read_text().strip(): [NAME]}
+    names_by_text = {(ROOT / "LICENSE").read_text().strip(): [NAME], glibc_license.read_text().strip(): ["glibc"]}
     for crate in crates:
         for text in crate.license_texts():
             names_by_text.setdefault(text, []).append(crate.name)

@@ -7,9 +7,11 @@ from . import components, image, kubernetes
 from .project import Commit, file_name
 
 
-def write(directory: Path, binaries: dict[str, Path], ca_roots: Path, repository: str, commit: Commit) -> None:
+def write(
+    directory: Path, binaries: dict[str, Path], ca_roots: Path, glibc_license: Path, repository: str, commit: Commit
+) -> None:
     crates = components.linked_crates()
-    licenses = components.licenses(crates)
+    licenses = components.licenses(crates, glibc_license)
     programs = {file_name(f"-linux-{architecture}"): path.read_bytes() for architecture, path in binaries.items()}
     files = programs | {
         file_name(".oci.tar"): image.build(binaries, ca_roots, licenses, commit),

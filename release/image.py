@@ -1,4 +1,4 @@
-"""The image for all architectures, as an archive in the OCI image layout. It holds what the Dockerfile's does."""
+"""The image for all architectures, as an archive in the OCI image layout: the Dockerfile's files, and the licences."""
 
 import hashlib
 import json

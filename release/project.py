@@ -5,6 +5,8 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from lab import LabError
+
 ROOT = Path(__file__).resolve().parents[1]
 _PACKAGE = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
 NAME: str = _PACKAGE["name"]
@@ -25,6 +27,10 @@ class Commit:
 
     @classmethod
     def checked_out(cls) -> "Commit":
+        """The image names its commit, so the files must be that commit's."""
+        changes = subprocess.check_output(["git", "status", "--short"], cwd=ROOT, text=True)
+        if changes:
+            raise LabError(f"a release is built from a commit; commit or remove these changes first:\n{changes}")
         commit, time = subprocess.check_output(["git", "log", "-1", "--format=%H %ct"], cwd=ROOT, text=True).split()
         return cls(commit, int(time))
 

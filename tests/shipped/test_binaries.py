@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,13 +23,15 @@ def passes_the_core_scenarios(binary):
 
 
 def copy_from_dist(architecture, directory):
-    return shutil.copy(ROOT / "dist" / file_name(f"-linux-{architecture}"), directory / architecture)
+    binary = shutil.copy(ROOT / "dist" / file_name(f"-linux-{architecture}"), directory / architecture)
+    for where_it_was_built in (ROOT, cache.ROOT, Path.home() / ".cargo"):
+        assert str(where_it_was_built).encode() not in binary.read_bytes()
+    return binary
 
 
 def test_amd64(tmp_path):
     binary = copy_from_dist("amd64", tmp_path)
     assert libraries(binary) == []
-    assert str(ROOT).encode() not in binary.read_bytes()
     assert passes_the_core_scenarios(binary)
 
 

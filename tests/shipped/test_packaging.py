@@ -12,18 +12,20 @@ import pytest
 import yaml
 
 from harness import chart
+from lab import LabError
 from lab.cache import programs
-from release import binaries, dist
+from release import binaries, dist, project
 from release.project import NAME, ROOT, TARGETS, VERSION, Commit, file_name
 
 IMAGE = "registry.example:5000/team/ccm"
 
 
 def write_release(directory):
-    for name in (*TARGETS, "roots"):
+    for name in (*TARGETS, "roots", "LGPL"):
         (directory / name).write_text(f"the {name}")
     stand_ins = {architecture: directory / architecture for architecture in TARGETS}
-    dist.write(directory / "dist", stand_ins, directory / "roots", IMAGE, Commit("abc123", 1_700_000_000))
+    commit = Commit("abc123", 1_700_000_000)
+    dist.write(directory / "dist", stand_ins, directory / "roots", directory / "LGPL", IMAGE, commit)
     return directory / "dist"
 
 
@@ -92,6 +94,18 @@ def test_the_sbom_and_the_licences_have_what_is_linked_and_not_what_only_builds_
     licenses = (release / file_name("-licenses.txt")).read_text()
     assert [name for name in names if f"\n{name} " not in licenses] == []
     assert "Copyright (c) Tokio Contributors" in licenses
+    assert "the LGPL" in licenses
+
+
+def test_files_that_are_not_the_commits_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "ROOT", tmp_path)
+    git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "init", "--quiet"], check=True)
+    subprocess.run([*git, "commit", "--quiet", "--allow-empty", "--message=first"], check=True)
+    assert Commit.checked_out().id == subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+    (tmp_path / "forgotten.yaml").touch()
+    with pytest.raises(LabError, match=r"forgotten\.yaml"):
+        Commit.checked_out()
 
 
 def test_the_release_and_the_dockerfile_use_the_rust_that_the_crate_asks_for():

@@ -45,9 +45,9 @@ annotations! {
         "Uses the networks and subnets of that section. Unrelated to `spec.loadBalancerClass`.";
     PORT_ID = "port-id", Service, ID, "none", "An existing Neutron port to use as the VIP. At creation only.";
     SUBNET_ID = "subnet-id", Service, ID, "class, cloud.conf, the Nodes' subnet",
-        "The VIP's subnet. At creation only. The class overrides it, unless the Service is internal.";
+        "The VIP's subnet. A change needs `replace-on-change`. The class overrides it, unless the Service is internal.";
     NETWORK_ID = "network-id", Service, ID, "class, cloud.conf",
-        "The VIP's network. At creation only. The class overrides it, unless the Service is internal.";
+        "The VIP's network. A change needs `replace-on-change`. The class overrides it, unless the Service is internal.";
     MEMBER_SUBNET_ID = "member-subnet-id", Service, ID, "class, cloud.conf, `subnet-id`, the Nodes' subnet",
         "The [subnet on which Nodes are members](services.md#the-member-subnet).";
     FLOATING_NETWORK_ID = "floating-network-id", Service, ID, "cloud.conf, the gateway network of the VIP's router",
@@ -68,10 +68,12 @@ annotations! {
     REPLACE_ON_CHANGE = [keys::REPLACE_ON_CHANGE], Service, BOOLEAN, "`false`",
         "Allows a [replacement](services.md#replacements) to apply a new provider, flavor, zone, subnet or network.";
     PROVIDER = "provider", Service, "a name, such as `amphora` or `ovn`", "cloud.conf `lb-provider`",
-        "At creation only. If it differs from `lb-provider`, the flavor, zone and method in cloud.conf do not apply.";
-    FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf", "Octavia flavor. At creation only. Empty cancels the default.";
+        "A change needs `replace-on-change`. If it is not `lb-provider`, the flavor, zone and method in cloud.conf \
+         do not apply.";
+    FLAVOR_ID = "flavor-id", Service, ID, "cloud.conf",
+        "Octavia flavor. A change needs `replace-on-change`. Empty cancels the default.";
     ZONE = "availability-zone", Service, "a name", "cloud.conf",
-        "Octavia availability zone. At creation only. Empty cancels the default.";
+        "Octavia availability zone. A change needs `replace-on-change`. Empty cancels the default.";
     BALANCER_TAGS = "load-balancer-tags", Service, TAGS, "none",
         "Adds [tags](services.md#tags) to the load balancer.";
     NODE_SELECTOR = [keys::NODE_SELECTOR], Service, "`key=value` or `key` terms separated by commas", "cloud.conf",
@@ -124,7 +126,8 @@ annotations! {
     PROVISIONING = "provisioning", Written, ID, "",
         "Marks `load-balancer-id` as written by the controller, until the Service has an address.";
     INHERITED = [keys::INHERITED], Written, "a JSON object", "",
-        "Settings that kubernetes/cloud-provider-openstack had not applied. Each waits until it is edited.";
+        "Edits that the Go controller \
+         [never applied](../explanation/ownership.md#edits-that-the-go-controller-never-applied).";
     REPLACEMENTS = "replacements", Written, "`<count>,<id>,<time>`", "",
         "How often a load balancer in `ERROR` was replaced, with the id and time of the last one.";
     STORED_CERTIFICATES = "stored-certificates", Written, "`true`", "",
