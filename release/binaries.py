@@ -15,16 +15,16 @@ GLIBC = "2.39"
 CA_ROOTS = "2026.10.18"
 # With the build of each package whose code is linked in, or that makes code.
 _PACKAGES = (
-    f"rust={RUST}=h53717f1_1",
-    f"rust-std-x86_64-unknown-linux-gnu={RUST}=h2c6d0dc_1",
+    f"rust =={RUST} h53717f1_1",
+    f"rust-std-x86_64-unknown-linux-gnu =={RUST} h2c6d0dc_1",
     f"rust-src={RUST}",
     f"ca-certificates={CA_ROOTS}",
-    f"gcc_impl_linux-64={GCC}=ha6850e4_19",
-    f"gcc_impl_linux-aarch64={GCC}=hc3a4549_18",
-    "binutils_impl_linux-64=2.45.1=default_hfdba357_102",
-    "binutils_impl_linux-aarch64=2.45.1=default_hc5fa074_102",
-    f"sysroot_linux-64={GLIBC}=he3f20f0_6",
-    f"sysroot_linux-aarch64={GLIBC}=ha02d93b_5",
+    f"gcc_impl_linux-64 =={GCC} ha6850e4_19",
+    f"gcc_impl_linux-aarch64 =={GCC} hc3a4549_18",
+    "binutils_impl_linux-64 ==2.45.1 default_hfdba357_102",
+    "binutils_impl_linux-aarch64 ==2.45.1 default_hc5fa074_102",
+    f"sysroot_linux-64 =={GLIBC} he3f20f0_6",
+    f"sysroot_linux-aarch64 =={GLIBC} ha02d93b_5",
 )
 # A developer's variables that begin like this would change the binary.
 _BUILD_SETTINGS = ("AWS_LC_", "CARGO_BUILD_", "CARGO_PROFILE_", "CFLAGS", "RUSTC_", "TARGET_")
