@@ -43,7 +43,6 @@ jobs:
     timeout-minutes: 90
     permissions:
       contents: write
-      packages: write
       # The identity with which cosign signs.
       id-token: write
     env:
@@ -53,6 +52,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # `cargo install --git` cannot read a shallow clone.
+          fetch-depth: 0
       - name: Check the tag and the settings
         run: |
           version=$(make --silent version)
@@ -65,12 +66,17 @@ jobs:
       - run: rustup default "$(make --silent rust-version)"
       - run: make release "IMAGE=$IMAGE"
       - run: make test-release
+      - name: Start the image
+        run: |
+          skopeo --insecure-policy copy "oci-archive:$FILES.oci.tar" docker-daemon:localhost/candidate:latest
+          docker run --rm --network none localhost/candidate --version
       - name: Log in
         env:
-          REGISTRY_USER: ${{ secrets.REGISTRY_USER || github.actor }}
-          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
+          REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
+          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
         # All of the programs below read the file that this writes.
         run: |
+          : "${REGISTRY_USER:?set this secret}" "${REGISTRY_PASSWORD:?set this secret}"
           for registry in "${IMAGE%%/*}" "${CHARTS%%/*}"; do
             crane auth login "$registry" --username "$REGISTRY_USER" --password-stdin <<< "$REGISTRY_PASSWORD"
           done

@@ -74,14 +74,14 @@ enabledControllers:
   - service
 # -- The value of `--v`.
 logVerbosityLevel: 2
-# -- Further flags, as a string with the lines of a YAML list, such as `- --cloud-resync-period=2m`. It is expanded as
-# a template, and placed after the chart's own flags.
+# -- Further flags, as [one string with a line for each](#further-flags). It is expanded as a template, and placed after
+# the chart's own flags.
 controllerExtraArgs: ""
 
 rbac:
   # -- Lets Services have pods as their members, and pods have the readiness gate. It grants `list` and `watch` on
-  # EndpointSlices and pods, and `patch` on the status of pods. If the chart sees `lb-provider=ovn`, it grants the
-  # EndpointSlices in any case.
+  # EndpointSlices and pods, and `patch` on the status of pods. The `ovn` provider needs the EndpointSlices too, so the
+  # chart grants those by itself when its own cloud.conf has `lb-provider=ovn`.
   podMembers: false
   # -- Lets Services name TLS Secrets. It grants `get`, `list` and `watch` on the Secrets of all namespaces.
   tlsSecrets: false
@@ -121,9 +121,10 @@ hostAliases: []
 
 # -- Empty means requests of 10m CPU and 32Mi of memory, and no limits.
 resources: {}
-# -- Empty means `/livez` on the controller's port. There is no probe if `controllerExtraArgs` moves or closes that.
+# -- Empty means a probe of `/livez`. That default is left out if `controllerExtraArgs` changes the controller's port or
+# address, or turns the port off.
 livenessProbe: {}
-# -- Empty means `/readyz`, in the same way.
+# -- Empty means a probe of `/readyz`, which is left out in the same cases.
 readinessProbe: {}
 # -- The pod's `securityContext`.
 podSecurityContext:
@@ -140,7 +141,8 @@ securityContext:
 extraEnv: []
 # -- Init containers.
 extraInitContainers: []
-# -- Further volumes. The two default volumes of the Go controller's chart are added only if other values rely on them.
+# -- Further volumes. The Go controller's chart also mounts the host's `/etc/kubernetes/pki` and FlexVolume directory.
+# This chart mounts one of them only if cloud.conf, a flag, a variable or a mount in your values names it.
 extraVolumes: []
 # -- Further mounts for the container.
 extraVolumeMounts: []

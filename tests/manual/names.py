@@ -7,6 +7,7 @@ import re
 import subprocess
 from fnmatch import fnmatch
 from functools import cache
+from typing import Any
 
 import yaml
 
@@ -91,9 +92,24 @@ def unknown_metrics(named_in: Page) -> set[str]:
     return _unknown(re.findall(_METRIC, named_in.text), series)
 
 
+def _chart_values(block: str, values: dict[str, Any]) -> dict[str, Any]:
+    """A block of YAML counts as values of the chart if it is no Kubernetes object and has one of the chart's keys."""
+    maps = [document for document in yaml.safe_load_all(block) if isinstance(document, dict)]
+    return next((it for it in maps if "kind" not in it and it.keys() & values.keys()), {})
+
+
+def _paths(settings: dict[str, Any]) -> list[str]:
+    paths = []
+    for key, value in settings.items():
+        paths += [f"{key}.{path}" for path in _paths(value)] if value and isinstance(value, dict) else [key]
+    return paths
+
+
 def unknown_values(page: Page) -> set[str]:
     values = yaml.safe_load((CHART / "values.yaml").read_text())
-    on_command_lines = re.findall(r"--set(?:-\w+)?[ =]'?([\w.]+)=", page.text)
+    settings = re.findall(r"--set(?:-\w+)?[ =]'?(\S+)", page.text)
+    on_command_lines = [path for setting in settings for path in re.findall(r"(?:^|,)([\w.]+)=", setting)]
+    in_files = [path for block in page.blocks("yaml") for path in _paths(_chart_values(block, values))]
     dotted = re.findall(r"^(\w+(?:\.[\w-]+)+)(?:$|=)", "\n".join(page.code_spans()), re.MULTILINE)
     in_prose = [path for path in dotted if path.partition(".")[0] in values]
 
@@ -108,4 +124,4 @@ def unknown_values(page: Page) -> set[str]:
             value = value[key]
         return True
 
-    return _unknown([path for path in on_command_lines + in_prose if not exists(path)], set())
+    return _unknown([path for path in on_command_lines + in_files + in_prose if not exists(path)], set())

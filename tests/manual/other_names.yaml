@@ -1,7 +1,7 @@
 # What the pages name that looks like a flag, a key, an annotation or a value of the controller's, and is none.
 
 # Their command lines are not searched for our flags.
-programs: [cargo, docker, git, helm, jq, kubectl, make, openstack, skopeo, tests/python]
+programs: [cosign, cargo, docker, git, helm, jq, kubectl, make, openstack, skopeo, tests/python]
 flags of other programs: [
   --address, --force-conflicts, --hostname, --hostname-override, --node-ip, --port, --provider-id, --reuse-values, --set]
 settings of other programs: [cluster.yml, disable-cloud-controller, kubelet-arg, node-name, proxy-url]

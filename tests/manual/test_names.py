@@ -37,6 +37,8 @@ def test_each_name_exists(page):
         ("`rate({}[5m])`", "openstack_api_requests_total", "openstack_api_requests"),
         ("`{}`", "cloudprovider_openstack_dry_run_*", "cloudprovider_openstack_dryrun_*"),
         ("```sh\nhelm install --set {}=x\n```", "image.tag", "images.tag"),
+        ("```sh\nhelm install --set mode=x,{}=x\n```", "image.tag", "image.tags"),
+        ("```yaml\nmode: normal\n{}: 4\n```", "logVerbosityLevel", "logLevel"),
         ("`{}`", "rbac.podMembers", "rbac.podMember"),
     ],
 )
