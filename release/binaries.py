@@ -71,6 +71,8 @@ def _environment(target: str, directory: Path) -> dict[str, str]:
     renamed |= dict.fromkeys(sorted(cargo_home.glob("registry/src/*")), "/crates")
     rust_flags = [
         "-Ctarget-feature=+crt-static",
+        # Cargo's own setting would also link the build scripts, against a newer glibc than the machine may have.
+        f"-Clinker={gnu_prefix}-gcc",
         # conda-forge's own specs add a search path for libraries, with which a static program crashes at its start.
         "-Clink-arg=-specs=builtin.specs",
         *(f"--remap-path-prefix={old}={new}" for old, new in renamed.items()),
@@ -82,7 +84,6 @@ def _environment(target: str, directory: Path) -> dict[str, str]:
         "CARGO_TARGET_DIR": str(directory),
         "CARGO_INCREMENTAL": "0",
         "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(rust_flags),
-        f"CARGO_TARGET_{in_variables.upper()}_LINKER": f"{gnu_prefix}-gcc",
         f"CC_{in_variables}": f"{gnu_prefix}-gcc",
         f"AR_{in_variables}": f"{gnu_prefix}-ar",
         "CFLAGS": " ".join(f"-ffile-prefix-map={old}={new}" for old, new in renamed.items()),
