@@ -49,8 +49,8 @@ test-profiles: build-tests ## The scenarios marked `core`, on each profile (PROF
 	done
 	$(PYTEST) -m exhaustive tests/scenarios/load_balancers/test_octavias_limits.py
 
-KUBERNETES ?= 1.22.4 1.34.3
-test-kubernetes: build-tests ## The scenarios marked `core`, on the oldest and the newest kube-apiserver
+KUBERNETES ?= 1.20.1 1.34.3
+test-kubernetes: build-tests ## The scenarios marked `core`, on the oldest supported kube-apiserver and the newest
 	for version in $(KUBERNETES); do \
 	    OCCM_KUBERNETES=$$version $(PYTEST) -n $(SIMULATED_JOBS) --dist worksteal --rbac=chart -m core || exit; \
 	done

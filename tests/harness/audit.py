@@ -27,7 +27,9 @@ class KubernetesCall:
     def parse(cls, entry: Json) -> "KubernetesCall":
         target = entry.get("objectRef", {})
         resource = "/".join(target[part] for part in ("resource", "subresource") if part in target)
-        credential_ids = entry["user"].get("extra", {}).get("authentication.kubernetes.io/credential-id", [""])
+        extra = entry["user"].get("extra", {})
+        pod_ids = extra.get("authentication.kubernetes.io/pod-uid", [""])
+        credential_ids = extra.get("authentication.kubernetes.io/credential-id", pod_ids)
         return cls(
             time=datetime.fromisoformat(entry["requestReceivedTimestamp"]).timestamp(),
             user=entry["user"].get("username", ""),

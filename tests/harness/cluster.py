@@ -24,6 +24,8 @@ EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
 PROBLEM = "OpenStackProblem"
 DISRUPTED = "karpenter.sh/disrupted"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/cloud-controller-manager"
+# Before that, the audit log tells tokens apart only by the pods to which they are bound.
+_FIRST_WITH_TOKEN_IDS = 30
 _ACCOUNTS = f"/api/v1/namespaces/{rbac.NAMESPACE}/serviceaccounts"
 
 # 80, "53/UDP", or a whole ServicePort.
@@ -236,8 +238,21 @@ class Cluster:
 
     def new_token(self, account: str = rbac.ACCOUNT) -> str:
         """For a ServiceAccount in kube-system."""
-        request = {"spec": {"expirationSeconds": 86400}}
-        return str(self.api.post(f"{_ACCOUNTS}/{account}/token", request)["status"]["token"])
+        spec: Json = {"expirationSeconds": 86400}
+        if self.plane.minor_version < _FIRST_WITH_TOKEN_IDS:
+            spec["boundObjectRef"] = {"apiVersion": "v1", "kind": "Pod", "name": self._new_pod_of(account)}
+        return str(self.api.post(f"{_ACCOUNTS}/{account}/token", {"spec": spec})["status"]["token"])
+
+    def _new_pod_of(self, account: str) -> str:
+        spec = {
+            "serviceAccountName": account,
+            "automountServiceAccountToken": False,
+            "containers": [{"name": "none", "image": "none"}],
+        }
+        pod = self.api.post(
+            "/api/v1/namespaces/kube-system/pods", {"metadata": {"generateName": "token-"}, "spec": spec}
+        )
+        return str(pod["metadata"]["name"])
 
     def write_kubeconfig(self, path: Path, url: str | None = None, account: str = rbac.ACCOUNT) -> str:
         """With a new token for the account, whose id is returned."""
@@ -316,10 +331,10 @@ def _ready_condition(ready: bool, reports: bool) -> Json:
 
 
 def _token_id(token: str) -> str:
-    """The `jti` claim of a JSON web token, by which the audit log tells daemons apart."""
+    """The claim of a JSON web token by which the audit log tells daemons apart."""
     _header, payload, _signature = token.split(".")
     claims = json.loads(base64.urlsafe_b64decode(payload + "=="))
-    return str(claims["jti"])
+    return str(claims.get("jti") or claims["kubernetes.io"]["pod"]["uid"])
 
 
 def _split(name: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from lab import LabError, cache, ports
@@ -54,6 +55,10 @@ class ControlPlane:
         self.api = self.new_session()
         self._kept: set[str] = set()
 
+    @cached_property
+    def minor_version(self) -> int:
+        return int(self.api.get("/version")["gitVersion"].split(".")[1])
+
     def new_session(self) -> KubernetesApi:
         """As the administrator. Each thread needs its own."""
         api = KubernetesApi(self.url)
@@ -84,7 +89,14 @@ class ControlPlane:
 
     def _objects(self, group: str, resource: str) -> Iterator[tuple[str, Json]]:
         """The path and the metadata of each."""
-        for item in self.api.call("GET", f"{group}/{resource}", headers=_METADATA_ONLY)["items"] or []:
+        try:
+            items = self.api.call("GET", f"{group}/{resource}", headers=_METADATA_ONLY)["items"] or []
+        except ApiError as error:
+            # An old API server lacks some of the kinds.
+            if error.status != 404:
+                raise
+            return
+        for item in items:
             metadata = item["metadata"]
             scope = f"/namespaces/{metadata['namespace']}" if "namespace" in metadata else ""
             # The API server writes these for itself, some time after it reports ready.

@@ -55,7 +55,9 @@ def test_a_stopped_server_taints_its_node_and_a_deleted_one_takes_it_along(world
     (event,) = world.until("the deletion is announced", lambda: cluster.events("doomed", "DeletingNode"))
     assert event["source"]["component"] == "cloud-node-lifecycle-controller"
     deletions = {call.name: call.body for call in cluster.writes() if call.verb == "delete"}
-    assert deletions["doomed"]["preconditions"]["uid"] == uid
+    # Older API servers leave the options of a deletion out of the audit log.
+    if cluster.plane.minor_version >= 25:
+        assert deletions["doomed"]["preconditions"]["uid"] == uid
     world.node_problem("never-matched", "ServerNotIdentified")
     world.until("the route goes", lambda: (doomed.pod_cidr, doomed.server.ipv4) not in project.routes())
 

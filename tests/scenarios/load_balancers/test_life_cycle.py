@@ -17,7 +17,9 @@ def test_members_follow_nodes_listeners_follow_ports_and_nothing_is_left(world, 
 
     address = world.address("web")
     tree = lb.active(world, "web")
-    assert world.cluster.ingress("web") == [{"ip": address, "ipMode": "VIP"}]
+    # Older API servers drop the field.
+    mode = {"ipMode": "VIP"} if world.cluster.plane.minor_version >= 30 else {}
+    assert world.cluster.ingress("web") == [{"ip": address, **mode}]
     assert (tree["name"], tree["floating_ip"]["floating_ip_address"]) == (NAME, address)
     assert tree["description"] == "Kubernetes external service default/web from cluster kubernetes"
     assert tree["floating_ip"]["description"] == "Floating IP for " + tree["description"]
