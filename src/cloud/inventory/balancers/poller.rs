@@ -74,7 +74,7 @@ impl Balancers {
                 read_took = read_took.max(SLOWNESS_OF_A_FAILURE);
             }
             let ended = self.take_ended_locks();
-            pace.polled(Instant::now(), read_took, ended.iter().map(|lock| lock.since).max());
+            pace.polled(Instant::now(), read_took, ended.iter().max_by_key(|lock| lock.since));
             for waiter in ended.iter().flat_map(|lock| &lock.waiters) {
                 wake(waiter);
             }
