@@ -152,7 +152,7 @@ podAnnotations: {}
 podLabels: {}
 # -- Annotations for every object of the release.
 commonAnnotations: {}
-# -- The DaemonSet's name, in place of the chart's.
+# -- The DaemonSet's name, in place of the chart's. A parent chart's alias replaces the chart's name too.
 nameOverride: ""
 
 # Monitoring, through the Prometheus Operator

@@ -17,6 +17,7 @@ PAGE = "docs/guides/upgrading.md"
 CHECK_AND_PLAN, HELM_UPGRADE, DIFF, APPLY, CHECK_THE_RESULT, HELM_ROLLBACK = code_blocks(PAGE)
 [IMAGES] = code_blocks(PAGE, "yaml")
 DAEMON_SET = f"/apis/apps/v1/namespaces/kube-system/daemonsets/{chart.NAME}"
+SECRET = "/api/v1/namespaces/kube-system/secrets/cloud-config"
 CREATE_SECRET = "kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf"
 INSTALL_EARLIER = (
     f"helm install occm earlier/charts/{chart.NAME} --namespace kube-system"
@@ -102,10 +103,20 @@ def test_the_manifests_upgrade_and_those_of_the_earlier_version_roll_back(world,
     assert_takes_over(world, workstation, "EARLIER", address)
 
 
+def test_the_charts_secret_becomes_the_operators_without_being_deleted(world, workstation):
+    workstation.shell(INSTALL_EARLIER)
+    secret = world.cluster.api.get(SECRET)
+    with_own_secret = f"{HELM_UPGRADE.strip()} --set secret.create=false"
+
+    refusal = workstation.shell(f"exec 2>&1\n{with_own_secret}", exits=1)
+    remedy = refusal.partition("First run: ")[2].splitlines()[0]
+    workstation.shell(f"{remedy}\n{with_own_secret}")
+    assert world.cluster.api.get(SECRET)["data"] == secret["data"]
+
+
 def test_a_rollback_restores_the_credential_in_the_charts_secret_and_an_upgrade_backwards_does_not(world, workstation):
     def stored():
-        secret = world.cluster.api.get("/api/v1/namespaces/kube-system/secrets/cloud-config")
-        return base64.b64decode(secret["data"]["cloud.conf"]).decode()
+        return base64.b64decode(world.cluster.api.get(SECRET)["data"]["cloud.conf"]).decode()
 
     workstation.shell(f"{INSTALL_EARLIER},applicationCredential.id=revoked,applicationCredential.secret=x")
     upgrade_and_rotate = f"{HELM_UPGRADE.strip()} --set applicationCredential.id=current"

@@ -44,6 +44,10 @@ values.schema.json checks the types.
   {{- end }}
 {{- end }}
 
+{{- if and (regexMatch ":[^/@]*$" .Values.image.repository) (not .Values.image.digest) }}
+  {{- $complaints = append $complaints "image.repository ends in a tag or a digest: move that to image.tag or image.digest" }}
+{{- end }}
+
 {{- range $label, $value := include "occm.podSelector" . | fromYaml }}
   {{- $given := get ($.Values.podLabels | default dict) $label }}
   {{- if and $given (ne $given $value) }}
