@@ -39,7 +39,7 @@ def main() -> None:
     with ThreadPoolExecutor() as threads:
         builds = {architecture: threads.submit(binaries.build, architecture, commit) for architecture in TARGETS}
     built = {architecture: build.result() for architecture, build in builds.items()}
-    dist.write(directory, built, binaries.ca_roots(), binaries.glibc_license(), arguments.image, commit)
+    dist.write(directory, built, binaries.ca_roots(), binaries.toolchain_licenses(), arguments.image, commit)
     print((directory / "SHA256SUMS").read_text(), end="")
 
 

@@ -38,8 +38,14 @@ def ca_roots() -> Path:
     return toolchain() / "ssl/cacert.pem"
 
 
-def glibc_license() -> Path:
-    return toolchain() / "x86_64-conda-linux-gnu/sysroot/usr/share/licenses/glibc/COPYING.LIB"
+def toolchain_licenses() -> dict[str, list[Path]]:
+    """Of the libraries that it links in."""
+    common = toolchain() / "share/doc/rust/licenses"
+    return {
+        "rust-std": [common / "MIT.txt", common / "Apache-2.0.txt"],
+        "glibc": [toolchain() / "x86_64-conda-linux-gnu/sysroot/usr/share/licenses/glibc/COPYING.LIB"],
+        "libgcc": [common / "GPL-3.0-or-later.txt", common / "GCC-exception-3.1.txt"],
+    }
 
 
 def download_crates() -> None:

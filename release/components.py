@@ -79,12 +79,16 @@ def sbom(crates: list[Crate], commit: Commit) -> bytes:
     return json.dumps(document, indent=2).encode() + b"\n"
 
 
-def licenses(crates: list[Crate], glibc_license: Path) -> bytes:
+def licenses(crates: list[Crate], toolchain_licenses: dict[str, list[Path]]) -> bytes:
     """Each text stands once, under the names of all that ship it."""
     lines = [f"{NAME} {VERSION} is licensed under {LICENSE}. It contains:", ""]
     lines += [f"{name} {version}: {license}, from {source}" for name, version, license, source in _NOT_CRATES]
     lines += [f"{crate.name} {crate.version}: {crate.license}" for crate in crates]
-    names_by_text = {(ROOT / "LICENSE").read_text().strip(): [NAME], glibc_license.read_text().strip(): ["glibc"]}
+    lines += ["", "The Mozilla Public License 2.0, of ca-certificates, is at https://mozilla.org/MPL/2.0/."]
+    names_by_text = {(ROOT / "LICENSE").read_text().strip(): [NAME]}
+    for name, files in toolchain_licenses.items():
+        for file in files:
+            names_by_text.setdefault(file.read_text().strip(), []).append(name)
     for crate in crates:
         for text in crate.license_texts():
             names_by_text.setdefault(text, []).append(crate.name)

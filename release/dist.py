@@ -8,10 +8,15 @@ from .project import Commit, file_name
 
 
 def write(
-    directory: Path, binaries: dict[str, Path], ca_roots: Path, glibc_license: Path, repository: str, commit: Commit
+    directory: Path,
+    binaries: dict[str, Path],
+    ca_roots: Path,
+    toolchain_licenses: dict[str, list[Path]],
+    repository: str,
+    commit: Commit,
 ) -> None:
     crates = components.linked_crates()
-    licenses = components.licenses(crates, glibc_license)
+    licenses = components.licenses(crates, toolchain_licenses)
     programs = {file_name(f"-linux-{architecture}"): path.read_bytes() for architecture, path in binaries.items()}
     files = programs | {
         file_name(".oci.tar"): image.build(binaries, ca_roots, licenses, commit),

@@ -25,7 +25,7 @@ def write_release(directory):
         (directory / name).write_text(f"the {name}")
     stand_ins = {architecture: directory / architecture for architecture in TARGETS}
     commit = Commit("abc123", 1_700_000_000)
-    dist.write(directory / "dist", stand_ins, directory / "roots", directory / "LGPL", IMAGE, commit)
+    dist.write(directory / "dist", stand_ins, directory / "roots", {"glibc": [directory / "LGPL"]}, IMAGE, commit)
     return directory / "dist"
 
 
