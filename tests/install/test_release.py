@@ -99,7 +99,7 @@ def test_the_start_leads_to_a_service_with_an_address(world: World, kubelet: Kub
 
 @pytest.mark.parametrize("installer", ["helm", "kubectl"])
 def test_the_guide_installs_from_the_registry(world: World, kubelet: Kubelet, server, workstation, installer):
-    push, _docker, init, _by_hand, store, with_helm, with_kubectl, _status = code_blocks("docs/guides/install.md")
+    push, _docker, init, _by_hand, store, _rotate, with_helm, with_kubectl, _ = code_blocks("docs/guides/install.md")
     # The manifest names the repository that dist/ was built for.
     for_this_registry = 'sed -E "s#image: .*:#image: $IMAGE:#" "$FILES.yaml" > manifest.yaml\nFILES=manifest\n'
     install = with_helm if installer == "helm" else for_this_registry + with_kubectl

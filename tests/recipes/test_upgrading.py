@@ -14,7 +14,7 @@ from recipes.installation import start_pod, until_it_succeeds
 pytestmark = pytest.mark.simulator_only
 
 PAGE = "docs/guides/upgrading.md"
-CHECK_AND_PLAN, HELM_UPGRADE, DIFF, APPLY, CHECK_THE_RESULT, HELM_ROLLBACK = code_blocks(PAGE)
+CHECK_AND_PLAN, HELM_UPGRADE, DIFF, APPLY, DELETE_MANIFESTS, CHECK_THE_RESULT, HELM_ROLLBACK = code_blocks(PAGE)
 [IMAGES] = code_blocks(PAGE, "yaml")
 DAEMON_SET = f"/apis/apps/v1/namespaces/kube-system/daemonsets/{chart.NAME}"
 SECRET = "/api/v1/namespaces/kube-system/secrets/cloud-config"
@@ -100,6 +100,14 @@ def test_the_manifests_upgrade_and_those_of_the_earlier_version_roll_back(world,
     assert_takes_over(world, workstation, "VERSION", address)
 
     workstation.shell(apply_earlier)
+    assert_takes_over(world, workstation, "EARLIER", address)
+
+
+def test_the_chart_takes_the_place_of_the_manifests(world, workstation):
+    workstation.shell(f"{CREATE_SECRET}\n{APPLY}")
+    address = serve_under_the_earlier_version(world, workstation)
+
+    workstation.shell(f"{DELETE_MANIFESTS}\n{INSTALL_EARLIER},secret.create=false,cluster.name=kubernetes")
     assert_takes_over(world, workstation, "EARLIER", address)
 
 

@@ -1,0 +1,25 @@
+"""The Secret in docs/guides/install.md. ../install runs the rest of that page, on a real kubelet."""
+
+import base64
+
+import pytest
+
+from harness.workstation import Workstation, code_blocks
+
+pytestmark = pytest.mark.simulator_only
+
+STORE, ROTATE = (block for block in code_blocks("docs/guides/install.md") if "create secret" in block)
+AS_IN_THE_START = "kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf"
+
+
+@pytest.mark.parametrize("create", [STORE, AS_IN_THE_START], ids=["applied", "created"])
+def test_rotating_the_credential_keeps_the_ca(world, create):
+    workstation = Workstation(world)
+    (workstation.home / "cloud.conf").write_text("old")
+    (workstation.home / "ca.crt").write_text("the CA")
+    workstation.shell(create.replace("--from-file=cloud.conf", "--from-file=cloud.conf --from-file=ca.crt"))
+
+    (workstation.home / "cloud.conf").write_text("new")
+    workstation.shell(ROTATE)
+    data = world.cluster.api.get("/api/v1/namespaces/kube-system/secrets/cloud-config")["data"]
+    assert {key: base64.b64decode(value) for key, value in data.items()} == {"cloud.conf": b"new", "ca.crt": b"the CA"}
