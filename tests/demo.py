@@ -185,7 +185,8 @@ def keep_running(world: World) -> None:
     programs = world.dir / "bin"
     programs.mkdir()
     daemon = world.daemons[0]
-    for program in (cache.programs() / "kubectl", environment() / "bin/openstack", daemon.binary):
+    clients = (cache.programs() / "kubectl", cache.programs() / "helm", environment() / "bin/openstack")
+    for program in (*clients, daemon.binary):
         (programs / program.name).symlink_to(program)
 
     def quoted(path: Path) -> str:
@@ -199,7 +200,8 @@ def keep_running(world: World) -> None:
   openstack loadbalancer list
   tail -f {quoted(daemon.dir / "log")}
 
-  The controller's cloud.conf is {daemon.cloud_conf}""")
+  The controller's cloud.conf is {daemon.cloud_conf}
+  No amphora boots here, so Octavia shows each load balancer as OFFLINE, and `status` calls it Unhealthy.""")
     sys.stdout.flush()
     try:
         while True:
