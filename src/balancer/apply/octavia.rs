@@ -86,7 +86,7 @@ async fn send(
         Write::DeleteListener(id) => client.delete_listener(id, only_if).await,
         Write::MakeWay { listener, successor } => make_way(client, listener, successor, only_if).await,
 
-        Write::CreatePool(new) => client.create_pool(new).await,
+        Write::CreatePool { new, .. } => client.create_pool(new).await,
         Write::UpdatePool(id, update) => client.update_pool(id, update).await,
         Write::DeletePool(id) => client.delete_pool(id, only_if).await,
 

@@ -24,7 +24,11 @@ pub enum Write {
         successor: NewListener,
     },
 
-    CreatePool(NewPool),
+    CreatePool {
+        new: NewPool,
+        /// The pool whose members it will be filled with.
+        copy_of: Option<PoolId>,
+    },
     UpdatePool(PoolId, PoolUpdate),
     DeletePool(PoolId),
 

@@ -78,6 +78,10 @@ fn before_octavia_write(id: &LoadBalancerId, write: &Write) -> Vec<Reread> {
         Write::DeleteBalancer { .. } => {
             vec![Reread::LoadBalancer(id.clone()), Reread::Children(id.clone()), Reread::FloatingIps, Reread::Owner]
         }
+        // The copy takes the original's place, with the weights and tags that people have given its members.
+        Write::CreatePool { copy_of: Some(original), .. } => {
+            vec![Reread::Children(id.clone()), Reread::Members(original.clone())]
+        }
         // Adding touches no other member, and Octavia allows none twice.
         Write::NewMembers(..) => Vec::new(),
         _ => match write.pool_of_members() {
@@ -123,6 +127,12 @@ pub async fn perform(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::openstack::octavia::{NewPool, NonDefault, PoolAttributes, PoolProtocol, PoolSettings};
+
+    fn create_pool(copy_of: Option<PoolId>) -> Write {
+        let attributes = PoolAttributes { protocol: PoolProtocol::Tcp, settings: NonDefault(PoolSettings::default()) };
+        Write::CreatePool { new: NewPool { loadbalancer_id: "a".into(), attributes }, copy_of }
+    }
 
     #[test]
     fn what_cannot_be_undone_rests_on_fresh_reads_and_adding_members_on_none() {
@@ -140,6 +150,8 @@ mod tests {
             ),
             (octavia(Write::AllMembers("pool".into(), Vec::new())), vec![Members("pool".into())]),
             (octavia(Write::NewMembers("pool".into(), Vec::new())), vec![]),
+            (octavia(create_pool(None)), vec![Children(id())]),
+            (octavia(create_pool(Some("pool".into()))), vec![Children(id()), Members("pool".into())]),
         ] {
             assert_eq!(before(&action), expected, "{action:?}");
         }

@@ -198,7 +198,7 @@ impl ReconcileState {
 }
 
 fn creates_a_source_ip_pool(write: &Write) -> bool {
-    let Write::CreatePool(new) = write else { return false };
+    let Write::CreatePool { new, .. } = write else { return false };
     let NonDefault(settings) = &new.attributes.settings;
     settings.lb_algorithm == Algorithm::SourceIp
 }

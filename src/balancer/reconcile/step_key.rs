@@ -72,7 +72,7 @@ fn hash_octavia_write(step: &Step, write: &Write, hasher: &mut DefaultHasher) {
         | Write::UpdateMember(..)
         | Write::DeleteMember(..) => (&step.group, &step.change).hash(hasher),
         // The group names the port. The body may name a pool that is new each time.
-        Write::CreateListener(_) | Write::CreatePool(_) => (&step.group, &step.change.fields).hash(hasher),
+        Write::CreateListener(_) | Write::CreatePool { .. } => (&step.group, &step.change.fields).hash(hasher),
         // A monitor leaves its port's group once it has been refused, but the change names the port too.
         Write::CreateMonitor(_) => step.change.hash(hasher),
         Write::UpdateListener(id, update) => (id, fields_of(update)).hash(hasher),

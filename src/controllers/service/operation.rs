@@ -84,7 +84,7 @@ pub fn drift_kind(action: &Action) -> &'static str {
         Action::Octavia { write, .. } => match write {
             Write::UpdateBalancer { .. } | Write::DeleteBalancer { .. } | Write::MakeWay { .. } => "load_balancer",
             Write::CreateListener(_) | Write::UpdateListener(..) | Write::DeleteListener(_) => "listener",
-            Write::CreatePool(_) | Write::UpdatePool(..) | Write::DeletePool(_) => "pool",
+            Write::CreatePool { .. } | Write::UpdatePool(..) | Write::DeletePool(_) => "pool",
             Write::CreateMonitor(_) | Write::UpdateMonitor(..) | Write::DeleteMonitor(_) => "monitor",
             Write::CreateMember(..)
             | Write::UpdateMember(..)

@@ -15,7 +15,8 @@ pub(super) fn create(context: &mut Context, desired: &DesiredListener, replaced:
     let port = desired.port.key;
     let attributes = desired.new_pool();
     let change = describe_create(cloud(format!("create a pool for {port}")), &attributes);
-    let write = Write::CreatePool(NewPool { loadbalancer_id: context.load_balancer.balancer.id.clone(), attributes });
+    let new = NewPool { loadbalancer_id: context.load_balancer.balancer.id.clone(), attributes };
+    let write = Write::CreatePool { new, copy_of: None };
     let mut step = context.build_step(port, change, Some(write));
     if let Some(replaced) = replaced
         && replaced.status == Status::Error

@@ -102,7 +102,8 @@ fn create_pool(context: &mut Context, desired: &DesiredListener, old: &Pool) {
     let settings = PoolSettings { name: desired.name(ChildKind::Pool), ..old.settings.clone() };
     let attributes = PoolAttributes { protocol: desired.pool_protocol, settings: NonDefault(settings) };
     let change = describe_create(cloud(format!("create a copy of the pool of {port}")), &attributes);
-    let write = Write::CreatePool(NewPool { loadbalancer_id: context.load_balancer.balancer.id.clone(), attributes });
+    let new = NewPool { loadbalancer_id: context.load_balancer.balancer.id.clone(), attributes };
+    let write = Write::CreatePool { new, copy_of: Some(old.id.clone()) };
     context.push(context.build_step(port, change, Some(write)));
 }
 

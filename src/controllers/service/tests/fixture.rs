@@ -120,7 +120,7 @@ pub fn body_of(step: &Step) -> Option<Value> {
     let Some(Action::Octavia { write, .. }) = &step.action else { return None };
     match write {
         Write::CreateListener(new) => Some(json!(new)),
-        Write::CreatePool(new) => Some(json!(new)),
+        Write::CreatePool { new, .. } => Some(json!(new)),
         Write::CreateMonitor(new) => Some(json!(new)),
         Write::CreateMember(_, new) => Some(json!(new)),
         Write::UpdateListener(_, update) => Some(json!(update)),
