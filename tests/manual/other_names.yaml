@@ -3,7 +3,8 @@
 # Their command lines are not searched for our flags.
 programs: [cosign, cargo, docker, git, helm, jq, kubectl, make, openstack, skopeo, tests/python]
 flags of other programs: [
-  --address, --force-conflicts, --hostname, --hostname-override, --node-ip, --port, --provider-id, --reuse-values, --set]
+  --address, --force-conflicts, --from-file, --hostname, --hostname-override, --node-ip, --port, --provider-id,
+  --reuse-values, --set, --take-ownership]
 settings of other programs: [cluster.yml, disable-cloud-controller, kubelet-arg, node-name, proxy-url]
 keys that the Go controller once had: [node-security-group, use-octavia]
 names in Kubernetes: [cloud-config, cloud-controller-manager, cloud-controller-manager-class-only, control-plane,
