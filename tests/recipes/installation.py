@@ -9,6 +9,8 @@ from harness.balancers import MANAGED_GROUPS
 from harness.workstation import Workstation
 from harness.world import CLUSTER_CIDR
 
+SECRET = "/api/v1/namespaces/kube-system/secrets/cloud-config"
+CREATE_SECRET = "kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf"
 _INSTALL = f"""
 kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf \\
   --dry-run=client -o yaml | kubectl apply --server-side -f -
@@ -40,7 +42,7 @@ def start_pod(world: World, cluster: Cluster | None = None) -> Daemon:
         for flag in container["args"][1:]
         if not flag.startswith("--cloud-config=")
     ]
-    secret = cluster.api.get("/api/v1/namespaces/kube-system/secrets/cloud-config")
+    secret = cluster.api.get(SECRET)
     conf = base64.b64decode(secret["data"]["cloud.conf"]).decode()
     return world.daemon(*flags, conf=conf, cluster=cluster, leader_elect=True)
 

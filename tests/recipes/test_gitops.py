@@ -7,13 +7,12 @@ from harness import balancers as lb
 from harness import chart
 from harness.workstation import code_blocks
 from harness.world import LOAD_BALANCER_ID
-from recipes.installation import install, operators_workstation, start_pod
+from recipes.installation import SECRET, install, operators_workstation, start_pod
 
 pytestmark = pytest.mark.simulator_only
 
 APPLICATION, FLUX_OBJECTS, SERVICE, WITH_AN_ADDRESS = code_blocks("docs/guides/gitops.md", "yaml")
 DAEMON_SET = f"/apis/apps/v1/namespaces/kube-system/daemonsets/{chart.NAME}"
-SECRET = "/api/v1/namespaces/kube-system/secrets/cloud-config"
 ARGO_CD = "--server-side --field-manager=argocd-controller"
 WAYS_TO_APPLY = {
     "argo_cd": ARGO_CD,

@@ -5,14 +5,14 @@ import base64
 import pytest
 
 from harness.workstation import Workstation, code_blocks
+from recipes.installation import CREATE_SECRET, SECRET
 
 pytestmark = pytest.mark.simulator_only
 
 STORE, ROTATE = (block for block in code_blocks("docs/guides/install.md") if "create secret" in block)
-AS_IN_THE_START = "kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf"
 
 
-@pytest.mark.parametrize("create", [STORE, AS_IN_THE_START], ids=["applied", "created"])
+@pytest.mark.parametrize("create", [STORE, CREATE_SECRET], ids=["applied", "created"])
 def test_rotating_the_credential_keeps_the_ca(world, create):
     workstation = Workstation(world)
     (workstation.home / "cloud.conf").write_text("old")
@@ -21,5 +21,5 @@ def test_rotating_the_credential_keeps_the_ca(world, create):
 
     (workstation.home / "cloud.conf").write_text("new")
     workstation.shell(ROTATE)
-    data = world.cluster.api.get("/api/v1/namespaces/kube-system/secrets/cloud-config")["data"]
+    data = world.cluster.api.get(SECRET)["data"]
     assert {key: base64.b64decode(value) for key, value in data.items()} == {"cloud.conf": b"new", "ca.crt": b"the CA"}

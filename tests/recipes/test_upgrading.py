@@ -9,7 +9,7 @@ import yaml
 from harness import balancers as lb
 from harness import chart
 from harness.workstation import Workstation, code_blocks
-from recipes.installation import start_pod, until_it_succeeds
+from recipes.installation import CREATE_SECRET, SECRET, start_pod, until_it_succeeds
 
 pytestmark = pytest.mark.simulator_only
 
@@ -17,8 +17,6 @@ PAGE = "docs/guides/upgrading.md"
 CHECK_AND_PLAN, HELM_UPGRADE, DIFF, APPLY, DELETE_MANIFESTS, CHECK_THE_RESULT, HELM_ROLLBACK = code_blocks(PAGE)
 [IMAGES] = code_blocks(PAGE, "yaml")
 DAEMON_SET = f"/apis/apps/v1/namespaces/kube-system/daemonsets/{chart.NAME}"
-SECRET = "/api/v1/namespaces/kube-system/secrets/cloud-config"
-CREATE_SECRET = "kubectl -n kube-system create secret generic cloud-config --from-file=cloud.conf"
 INSTALL_EARLIER = (
     f"helm install occm earlier/charts/{chart.NAME} --namespace kube-system"
     " --set image.repository=registry.example/ccm,image.tag=EARLIER,cluster.name=production"
