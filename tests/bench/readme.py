@@ -24,7 +24,7 @@ def _figure(cell: str) -> float:
 
 
 def _label_of_a_detail(phase: str, detail: str) -> str:
-    return phase.replace("OpenStack calls", detail) if phase.startswith("OpenStack calls") else f"{phase}: {detail}"
+    return phase.replace("OpenStack calls", detail) if "OpenStack calls" in phase else f"{phase}: {detail}"
 
 
 def rows(section: str, with_main_rows: bool) -> list[list[str]]:

@@ -14,10 +14,10 @@ from . import markdown, observers
 from .testbed import Testbed, in_parallel, pod_cidr
 from .workloads import PORTS
 
-_PERIODS = 6
+_PERIODS = 12
 _SECONDS_IN_A_ROUND = 10
-# The allocator keeps some of what was freed, and what is remembered of deleted Nodes builds up for an hour.
-_MOST_MEMORY_GROWTH = 1.1
+# The allocator keeps some of what was freed.
+_MOST_MEMORY_GROWTH = 1.05
 # Connections come and go with the limit on calls.
 _MOST_FILE_GROWTH = 1.25
 
@@ -90,20 +90,20 @@ class Soak:
 
 
 def table(samples: list[Sample], seconds: float) -> str:
-    """The first period is left out of the verdict, as the caches fill during it."""
+    """Only the second half is judged, because the controller remembers each deleted Node for an hour."""
     length = seconds / _PERIODS
     periods = [[it for it in samples if start < it.seconds / length <= start + 1] for start in range(_PERIODS)]
+    names = [f"{start * length / 60:g} to {(start + 1) * length / 60:g}" for start in range(_PERIODS)]
     memory = [statistics.median(sample.mebibytes for sample in period) for period in periods]
     files = [statistics.median(sample.open_files for sample in period) for period in periods]
+    middle = _PERIODS // 2
 
     def verdict(figures: list[float], most_growth: float) -> str:
-        return f"{most_growth}× the second period: {markdown.verdict(max(figures[2:]) <= most_growth * figures[1])}"
+        is_flat = max(figures[middle:]) <= most_growth * figures[middle]
+        return f"{most_growth}× minutes {names[middle]}: {markdown.verdict(is_flat)}"
 
-    headings = [f"To minute {(number + 1) * length / 60:g}" for number in range(_PERIODS)]
-    return markdown.table(
-        [
-            [f"Medians over {len(samples)} rounds", *headings, "Target: at most"],
-            ["Allocated memory", *(f"{it:.1f} MiB" for it in memory), verdict(memory, _MOST_MEMORY_GROWTH)],
-            ["Open files", *(f"{it:.0f}" for it in files), verdict(files, _MOST_FILE_GROWTH)],
-        ]
-    )
+    lines = [["Minutes", "Allocated memory", "Open files"]]
+    for name, mebibytes, open_files in zip(names, memory, files, strict=True):
+        lines.append([name, f"{mebibytes:.1f} MiB", f"{open_files:.0f}"])
+    lines.append(["Target: at most", verdict(memory, _MOST_MEMORY_GROWTH), verdict(files, _MOST_FILE_GROWTH)])
+    return markdown.table(lines)

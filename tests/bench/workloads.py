@@ -61,5 +61,5 @@ WORKLOADS = {
     "large": Workload("large", False, nodes=5000, services=1000, other_servers=10_000, pool_size=100, probes=100),
     "clouds": Workload("clouds", False, nodes=500, services=100, compares_layouts=True, idle=120),
     "neighbour": Workload("neighbour", False, nodes=200, services=50, latency=0.1, workers=8),
-    "soak": Workload("soak", False, nodes=100, services=20, create_delay=5, update_delay=0.5, soak=3600),
+    "soak": Workload("soak", False, nodes=100, services=20, create_delay=5, update_delay=0.5, soak=7200),
 }
