@@ -302,6 +302,8 @@ def test_an_awkward_secret_reaches_keystone_intact(world: World, kind):
         ({"image": {"digest": "abc"}}, "/image/digest"),
         ({"image": {"repository": "registry.example:5000/ccm:1.0"}}, "move that to image.tag"),
         ({"cloudConfig": {"global": {"password": 12345678901234567890}}}, "password has a number with too many digits"),
+        ({"cluster": {"name": 12345678901234567890}}, "cluster.name has a number with too many digits"),
+        ({"image": {"tag": 12345678901234567890}}, "image.tag has a number with too many digits"),
         ({"clusterCIDR": "10.244.0.0"}, "/clusterCIDR"),
         ({"cloudConfig": {"global": {"region": {"name": "One"}}}}, "/cloudConfig/global/region"),
         ({"cloudConfig": {"global": {"a\n[Route]": "x"}}}, "invalid propertyName"),

@@ -3,12 +3,9 @@
 [{{ index . 0 }}]
 {{- range $key, $values := index . 1 | default dict }}
 {{- range $value := kindIs "slice" $values | ternary $values (list $values) }}
-{{- /* Helm has already rounded such a number, which may be a password. */}}
-{{- if and (kindIs "float64" $value) (or (ge $value 1e15) (le $value -1e15)) }}
-  {{- fail (printf "the cloud.conf key %s has a number with too many digits: put it in quotes" $key) }}
-{{- end }}
 {{- if not (kindIs "invalid" $value) }}
-{{ $key }} = "{{ include "occm.text" $value | replace "\\" "\\\\" | replace "\"" "\\\"" | replace "\n" "\\n" | replace "\t" "\\t" }}"
+{{- $text := include "occm.text" (list (print "the cloud.conf key " $key) $value) }}
+{{ $key }} = "{{ $text | replace "\\" "\\\\" | replace "\"" "\\\"" | replace "\n" "\\n" | replace "\t" "\\t" }}"
 {{- end }}
 {{- end }}
 {{- end }}

@@ -35,13 +35,18 @@ metadata:
 
 {{- define "occm.image" -}}
 {{- with .Values.image -}}
-{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ include "occm.text" (.tag | default $.Chart.AppVersion) }}{{ end }}
+{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ include "occm.text" (list "image.tag" (.tag | default $.Chart.AppVersion)) }}{{ end }}
 {{- end }}
 {{- end }}
 
-{{/* Helm reads every number as a float, and would print a million as 1e+06. */}}
+{{/* Takes (list name value). Helm reads every number as a float: it prints a million as 1e+06, and rounds a long one. */}}
 {{- define "occm.text" -}}
-{{ if and (kindIs "float64" .) (eq (floor .) .) }}{{ int64 . }}{{ else }}{{ . }}{{ end }}
+{{- $value := index . 1 }}
+{{- $isNumber := kindIs "float64" $value }}
+{{- if and $isNumber (or (ge $value 1e15) (le $value -1e15)) }}
+  {{- fail (printf "%s has a number with too many digits: put it in quotes" (index . 0)) }}
+{{- end -}}
+{{ if and $isNumber (eq (floor $value) $value) }}{{ int64 $value }}{{ else }}{{ $value }}{{ end }}
 {{- end }}
 
 {{- define "occm.extraArgs" -}}

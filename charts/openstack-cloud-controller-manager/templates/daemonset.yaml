@@ -101,7 +101,7 @@ spec:
             - name: CLOUD_CONFIG
               value: /etc/config/{{ .Values.secret.key | default "cloud.conf" }}
             - name: CLUSTER_NAME
-              value: {{ include "occm.text" .Values.cluster.name | quote }}
+              value: {{ include "occm.text" (list "cluster.name" .Values.cluster.name) | quote }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
