@@ -24,6 +24,15 @@ pub async fn create(cloud: &CloudScope, candidates: &[NewFloatingIp], tags: &[St
     // A network that the router does not lead to is the cause only if every candidate's is such.
     let most_telling = refusals.into_iter().min_by_key(|(error, _)| missing_router::is_the_cause_of(error));
     let Some((error, candidate)) = most_telling else { return Ok(()) };
+    // By default, Neutron lets only an administrator choose the address.
+    if let Some(address) = candidate.floating_ip_address
+        && error.fault() == "PolicyNotAuthorized"
+    {
+        return Err(error.with_advice(&format!(
+            "the project has no floating IP {address}, and may not choose a new one's address; name one that it has \
+             in spec.loadBalancerIP, or remove that field"
+        )));
+    }
     match &candidate.attach_to {
         Some(to) => Err(missing_router::explain(cloud, error, to).await),
         None => Err(error),

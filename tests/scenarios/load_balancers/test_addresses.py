@@ -147,6 +147,17 @@ def test_a_misspelt_request_to_keep_the_address_keeps_it(world, start, key):
 
 
 @pytest.mark.real
+def test_a_request_for_an_address_that_the_project_lacks_says_what_to_change(world, start):
+    start(lb.OVN)
+    released = world.project.add_floating_ip()
+    world.project.neutron.delete(f"/floatingips/{released['id']}")
+    world.cluster.add_service("web", loadBalancerIP=released["floating_ip_address"])
+    lb.await_condition(world, "web", "Ready", "False", "name one that it has in spec.loadBalancerIP, or remove")
+    world.cluster.edit_service("web", loadBalancerIP=None)
+    assert {world.address("web")} == lb.allocated(world)
+
+
+@pytest.mark.real
 def test_a_service_cannot_use_the_port_of_another_ones_load_balancer(world, start):
     start()
     address = lb.serving(world)
