@@ -45,7 +45,7 @@ fn of_node_affinity(pod: &PodSpec, node: &NodeInfo) -> Option<Obstacle> {
     }
     Some(Obstacle {
         reason: format!("nodeAffinity wants {}", unmet.join(" or ")),
-        fix: "widen nodeAffinity".to_owned(),
+        fix: "label the Node, or change nodeAffinity, which the chart makes from its value nodeSelector".to_owned(),
     })
 }
 
