@@ -44,6 +44,12 @@ def test_arm64_under_qemu(tmp_path):
     assert passes_the_core_scenarios(script)
 
 
+def test_the_licences_of_the_toolchains_libraries_are_shipped():
+    licenses = (ROOT / "dist" / file_name("-licenses.txt")).read_text()
+    for title in ("GNU LESSER GENERAL PUBLIC LICENSE", "GNU GENERAL PUBLIC LICENSE", "GCC RUNTIME LIBRARY EXCEPTION"):
+        assert title in licenses
+
+
 def test_cargo_install_from_git(tmp_path):
     subprocess.run(
         ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "--root", tmp_path], cwd=tmp_path, check=True

@@ -147,6 +147,10 @@ fn a_pool_that_is_to_lose_many_members_is_copied_and_the_deletions_come_last() {
     assert!(!fixture.has_step(COPY));
     set_pods(&mut fixture, 1900);
     assert_eq!(fixture.steps()[0], COPY);
+    let original = fixture.children().pools[0].id.clone();
+    let plan = fixture.plan();
+    let write = plan.steps[0].octavia_write().unwrap();
+    assert!(matches!(write, Write::CreatePool { copy_of: Some(id), .. } if *id == original), "{write:?}");
 
     add_spare_pool(&mut fixture, Vec::new());
     assert_eq!(member_writes(&fixture), "2 part, 100 deletion");
