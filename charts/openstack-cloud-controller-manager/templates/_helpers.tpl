@@ -39,14 +39,17 @@ metadata:
 {{- end }}
 {{- end }}
 
-{{/* Takes (list name value). Helm reads every number as a float: it prints a million as 1e+06, and rounds a long one. */}}
+{{/*
+Takes (list name value). Helm reads every number as a float, so it would print a million as 1e+06 and 1.10 as 1.1,
+and it rounds a long number.
+*/}}
 {{- define "occm.text" -}}
 {{- $value := index . 1 }}
 {{- $isNumber := kindIs "float64" $value }}
-{{- if and $isNumber (or (ge $value 1e15) (le $value -1e15)) }}
-  {{- fail (printf "%s has a number with too many digits: put it in quotes" (index . 0)) }}
+{{- if and $isNumber (or (ge $value 1e15) (le $value -1e15) (ne (floor $value) $value)) }}
+  {{- fail (printf "%s is a number that Helm may have changed: put it in quotes" (index . 0)) }}
 {{- end -}}
-{{ if and $isNumber (eq (floor $value) $value) }}{{ int64 $value }}{{ else }}{{ $value }}{{ end }}
+{{ if $isNumber }}{{ int64 $value }}{{ else }}{{ $value }}{{ end }}
 {{- end }}
 
 {{- define "occm.extraArgs" -}}

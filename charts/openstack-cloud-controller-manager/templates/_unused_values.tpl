@@ -44,6 +44,14 @@ values.schema.json checks the types.
   {{- end }}
 {{- end }}
 
+{{- $controllers := list "cloud-node" "cloud-node-lifecycle" "service" "route" }}
+{{- $fullNames := list "cloud-node-controller" "cloud-node-lifecycle-controller" "service-lb-controller" "node-route-controller" }}
+{{- range .Values.enabledControllers | default list | join "," | splitList "," | compact }}
+  {{- if and (ne . "*") (not (has (trimPrefix "-" .) (concat $controllers $fullNames))) }}
+    {{- $complaints = append $complaints (printf "enabledControllers has %q, which is none of *, %s" . (join ", " $controllers)) }}
+  {{- end }}
+{{- end }}
+
 {{- if and (regexMatch ":[^/@]*$" .Values.image.repository) (not .Values.image.digest) }}
   {{- $complaints = append $complaints "image.repository ends in a tag or a digest: move that to image.tag or image.digest" }}
 {{- end }}

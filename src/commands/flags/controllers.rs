@@ -129,20 +129,14 @@ impl Selection {
 
 #[cfg(test)]
 mod tests {
-    use regex::Regex;
-    use serde_json::Value;
-
     use super::*;
 
     #[test]
-    fn the_charts_schema_takes_every_name_of_a_controller() {
-        let schema = include_str!("../../../charts/openstack-cloud-controller-manager/values.schema.json");
-        let schema: Value = serde_json::from_str(schema).unwrap();
-        let pattern = schema["properties"]["enabledControllers"]["items"]["pattern"].as_str().unwrap();
-        let pattern = Regex::new(pattern).unwrap();
-        for name in Controller::ALL.iter().flat_map(|controller| [controller.alias(), controller.full_name()]) {
-            assert!(pattern.is_match(name), "{name}");
-            assert!(pattern.is_match(&format!("-{name}")), "-{name}");
+    fn the_chart_knows_every_name_of_a_controller() {
+        let checks = include_str!("../../../charts/openstack-cloud-controller-manager/templates/_unused_values.tpl");
+        for names in [Controller::ALL.map(Controller::alias), Controller::ALL.map(Controller::full_name)] {
+            let list = format!("list \"{}\" }}}}", names.join("\" \""));
+            assert!(checks.contains(&list), "{list}");
         }
     }
 }
