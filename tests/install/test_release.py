@@ -86,13 +86,15 @@ def test_the_start_leads_to_a_service_with_an_address(world: World, kubelet: Kub
     assert curl.startswith("curl")
     # A reader takes a moment before the next command.
     initialised = f"kubectl wait node/{NODE} --for='jsonpath={{.spec.providerID}}' --timeout=60s\n"
-    script = in_the_lab(push, put_on_path, configure, install, initialised, status, serve, explain, 'echo "$ADDRESS"')
+    script = in_the_lab(push, put_on_path, configure, install, initialised, status, serve, 'echo "$ADDRESS"')
     address = workstation.shell(script).split()[-1]
 
     assert_the_release_runs(world, kubelet, server)
     [floating_ip] = world.project.floating_ips()
     [balancer] = world.project.load_balancers()
     assert (floating_ip["floating_ip_address"], floating_ip["port_id"]) == (address, balancer["vip_port_id"])
+    # No amphora boots here, and that is the cause that a reader would be told.
+    assert "its operating status in Octavia is OFFLINE" in workstation.shell(explain, exits=2)
     workstation.shell(clean_up)
     assert world.project.leftovers() == []
 
