@@ -14,13 +14,25 @@ subjects:
     namespace: {{ quote $root.Release.Namespace }}
 {{- end }}
 
+{{/* The name and the long name of each controller. A test compares them with the program's. */}}
+{{- define "occm.controllers" -}}
+- [cloud-node, cloud-node-controller]
+- [cloud-node-lifecycle, cloud-node-lifecycle-controller]
+- [service, service-lb-controller]
+- [route, node-route-controller]
+{{- end }}
+
 {{/*
-Takes (list $ name longName). Not empty if that controller runs. As in --controllers, which an
+Takes (list $ name). Not empty if that controller runs. As in --controllers, which an
 extra argument continues, the first mention decides, and `*` stands for those not mentioned.
 */}}
 {{- define "occm.runs" -}}
 {{- $root := index . 0 -}}
-{{- $names := rest . -}}
+{{- $name := index . 1 -}}
+{{- $names := list }}
+{{- range include "occm.controllers" $root | fromYamlArray }}
+  {{- if has $name . }}{{ $names = . }}{{ end }}
+{{- end }}
 {{- $entries := $root.Values.enabledControllers | default list | join "," | splitList "," -}}
 {{- range regexFindAll "--controllers[= ]\\S+" (include "occm.extraFlags" $root) -1 }}
   {{- $entries = concat $entries (substr (len "--controllers=") -1 . | splitList ",") }}

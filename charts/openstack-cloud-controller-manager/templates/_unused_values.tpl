@@ -44,11 +44,15 @@ values.schema.json checks the types.
   {{- end }}
 {{- end }}
 
-{{- $controllers := list "cloud-node" "cloud-node-lifecycle" "service" "route" }}
-{{- $fullNames := list "cloud-node-controller" "cloud-node-lifecycle-controller" "service-lb-controller" "node-route-controller" }}
+{{- $names := list }}
+{{- $longNames := list }}
+{{- range include "occm.controllers" . | fromYamlArray }}
+  {{- $names = append $names (first .) }}
+  {{- $longNames = append $longNames (last .) }}
+{{- end }}
 {{- range .Values.enabledControllers | default list | join "," | splitList "," | compact }}
-  {{- if and (ne . "*") (not (has (trimPrefix "-" .) (concat $controllers $fullNames))) }}
-    {{- $complaints = append $complaints (printf "enabledControllers has %q, which is none of *, %s" . (join ", " $controllers)) }}
+  {{- if and (ne . "*") (not (has (trimPrefix "-" .) (concat $names $longNames))) }}
+    {{- $complaints = append $complaints (printf "enabledControllers has %q, which is none of *, %s" . (join ", " $names)) }}
   {{- end }}
 {{- end }}
 

@@ -1,7 +1,7 @@
-{{- $nodes := include "occm.runs" (list . "cloud-node" "cloud-node-controller") }}
-{{- $lifecycle := include "occm.runs" (list . "cloud-node-lifecycle" "cloud-node-lifecycle-controller") }}
-{{- $routes := include "occm.runs" (list . "route" "node-route-controller") }}
-{{- $services := include "occm.runs" (list . "service" "service-lb-controller") }}
+{{- $nodes := include "occm.runs" (list . "cloud-node") }}
+{{- $lifecycle := include "occm.runs" (list . "cloud-node-lifecycle") }}
+{{- $routes := include "occm.runs" (list . "route") }}
+{{- $services := include "occm.runs" (list . "service") }}
 {{- $flags := include "occm.extraFlags" . }}
 {{- $writes := not (include "occm.isDryRun" .) }}
 {{- $otherLease := regexMatch "--(leader-elect-resource-name|load-balancer-class-only)" $flags }}

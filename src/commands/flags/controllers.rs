@@ -133,10 +133,10 @@ mod tests {
 
     #[test]
     fn the_chart_knows_every_name_of_a_controller() {
-        let checks = include_str!("../../../charts/openstack-cloud-controller-manager/templates/_unused_values.tpl");
-        for names in [Controller::ALL.map(Controller::alias), Controller::ALL.map(Controller::full_name)] {
-            let list = format!("list \"{}\" }}}}", names.join("\" \""));
-            assert!(checks.contains(&list), "{list}");
-        }
+        let template = include_str!("../../../charts/openstack-cloud-controller-manager/templates/_rbac.tpl");
+        let lines =
+            Controller::ALL.map(|controller| format!("- [{}, {}]\n", controller.alias(), controller.full_name()));
+        let list = format!("-}}}}\n{}{{{{- end", lines.concat());
+        assert!(template.contains(&list), "{list}");
     }
 }
